@@ -1,0 +1,40 @@
+noinst_LIBRARIES += libbackend.a
+libbackend_a_CPPFLAGS = $(AM_CPPFLAGS) $(SPIRV_HEADERS_CFLAGS) $(LLVM_CFLAGS)
+nodist_libbackend_a_SOURCES =
+libbackend_a_SOURCES = \
+	backend/backend.h \
+	backend/ir/builder.h \
+	backend/ir/ir.h \
+	backend/ir/type.h \
+	backend/llvm/library.h \
+	backend/passes.h \
+	backend/spirv/grammar.c \
+	backend/spirv/grammar.h \
+	backend/target.h \
+	backend/util/arena.c \
+	backend/util/arena.h \
+	backend/util/diagnostic.c \
+	backend/util/diagnostic.h \
+	backend/util/map.c \
+	backend/util/map.h \
+	backend/util/text.c \
+	backend/util/text.h \
+	backend/util/vec.h \
+	backend/vulkan/objects.h
+
+grammar_generator = $(srcdir)/backend/spirv/generate_grammar.py
+grammar_folder = $(SPIRV_HEADERS_INCLUDEDIR)/spirv/unified1
+grammar_files = backend/spirv/grammar_kinds.h backend/spirv/grammar_tables.inc
+BUILT_SOURCES += $(grammar_files)
+CLEANFILES += $(grammar_files)
+EXTRA_DIST += backend/spirv/generate_grammar.py
+
+$(grammar_files): $(grammar_generator) $(grammar_folder)/spirv.core.grammar.json
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && \
+	$(PYTHON) $(grammar_generator) $(if $(filter %.h,$@),kinds,tables) $(grammar_folder) > $@.new && mv $@.new $@
+
+include backend/builtins/local.mk
+include backend/lower/local.mk
+include backend/opt/local.mk
+include backend/vulkan/local.mk
+include backend/vulkan/lib/local.mk

@@ -1,0 +1,43 @@
+/* The passes. pipeline.c gives their order; each file says what its pass requires and what it leaves. */
+#ifndef KILN_PASSES_H
+#define KILN_PASSES_H
+
+#include "backend/ir/builder.h"
+
+/* builtins/: calls to OpenCL C builtins and __spirv_ functions become instructions, as for an OpenCL device. */
+void builtins_resolve(IrModule *module);
+void builtins_resolve_function(IrFunction *function);
+
+/* opt/ */
+void opt_promote(IrModule *module);
+void opt_simplify(IrModule *module);
+void opt_inline(IrModule *module);
+void opt_promote_function(IrFunction *function);
+void opt_simplify_function(IrFunction *function);
+void opt_inline_call(IrValue *call);
+
+/* lower/: shared by both environments, and told by the target what it has. */
+void lower_extensions(IrModule *module);
+void lower_copies(IrModule *module);
+void lower_aggregates(IrModule *module);
+void lower_vectors(IrModule *module);
+void lower_integer_builtins(IrModule *module);
+void lower_narrow(IrModule *module);
+void lower_integers(IrModule *module);
+
+/* opencl/ */
+void opencl_work_item_globals(IrModule *module);
+void opencl_operations(IrModule *module);
+void opencl_pointees(IrModule *module);
+
+/* vulkan/ */
+void vulkan_operations(IrModule *module);
+void vulkan_maths(IrModule *module);
+void vulkan_specialise(IrModule *module);
+void vulkan_interface(IrModule *module);
+void vulkan_memory(IrModule *module);
+void vulkan_arithmetic(IrModule *module);
+void vulkan_reflect(IrModule *module);
+void vulkan_structurise(IrModule *module);
+
+#endif
