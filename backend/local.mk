@@ -17,6 +17,8 @@ libbackend_a_SOURCES = \
 	backend/util/diagnostic.h \
 	backend/util/map.c \
 	backend/util/map.h \
+	backend/util/suggest.c \
+	backend/util/suggest.h \
 	backend/util/text.c \
 	backend/util/text.h \
 	backend/util/vec.h \

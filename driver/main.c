@@ -1,0 +1,28 @@
+/* The kiln program: its table of commands. */
+#include "config.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "driver/commands.h"
+#include "driver/validate.h"
+
+/* Loading OpenCL and Vulkan would slow every compilation, so the commands that need a device are another program. */
+#define ON_DEVICE(command_name, text) \
+    (&(const Command){ .name = (command_name), .summary = (text), .program = "kiln-device" })
+
+/* In the order of --help. */
+static const Command *const commands[] = {
+    ON_DEVICE("devices", "List this machine's OpenCL and Vulkan devices, or write their profiles"),
+    ON_DEVICE("select", "Show which variant of a bundle a device gets, and why"),
+    ON_DEVICE("run", "Launch a kernel of a bundle and print its results"),
+    NULL,
+};
+
+int main(int argc, char **argv)
+{
+    if (argc == 2 && strcmp(argv[1], "--version") == 0)
+        return printf("kiln %s\nLLVM %s, SPIRV-Tools %s\n", PACKAGE_VERSION, KILN_LLVM_VERSION,
+                      validate_tools_version()) < 0;
+    return commands_main(commands, argc, argv);
+}

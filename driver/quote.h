@@ -1,0 +1,14 @@
+/* Users' text, quoted so that it stays text in what kiln writes. */
+#ifndef KILN_DRIVER_QUOTE_H
+#define KILN_DRIVER_QUOTE_H
+
+#include "backend/util/arena.h"
+
+/* A JSON string with its quotation marks. Bytes that are not UTF-8 are read as Latin-1. */
+const char *quote_json(Arena *arena, const char *text);
+/* One word for a POSIX shell, unchanged if it needs no quoting. */
+const char *quote_shell(Arena *arena, const char *text);
+/* A target or prerequisite for make. */
+const char *quote_make(Arena *arena, const char *text);
+
+#endif

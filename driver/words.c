@@ -1,0 +1,78 @@
+/* Splitting text into command-line words. */
+#include "driver/words.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#include "backend/util/text.h"
+#include "driver/file.h"
+#include "driver/report.h"
+
+enum { RESPONSE_FILE_LIMIT = 1000 };
+
+/* Returns the end of the word, or NULL inside an open quotation. */
+static const char *scan_word(const char *at, Text *word)
+{
+    char quote = 0;
+    for (; *at && (quote || !isspace((unsigned char)*at)); at++) {
+        if (*at == '\\' && quote != '\'' && at[1])
+            text_append(word, ++at, 1);
+        else if (*at == quote)
+            quote = 0;
+        else if (!quote && (*at == '"' || *at == '\''))
+            quote = *at;
+        else
+            text_append(word, at, 1);
+    }
+    return quote ? NULL : at;
+}
+
+bool words_split(Arena *arena, const char *text, Words *words)
+{
+    for (;;) {
+        while (isspace((unsigned char)*text))
+            text++;
+        if (!*text)
+            return true;
+        Text word = { .arena = arena };
+        text = scan_word(text, &word);
+        if (!text)
+            return false;
+        VEC_PUSH(arena, words, text_string(&word));
+    }
+}
+
+static bool read_response_file(Arena *arena, const char *path, Words *words)
+{
+    Bytes content;
+    if (!file_read(arena, path, &content))
+        return false;
+    if (words_split(arena, file_skip_byte_order_mark(content).data, words))
+        return true;
+    report_error(STATUS_BAD_USAGE, "a quotation is left open in '%s'", path);
+    return false;
+}
+
+bool words_expand(Arena *arena, const char *word, Words *words)
+{
+    Words pending = { 0 }; /* the next word is last */
+    VEC_PUSH(arena, &pending, word);
+    for (unsigned files = 0; pending.count;) {
+        word = VEC_POP(&pending);
+        if (word[0] != '@' || !word[1]) {
+            VEC_PUSH(arena, words, word);
+            continue;
+        }
+        if (++files > RESPONSE_FILE_LIMIT) {
+            report_error(STATUS_BAD_USAGE, "more than %d response files; does '%s' include itself?",
+                         RESPONSE_FILE_LIMIT, word + 1);
+            return false;
+        }
+        Words inner = { 0 };
+        if (!read_response_file(arena, word + 1, &inner))
+            return false;
+        while (inner.count)
+            VEC_PUSH(arena, &pending, VEC_POP(&inner));
+    }
+    return true;
+}

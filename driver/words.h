@@ -1,0 +1,14 @@
+/* Splitting text into command-line words: response files, and the option strings of clBuildProgram and ocloc. */
+#ifndef KILN_DRIVER_WORDS_H
+#define KILN_DRIVER_WORDS_H
+
+#include "driver/options.h"
+
+/* Appends the words of text. White space separates them; quotation marks of either kind group; outside single
+ * quotation marks, a backslash keeps the next character. Returns false if a quotation is left open. */
+bool words_split(Arena *arena, const char *text, Words *words);
+
+/* Appends the word, or if it is @FILE the words in that file, in turn expanded. Reports a failure. */
+bool words_expand(Arena *arena, const char *word, Words *words);
+
+#endif
