@@ -1,0 +1,22 @@
+/* Device profiles as JSON: what `kiln devices --json` writes and --profile reads. */
+#ifndef KILN_DRIVER_PROFILE_JSON_H
+#define KILN_DRIVER_PROFILE_JSON_H
+
+#include <kiln/kiln.h>
+
+#include "backend/util/text.h"
+#include "backend/util/vec.h"
+
+typedef Vec(KilnProfile *) ProfileList;
+
+void profile_json_write(Text *json, KilnProfile *const *profiles, size_t count);
+
+/* Appends the profiles in json, which describes one device or {"devices": [...]}. Returns NULL, or a sentence that says
+ * what is wrong and on which line; nothing is appended then. */
+const char *profile_json_parse(Arena *arena, const char *json, size_t size, ProfileList *profiles);
+/* The same from a file. Returns false after reporting the problem. */
+bool profile_json_load(Arena *arena, const char *path, ProfileList *profiles);
+/* Destroys each profile. */
+void profile_list_release(ProfileList *profiles);
+
+#endif

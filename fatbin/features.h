@@ -1,0 +1,53 @@
+/* The one table of device features. Profiles read it to learn what a device grants, and targets what a module may use.
+ */
+#ifndef KILN_FATBIN_FEATURES_H
+#define KILN_FATBIN_FEATURES_H
+
+#include <kiln/kiln.h>
+
+#include "fatbin/capabilities.h"
+
+typedef enum FeatureKind {
+    FEATURE_CORE,      /* what a version of the API grants by itself; no target names it and no device lists it */
+    FEATURE_EXTENSION, /* cl_... or VK_...; a Vulkan application must enable it, unless its version includes it */
+    FEATURE_LANGUAGE,  /* __opencl_c_... */
+    FEATURE_SWITCH,    /* a Vulkan feature: the application must enable it, even where it is mandatory */
+    FEATURE_PROPERTY,  /* something that a device reports, and that needs no enabling */
+} FeatureKind;
+
+/* The longest lists in the table. Each list ends with a NULL or a 0. */
+enum { FEATURE_MAX_NAMES = 4, FEATURE_MAX_CAPABILITIES = 12 };
+
+typedef struct Feature {
+    const char *name;
+    KilnApi api;
+    FeatureKind kind;
+    /* Every device has it from this version on (10 * major + minor; 0 for never), unless it is optional again since. */
+    uint8_t mandatory, optional_again;
+    /* OpenCL features only: kiln provides it on every Vulkan device. */
+    bool emulated;
+    /* What a module may then declare. Matrix, which is 0, is never listed: Shader implies it. */
+    uint16_t capabilities[FEATURE_MAX_CAPABILITIES + 1];
+    const char *extensions[FEATURE_MAX_NAMES + 1];
+    const char *instruction_set;
+    /* Features of the same API that every device with this one has too. Synonyms imply each other. */
+    const char *implies[FEATURE_MAX_NAMES + 1];
+    /* The other API's features that together amount to this one. With none, and not emulated, it has no such thing. */
+    const char *counterparts[FEATURE_MAX_NAMES + 1];
+} Feature;
+
+extern const Feature feature_table[];
+extern const size_t feature_count;
+
+/* NULL if the table lacks it. */
+const Feature *feature_find(const char *name);
+/* api_version is 10 * major + minor. */
+bool feature_is_mandatory(const Feature *feature, uint32_t api_version);
+bool feature_grants_capability(const Feature *feature, uint32_t capability);
+bool feature_grants_extension(const Feature *feature, const char *extension);
+/* The first feature of the API that grants the capability, extension or instruction set, or NULL. */
+const Feature *feature_granting(KilnApi api, const KilnTrait *trait);
+/* NULL for a capability that the table does not mention. */
+const char *feature_capability_name(uint32_t capability);
+
+#endif

@@ -1,0 +1,198 @@
+/* libkiln: open a bundle, choose the variant that a device can run, and inflate its code. See libkiln(3).
+ *
+ * <kiln/opencl.h> and <kiln/vulkan.h> build on this: they describe real devices, and create programs and pipelines.
+ *
+ * Bundles and profiles never change once made, so any number of threads may use one at once. The library has no global
+ * state, and never prints or exits. A function that fails sets its results to NULL or 0. */
+#ifndef KILN_KILN_H
+#define KILN_KILN_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __GNUC__
+#define KILN_API __attribute__((visibility("default")))
+#else
+#define KILN_API
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* ---- Errors ---- */
+
+/* These numbers, like those of every enumeration here, never change. */
+typedef enum KilnStatus {
+    KILN_OK = 0,
+    KILN_ERROR_ARGUMENT = 1,    /* the caller passed something invalid */
+    KILN_ERROR_MEMORY = 2,      /* memory ran out */
+    KILN_ERROR_IO = 3,          /* a file could not be read */
+    KILN_ERROR_NOT_BUNDLE = 4,  /* the data is some other kind of file */
+    KILN_ERROR_DAMAGED = 5,     /* truncated, failing a checksum, or contradicting itself */
+    KILN_ERROR_UNSUPPORTED = 6, /* needs a newer libkiln, or is past one of its limits */
+    KILN_ERROR_NO_MATCH = 7,    /* the device can run no variant */
+    KILN_ERROR_NOT_FOUND = 8,   /* no kernel or argument has that name */
+    KILN_ERROR_DEVICE = 9,      /* an OpenCL or Vulkan call failed */
+    KILN_ERROR_BUILD = 10       /* the driver refused the code */
+} KilnStatus;
+
+/* The last parameter of whatever can fail. It may be NULL, is written only on failure, and needs no freeing. */
+typedef struct KilnError {
+    KilnStatus status;
+    char message[4096]; /* for people; it may have several lines, and ends without a newline */
+} KilnError;
+
+/* "KILN_ERROR_DAMAGED", for example. */
+KILN_API const char *kiln_status_name(KilnStatus status);
+/* The library's version: "0.1.0", for example. */
+KILN_API const char *kiln_version(void);
+
+/* ---- Traits: what a device has, and what a variant requires ---- */
+
+typedef enum KilnApi { KILN_OPENCL = 1, KILN_VULKAN = 2 } KilnApi;
+
+/* A version of an API or of SPIR-V, laid out as in the header of a SPIR-V module. */
+#define KILN_MAKE_VERSION(major, minor) ((uint32_t)(major) << 16 | (uint32_t)(minor) << 8)
+
+typedef enum KilnTraitKind {
+    KILN_TRAIT_API_VERSION = 1,     /* value; a later version will do */
+    KILN_TRAIT_SPIRV_VERSION = 2,   /* value; a device has one for each version that it takes */
+    KILN_TRAIT_ADDRESS_BITS = 3,    /* value */
+    KILN_TRAIT_CAPABILITY = 4,      /* value: the number of a SPIR-V capability */
+    KILN_TRAIT_EXTENSION = 5,       /* name: "SPV_KHR_bit_instructions" */
+    KILN_TRAIT_INSTRUCTION_SET = 6, /* name: "OpenCL.std" */
+    KILN_TRAIT_FEATURE = 7,         /* name: "cl_khr_fp16", "__opencl_c_images", "shaderInt8", "VK_KHR_spirv_1_4" */
+    KILN_TRAIT_LIMIT = 8            /* name and value: "maxPushConstantsSize", 128; a greater value will do */
+} KilnTraitKind;
+
+typedef struct KilnTrait {
+    uint32_t kind;    /* a KilnTraitKind; a newer bundle may hold others, which no device is taken to have */
+    const char *name; /* empty if the kind has none */
+    uint64_t value;   /* 0 if the kind has none */
+} KilnTrait;
+
+/* ---- What a bundle holds ----
+ *
+ * The bundle owns these descriptions, which last until it is closed. No string in them is NULL. Later releases may add
+ * members at the end, so use them through the pointers that the library gives out. */
+
+typedef enum KilnArgumentKind {
+    KILN_ARGUMENT_VALUE = 0,
+    KILN_ARGUMENT_GLOBAL = 1, /* this and the next two are pointers into that address space */
+    KILN_ARGUMENT_CONSTANT = 2,
+    KILN_ARGUMENT_LOCAL = 3,
+    KILN_ARGUMENT_IMAGE = 4,
+    KILN_ARGUMENT_SAMPLER = 5,
+    KILN_ARGUMENT_PIPE = 6,
+    KILN_ARGUMENT_QUEUE = 7
+} KilnArgumentKind;
+
+/* Strings are as clGetKernelArgInfo gives them, and empty when the compiler's input did not say. */
+typedef struct KilnArgument {
+    const char *name;
+    const char *type_name;      /* "float4*" */
+    const char *base_type_name; /* the same with typedefs resolved */
+    const char *access;         /* "none", "read_only", "write_only" or "read_write" */
+    const char *qualifiers;     /* "const restrict" */
+    KilnArgumentKind kind;
+    uint32_t size; /* in bytes, of a value; otherwise 0 */
+} KilnArgument;
+
+typedef struct KilnKernel {
+    const char *name;
+    const KilnArgument *const *arguments;
+    size_t argument_count;
+    const char *attributes;          /* as CL_KERNEL_ATTRIBUTES spells them */
+    uint32_t required_size[3];       /* reqd_work_group_size, or zeros */
+    uint32_t size_hint[3];           /* work_group_size_hint, or zeros */
+    uint32_t required_subgroup_size; /* or 0 */
+    bool uniform_work_groups;        /* the global size must be a multiple of the work-group size */
+} KilnKernel;
+
+typedef enum KilnFormat {
+    KILN_FORMAT_SPIRV = 1,
+    KILN_FORMAT_SOURCE = 2 /* self-contained OpenCL C: selected only when no SPIR-V fits */
+} KilnFormat;
+
+typedef struct KilnVariant {
+    size_t index; /* in its bundle, from 0 */
+    KilnApi api;
+    KilnFormat format;
+    size_t code_size;           /* in bytes, once inflated */
+    const char *target;         /* "opencl3.0+cl_khr_fp16" */
+    const char *producer;       /* "kiln 0.1.0" */
+    const char *build_options;  /* what it was compiled with, for the record */
+    const char *driver_options; /* what to pass to clBuildProgram */
+    const KilnTrait *requirements;
+    size_t requirement_count;
+    const KilnKernel *const *kernels;
+    size_t kernel_count;
+    bool library;     /* for clLinkProgram: it may export and import functions */
+    bool unvalidated; /* written under --no-validate */
+} KilnVariant;
+
+/* ---- Bundles ---- */
+
+typedef struct KilnBundle KilnBundle;
+
+/* Opening reads and checks the descriptions, and none of the code. The file stays open until the bundle is closed. */
+KILN_API KilnStatus kiln_bundle_open_file(const char *path, KilnBundle **bundle, KilnError *error);
+/* data is not copied: it must outlive the bundle. It needs no alignment. */
+KILN_API KilnStatus kiln_bundle_open_memory(const void *data, size_t size, KilnBundle **bundle, KilnError *error);
+/* Accepts NULL. */
+KILN_API void kiln_bundle_close(KilnBundle *bundle);
+
+KILN_API size_t kiln_bundle_variant_count(const KilnBundle *bundle);
+/* NULL past the last. */
+KILN_API const KilnVariant *kiln_bundle_variant(const KilnBundle *bundle, size_t index);
+
+/* The value that was given as --meta KEY=VALUE, or NULL. */
+KILN_API const char *kiln_bundle_metadata(const KilnBundle *bundle, const char *key);
+/* The keys, in order; NULL past the last. */
+KILN_API const char *kiln_bundle_metadata_key(const KilnBundle *bundle, size_t index);
+
+/* Checks every checksum, those of sections that this release does not understand too, and inflates all the code. */
+KILN_API KilnStatus kiln_bundle_verify(const KilnBundle *bundle, KilnError *error);
+
+/* NULL if there is none of that name. */
+KILN_API const KilnKernel *kiln_variant_kernel(const KilnVariant *variant, const char *name);
+
+/* Inflates and checks the code: variant->code_size bytes, aligned for any type, and then a NUL that ends source text.
+ * SPIR-V is in the host's byte order. Release it with kiln_code_free; it may outlive the bundle. */
+KILN_API KilnStatus kiln_variant_inflate(const KilnVariant *variant, void **code, KilnError *error);
+KILN_API void kiln_code_free(void *code);
+
+/* ---- Profiles and selection ---- */
+
+/* What a device can run. kiln_opencl_profile and kiln_vulkan_profile make one from a real device. */
+typedef struct KilnProfile KilnProfile;
+
+/* Copies the traits, and works out what follows from them: the capabilities, extensions and instruction sets that the
+ * API's version and the features grant. If the traits list any capability, the device is taken to have answered
+ * cl_khr_spirv_queries, and its own lists stand in place of those. */
+KILN_API KilnStatus kiln_profile_create(KilnApi api, const char *device_name, const KilnTrait *traits, size_t count,
+                                        KilnProfile **profile, KilnError *error);
+/* Accepts NULL. */
+KILN_API void kiln_profile_destroy(KilnProfile *profile);
+
+KILN_API KilnApi kiln_profile_api(const KilnProfile *profile);
+KILN_API const char *kiln_profile_name(const KilnProfile *profile);
+/* The traits that it was created from, sorted and without repeats. */
+KILN_API const KilnTrait *kiln_profile_traits(const KilnProfile *profile, size_t *count);
+/* Whether the device meets one requirement. name may be NULL if the kind has none. */
+KILN_API bool kiln_profile_has(const KilnProfile *profile, KilnTraitKind kind, const char *name, uint64_t value);
+
+/* Chooses among the variants that the device can run: one whose requirements include another's wins, and ties go to
+ * the earlier. With KILN_ERROR_NO_MATCH, the message has a line for each variant that says what the device lacks. */
+KILN_API KilnStatus kiln_bundle_select(const KilnBundle *bundle, const KilnProfile *profile,
+                                       const KilnVariant **variant, KilnError *error);
+/* KILN_OK if the device can run this variant; otherwise KILN_ERROR_NO_MATCH, and a sentence on what it lacks. */
+KILN_API KilnStatus kiln_variant_check(const KilnVariant *variant, const KilnProfile *profile, KilnError *error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
