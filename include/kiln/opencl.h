@@ -1,0 +1,32 @@
+/* libkiln-opencl: from a bundle to a built cl_program. See libkiln-opencl(3).
+ *
+ * Define CL_TARGET_OPENCL_VERSION first, as for <CL/cl.h>. Any number of threads may call these functions at once. */
+#ifndef KILN_OPENCL_H
+#define KILN_OPENCL_H
+
+#include <CL/cl.h>
+
+#include <kiln/kiln.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Describes what the device can run. Release the result with kiln_profile_destroy. */
+KILN_API KilnStatus kiln_opencl_profile(cl_device_id device, KilnProfile **profile, KilnError *error);
+
+/* Selects the variant for the device, and builds it as kiln_opencl_build does. variant may be NULL. */
+KILN_API KilnStatus kiln_opencl_load(const KilnBundle *bundle, cl_context context, cl_device_id device,
+                                     cl_program *program, const KilnVariant **variant, KilnError *error);
+
+/* Builds a variant that the device can run, with the driver options that it carries and then with options, which may
+ * be NULL. A library is only compiled, ready for clLinkProgram. With KILN_ERROR_BUILD the message has the build log.
+ * Release the program with clReleaseProgram; it may outlive the bundle. */
+KILN_API KilnStatus kiln_opencl_build(const KilnVariant *variant, cl_context context, cl_device_id device,
+                                      const char *options, cl_program *program, KilnError *error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

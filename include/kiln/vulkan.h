@@ -1,0 +1,144 @@
+/* libkiln-vulkan: from a bundle to dispatches in a command buffer. See libkiln-vulkan(3).
+ *
+ * It takes any module whose interface NonSemantic.ClspvReflection describes. A program and its kernels are for one
+ * thread at a time. Vulkan 1.1 is the least that the instance and the device must have. */
+#ifndef KILN_VULKAN_H
+#define KILN_VULKAN_H
+
+#include <vulkan/vulkan_core.h>
+
+#include <kiln/kiln.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* ---- Before the device exists ----
+ *
+ * api_version is always the apiVersion that the instance was created with. */
+
+/* Describes what a device that is created with `enabled` can run; if that is NULL, with all that it supports. */
+KILN_API KilnStatus kiln_vulkan_profile(VkPhysicalDevice physical_device, uint32_t api_version,
+                                        const VkDeviceCreateInfo *enabled, KilnProfile **profile, KilnError *error);
+
+/* The features and extensions that the bundle's best variant for this device needs. */
+typedef struct KilnVulkanFeatures KilnVulkanFeatures;
+
+KILN_API KilnStatus kiln_vulkan_features_create(const KilnBundle *bundle, VkPhysicalDevice physical_device,
+                                                uint32_t api_version, KilnVulkanFeatures **features, KilnError *error);
+/* Sets the features and extensions of info, which then points into `features`. */
+KILN_API void kiln_vulkan_features_enable(KilnVulkanFeatures *features, VkDeviceCreateInfo *info);
+/* Accepts NULL. */
+KILN_API void kiln_vulkan_features_destroy(KilnVulkanFeatures *features);
+
+/* ---- Programs ---- */
+
+typedef struct KilnVulkanDevice {
+    VkPhysicalDevice physical_device;
+    VkDevice device;
+    uint32_t api_version;
+    const VkDeviceCreateInfo *enabled; /* what the device was created with; read only while loading */
+    VkPipelineCache pipeline_cache;    /* or VK_NULL_HANDLE */
+} KilnVulkanDevice;
+
+/* A shader module, with its program-scope variables and its printf buffer. */
+typedef struct KilnVulkanProgram KilnVulkanProgram;
+
+/* Selects the variant for what is enabled, and creates its program. variant may be NULL. The bundle must outlive the
+ * program. */
+KILN_API KilnStatus kiln_vulkan_load(const KilnBundle *bundle, const KilnVulkanDevice *device,
+                                     KilnVulkanProgram **program, const KilnVariant **variant, KilnError *error);
+/* The same for a variant of the caller's choice. */
+KILN_API KilnStatus kiln_vulkan_build(const KilnVariant *variant, const KilnVulkanDevice *device,
+                                      KilnVulkanProgram **program, KilnError *error);
+/* Destroys its kernels too. Its dispatches must have completed. Accepts NULL. */
+KILN_API void kiln_vulkan_program_destroy(KilnVulkanProgram *program);
+
+/* Receives what one call of printf wrote. text is not terminated. */
+typedef void KilnVulkanPrint(void *user, const char *text, size_t size);
+
+/* Call it when all dispatches recorded so far have completed and will not be submitted again. It hands their printf
+ * output to print, which may be NULL, and keeps their descriptor sets for later dispatches. KILN_ERROR_MEMORY means that
+ * the end of the output was lost. */
+KILN_API KilnStatus kiln_vulkan_finish(KilnVulkanProgram *program, KilnVulkanPrint *print, void *user,
+                                       KilnError *error);
+
+/* ---- Kernels and their arguments ---- */
+
+/* An entry point, with its layout, its pipelines and the arguments that were set last. */
+typedef struct KilnVulkanKernel KilnVulkanKernel;
+
+/* The program owns the kernel, and gives the same one each time. */
+KILN_API KilnStatus kiln_vulkan_kernel(KilnVulkanProgram *program, const char *name, KilnVulkanKernel **kernel,
+                                       KilnError *error);
+
+/* The index of the parameter with this name, or KILN_VULKAN_NO_ARGUMENT, which the setters refuse. */
+KILN_API uint32_t kiln_vulkan_argument(const KilnVulkanKernel *kernel, const char *name);
+#define KILN_VULKAN_NO_ARGUMENT UINT32_MAX
+
+/* A global or constant pointer; VK_NULL_HANDLE is a null one. size, which may be VK_WHOLE_SIZE, should be a multiple
+ * of 4. The buffer needs the usage that kiln_vulkan_buffer_usage gives. */
+KILN_API KilnStatus kiln_vulkan_set_buffer(KilnVulkanKernel *kernel, uint32_t index, VkBuffer buffer,
+                                           VkDeviceSize offset, VkDeviceSize size, KilnError *error);
+/* If it has SHADER_DEVICE_ADDRESS, the buffer's memory needs VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT. */
+KILN_API VkBufferUsageFlags kiln_vulkan_buffer_usage(const KilnVulkanProgram *program);
+
+/* A scalar, vector or struct, laid out as in OpenCL C. It is copied. */
+KILN_API KilnStatus kiln_vulkan_set_value(KilnVulkanKernel *kernel, uint32_t index, const void *value, size_t size,
+                                          KilnError *error);
+/* The size of a local pointer's memory, in bytes. */
+KILN_API KilnStatus kiln_vulkan_set_local(KilnVulkanKernel *kernel, uint32_t index, size_t size, KilnError *error);
+
+typedef struct KilnVulkanImage {
+    VkImageView view;         /* SAMPLED usage if the parameter is read_only, otherwise STORAGE */
+    VkImageLayout layout;     /* of the view when the dispatch runs */
+    VkBufferView buffer_view; /* instead of those two, for an image1d_buffer_t */
+    VkFormat format;          /* of the view: it decides the channel order and type that the kernel sees */
+} KilnVulkanImage;
+
+KILN_API KilnStatus kiln_vulkan_set_image(KilnVulkanKernel *kernel, uint32_t index, const KilnVulkanImage *image,
+                                          KilnError *error);
+/* The format for OpenCL's CL_RGBA and CL_UNORM_INT8, say, or VK_FORMAT_UNDEFINED if there is none. */
+KILN_API VkFormat kiln_vulkan_image_format(uint32_t channel_order, uint32_t channel_type);
+
+/* The values of OpenCL C's CLK_ constants. Combine at most one address mode and one filter. */
+typedef enum KilnSamplerFlag {
+    KILN_SAMPLER_NORMALIZED_COORDS = 0x1,
+    KILN_SAMPLER_ADDRESS_NONE = 0x0,
+    KILN_SAMPLER_ADDRESS_CLAMP_TO_EDGE = 0x2,
+    KILN_SAMPLER_ADDRESS_CLAMP = 0x4,
+    KILN_SAMPLER_ADDRESS_REPEAT = 0x6,
+    KILN_SAMPLER_ADDRESS_MIRRORED_REPEAT = 0x8,
+    KILN_SAMPLER_ADDRESS_MASK = 0xe,
+    KILN_SAMPLER_FILTER_NEAREST = 0x10,
+    KILN_SAMPLER_FILTER_LINEAR = 0x20
+} KilnSamplerFlag;
+
+KILN_API KilnStatus kiln_vulkan_set_sampler(KilnVulkanKernel *kernel, uint32_t index, uint32_t flags, KilnError *error);
+
+/* ---- Dispatching ---- */
+
+/* Sizes count work-items, as for clEnqueueNDRangeKernel. Entries past `dimensions` are ignored. */
+typedef struct KilnVulkanRange {
+    uint32_t dimensions;
+    uint32_t global_size[3];
+    uint32_t local_size[3]; /* zeros: the kernel's required size, or else the loader's choice */
+    uint32_t offset[3];
+} KilnVulkanRange;
+
+/* Records the kernel with its present arguments, and then a barrier that makes its writes visible to later commands
+ * and to the host. It replaces the bound compute pipeline, descriptor sets and push constants. */
+KILN_API KilnStatus kiln_vulkan_dispatch(KilnVulkanKernel *kernel, VkCommandBuffer commands,
+                                         const KilnVulkanRange *range, KilnError *error);
+
+/* The pipeline for this range's work-group size and the present sizes of local arguments, and its layout. The kernel
+ * owns both; either result may be NULL. A dispatch creates what it lacks, so call this only to pay for that early, or to
+ * record the commands yourself. */
+KILN_API KilnStatus kiln_vulkan_pipeline(KilnVulkanKernel *kernel, const KilnVulkanRange *range, VkPipeline *pipeline,
+                                         VkPipelineLayout *layout, KilnError *error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
