@@ -10,7 +10,10 @@ libbackend_a_SOURCES = \
 	backend/passes.h \
 	backend/spirv/grammar.c \
 	backend/spirv/grammar.h \
+	backend/target.c \
 	backend/target.h \
+	backend/target_tables.c \
+	backend/target_tables.h \
 	backend/util/arena.c \
 	backend/util/arena.h \
 	backend/util/diagnostic.c \

@@ -26,12 +26,17 @@ bool feature_grants_capability(const Feature *feature, uint32_t capability)
     return false;
 }
 
-bool feature_grants_extension(const Feature *feature, const char *extension)
+bool feature_list_has(const char *const *names, const char *name)
 {
-    for (const char *const *granted = feature->extensions; *granted; granted++)
-        if (strcmp(*granted, extension) == 0)
+    for (; *names; names++)
+        if (strcmp(*names, name) == 0)
             return true;
     return false;
+}
+
+bool feature_grants_extension(const Feature *feature, const char *extension)
+{
+    return feature_list_has(feature->extensions, extension);
 }
 
 static bool grants(const Feature *feature, const KilnTrait *trait)

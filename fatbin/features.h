@@ -43,6 +43,8 @@ extern const size_t feature_count;
 const Feature *feature_find(const char *name);
 /* api_version is 10 * major + minor. */
 bool feature_is_mandatory(const Feature *feature, uint32_t api_version);
+/* Whether a list that ends with NULL, such as `implies`, holds the name. */
+bool feature_list_has(const char *const *names, const char *name);
 bool feature_grants_capability(const Feature *feature, uint32_t capability);
 bool feature_grants_extension(const Feature *feature, const char *extension);
 /* The first feature of the API that grants the capability, extension or instruction set, or NULL. */

@@ -66,6 +66,11 @@ const char *grammar_extension(const GrammarEntry *entry, unsigned index)
     return strings + extensions[entry->first_extension + index];
 }
 
+const char *grammar_known_extension(size_t index)
+{
+    return index < sizeof extensions / sizeof *extensions ? strings + extensions[index] : NULL;
+}
+
 GrammarCategory grammar_category(GrammarKind kind)
 {
     return tables[kind].category;

@@ -3,6 +3,7 @@
 #define KILN_SPIRV_GRAMMAR_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 #include "backend/spirv/grammar_kinds.h" /* enum GrammarKind: GRAMMAR_KIND_IdRef, GRAMMAR_KIND_Decoration, ... */
@@ -48,6 +49,8 @@ const char *grammar_name(const GrammarEntry *entry);
 const GrammarOperand *grammar_operands(const GrammarEntry *entry);
 uint32_t grammar_capability(const GrammarEntry *entry, unsigned index);
 const char *grammar_extension(const GrammarEntry *entry, unsigned index);
+/* Every extension that the grammar mentions, some more than once; NULL past the last. */
+const char *grammar_known_extension(size_t index);
 GrammarCategory grammar_category(GrammarKind kind);
 
 #endif
