@@ -3,9 +3,20 @@ libbackend_a_CPPFLAGS = $(AM_CPPFLAGS) $(SPIRV_HEADERS_CFLAGS) $(LLVM_CFLAGS)
 nodist_libbackend_a_SOURCES =
 libbackend_a_SOURCES = \
 	backend/backend.h \
+	backend/ir/builder.c \
 	backend/ir/builder.h \
+	backend/ir/clone.c \
+	backend/ir/constant.c \
+	backend/ir/edit.c \
+	backend/ir/flow.c \
 	backend/ir/ir.h \
+	backend/ir/module.c \
+	backend/ir/op.c \
+	backend/ir/print.c \
+	backend/ir/type.c \
 	backend/ir/type.h \
+	backend/ir/uses.c \
+	backend/ir/verify.c \
 	backend/llvm/library.h \
 	backend/passes.h \
 	backend/spirv/grammar.c \

@@ -102,7 +102,10 @@ typedef struct IrValue {
     const char *name; /* of a function, global or kernel parameter, or NULL */
     void *note;       /* see ir_note() */
     uint32_t note_epoch;
-    uint32_t align;   /* in bytes, of a memory access, a variable, or what a parameter points to; 0 if unknown */
+    union {
+        uint32_t align;    /* in bytes, of a memory access, a variable, or what a parameter points to; 0 if unknown */
+        uint32_t capacity; /* of a phi's arrays, if ir_phi_add() made them */
+    };
     uint32_t uses;    /* after ir_count_uses() */
     uint8_t rounding; /* IrRounding, of a conversion */
     uint8_t linkage;  /* IrLinkage, of a function or global */
@@ -115,6 +118,7 @@ struct IrBlock {
     IrFunction *function;
     IrBlock *previous, *next;
     IrValue *first, *last; /* phis first, the terminator last */
+    uint32_t id;           /* from the same series as those of values */
     /* After ir_analyse_flow(), until an edge changes: */
     uint32_t index;        /* in reverse postorder */
     IrBlocks predecessors; /* distinct, in that order */
@@ -139,7 +143,7 @@ struct IrFunction {
     BackendKernel *kernel; /* NULL unless it is an entry point. No instruction calls a kernel. */
     const IrAnnotation *execution_modes;
     bool flow_current; /* lets ir_analyse_flow() return at once; the editing functions clear it */
-    bool visited;      /* for ir_call_order() */
+    uint32_t visit;    /* for ir_call_order() */
 };
 
 typedef Vec(IrFunction *) IrFunctions;
@@ -163,7 +167,9 @@ struct IrModule {
     Vec(const IrType *) types;
     const IrType *common_types[8];
     Map type_table, constant_table, function_table;
-    uint32_t value_count, note_epoch;
+    uint32_t value_count, note_epoch, visit_epoch;
+    void **copies; /* by id */
+    uint32_t copies_capacity;
 };
 
 /* The loops over blocks and instructions survive removal of the current one, and skip what is inserted directly after
@@ -241,6 +247,9 @@ uint32_t ir_successor_count(const IrBlock *block); /* they are block->last->bloc
 IrValue *ir_phi_incoming(const IrValue *phi, const IrBlock *predecessor);
 const IrAnnotation *ir_find_annotation(const IrAnnotation *list, uint32_t kind);
 
+/* The length of `blocks`; 0 unless inst is a phi or a branch. */
+uint32_t ir_block_operand_count(const IrValue *inst);
+
 /* ---- Facts about opcodes (op.c) ---- */
 
 bool ir_op_is_terminator(IrOp op);
@@ -252,6 +261,8 @@ bool ir_is_removable(const IrValue *inst);
 bool ir_op_is_lanewise(IrOp op);
 bool ir_op_is_commutative(IrOp op);
 bool ir_op_is_atomic(IrOp op);
+/* Its row in the grammar; NULL for our own opcodes and for reflection. */
+const struct GrammarEntry *ir_op_grammar(IrOp op);
 const char *ir_op_name(IrOp op);
 
 /* ---- Constants (constant.c). They are interned, so never edit one. A vector type gives a splat. ---- */
@@ -313,8 +324,8 @@ void ir_phis_rename_predecessor(IrBlock *block, const IrBlock *old, IrBlock *new
 void ir_phis_remove_predecessor(IrBlock *block, const IrBlock *predecessor);
 /* Points every edge from `from` to old at new. Phis are the caller's to mend. */
 void ir_redirect(IrBlock *from, const IrBlock *old, IrBlock *new);
-/* Splits inst's block so that inst starts the second half, and mends phis. Returns the first half, which has no
- * terminator yet; inst->block is the second. Costs the length of the first half, so lowering in order is linear. */
+/* Splits inst's block so that inst starts a new block after it, and mends phis. Returns the old block, which has no
+ * terminator yet. Costs the length of the second half, so many splits in one block are best made last to first. */
 IrBlock *ir_split_before(IrValue *inst);
 /* Puts an empty block on the edges from `from` to `to`, and mends phis. */
 IrBlock *ir_split_edge(IrBlock *from, IrBlock *to);

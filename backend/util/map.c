@@ -94,3 +94,10 @@ void **map_slot_bytes(Arena *arena, Map *map, const void *key, size_t size)
     }
     return &entry->value;
 }
+
+Map map_copy(Arena *arena, const Map *map)
+{
+    Map copy = *map;
+    copy.entries = arena_copy(arena, map->entries, map->capacity * sizeof(MapEntry));
+    return copy;
+}

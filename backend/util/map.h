@@ -21,6 +21,9 @@ void map_set(Arena *arena, Map *map, uint64_t key, void *value);
 void *map_get_bytes(const Map *map, const void *key, size_t size);
 void **map_slot_bytes(Arena *arena, Map *map, const void *key, size_t size);
 
+/* The copy shares the original's keys. */
+Map map_copy(Arena *arena, const Map *map);
+
 uint64_t hash_mix(uint64_t hash, uint64_t word);
 
 #endif

@@ -1,0 +1,138 @@
+/* Facts about opcodes. Ranges follow the numbering of the SPIR-V specification, which never changes. */
+#include "backend/ir/builder.h"
+#include "backend/spirv/grammar.h"
+
+static bool within(IrOp op, IrOp first, IrOp last)
+{
+    return op >= first && op <= last;
+}
+
+static bool is_extended(IrOp op)
+{
+    return within(op, IR_CL_BASE, IR_REFLECTION_BASE - 1);
+}
+
+bool ir_op_is_terminator(IrOp op)
+{
+    return within(op, SpvOpBranch, SpvOpUnreachable);
+}
+
+bool ir_op_is_atomic(IrOp op)
+{
+    return within(op, SpvOpAtomicLoad, SpvOpAtomicXor) || op == SpvOpAtomicFlagTestAndSet ||
+           op == SpvOpAtomicFlagClear || op == SpvOpAtomicFAddEXT || op == SpvOpAtomicFMinEXT ||
+           op == SpvOpAtomicFMaxEXT;
+}
+
+static bool has_pointer_operand(const IrValue *inst)
+{
+    for (uint32_t i = 0; i < inst->operand_count; i++) {
+        const IrType *type = ir_operand(inst, i)->type;
+        if (type && type->kind == IR_TYPE_POINTER)
+            return true;
+    }
+    return false;
+}
+
+bool ir_is_pure(const IrValue *inst)
+{
+    IrOp op = inst->op;
+    if (within(op, SpvOpConvertFToU, SpvOpBitCount) || within(op, SpvOpVectorExtractDynamic, SpvOpTranspose))
+        return true;
+    if (is_extended(op))
+        return !has_pointer_operand(inst);
+    return op == IR_OFFSET || op == IR_BUILTIN || op == SpvOpConstantSampler ||
+           within(op, SpvOpSDot, SpvOpSUDotAccSat) || op == SpvOpGenericPtrMemSemantics ||
+           (within(op, SpvOpImageQueryFormat, SpvOpImageQuerySamples) && op != SpvOpImageQueryLod);
+}
+
+bool ir_is_removable(const IrValue *inst)
+{
+    switch (inst->op) {
+    case SpvOpPhi:
+    case SpvOpVariable:
+    /* These three are not pure, so that they stay beside their users: Vulkan has no phi of their results. */
+    case SpvOpAccessChain:
+    case SpvOpSampledImage:
+    case SpvOpImage:
+    case SpvOpImageSampleExplicitLod:
+    case SpvOpImageFetch:
+    case SpvOpImageRead:
+    case IR_CL(Vloadn):
+    case IR_CL(Vload_half):
+    case IR_CL(Vload_halfn):
+    case IR_CL(Vloada_halfn):
+        return true;
+    case SpvOpLoad:
+        return !(inst->flags & IR_VOLATILE);
+    default:
+        return ir_is_pure(inst);
+    }
+}
+
+static bool opencl_is_lanewise(IrOp op)
+{
+    switch (op) {
+    case IR_CL(Fract):
+    case IR_CL(Frexp):
+    case IR_CL(Lgamma_r):
+    case IR_CL(Modf):
+    case IR_CL(Remquo):
+    case IR_CL(Sincos):
+        return false;
+    default:
+        return !within(op, IR_CL(Cross), IR_CL(Fast_normalize)) && !within(op, IR_CL(Vloadn), IR_CL(Prefetch));
+    }
+}
+
+static bool glsl_is_lanewise(IrOp op)
+{
+    return !within(op, IR_GLSL(Determinant), IR_GLSL(ModfStruct)) && op != IR_GLSL(Frexp) &&
+           op != IR_GLSL(FrexpStruct) && !within(op, IR_GLSL(PackSnorm4x8), IR_GLSL(Refract));
+}
+
+bool ir_op_is_lanewise(IrOp op)
+{
+    if (is_extended(op))
+        return op < IR_GLSL_BASE ? opencl_is_lanewise(op) : glsl_is_lanewise(op);
+    return within(op, SpvOpConvertFToU, SpvOpGenericCastToPtrExplicit) ||
+           within(op, SpvOpSNegate, SpvOpVectorTimesScalar) || within(op, SpvOpIsNan, SpvOpBitCount) ||
+           op == SpvOpCopyObject || op == IR_OFFSET;
+}
+
+bool ir_op_is_commutative(IrOp op)
+{
+    switch (op) {
+    case SpvOpIAdd:
+    case SpvOpIMul:
+    case SpvOpFAdd:
+    case SpvOpFMul:
+    case SpvOpIEqual:
+    case SpvOpINotEqual:
+        return true;
+    default:
+        return within(op, SpvOpBitwiseOr, SpvOpBitwiseAnd) || within(op, SpvOpLogicalEqual, SpvOpLogicalAnd) ||
+               within(op, SpvOpFOrdEqual, SpvOpFUnordNotEqual);
+    }
+}
+
+const GrammarEntry *ir_op_grammar(IrOp op)
+{
+    if (op < IR_LITERAL)
+        return grammar_find(GRAMMAR_CORE, op);
+    if (!is_extended(op))
+        return NULL;
+    return op < IR_GLSL_BASE ? grammar_find(GRAMMAR_OPENCL_STD, op - IR_CL_BASE)
+                             : grammar_find(GRAMMAR_GLSL_STD, op - IR_GLSL_BASE);
+}
+
+const char *ir_op_name(IrOp op)
+{
+    static const char own[][8] = { "Literal", "String", "Global", "Offset", "BuiltIn", "Memmove", "Memset" };
+    if (within(op, IR_LITERAL, IR_MEMSET))
+        return own[op - IR_LITERAL];
+    const GrammarEntry *entry = ir_op_grammar(op);
+    if (entry)
+        return grammar_name(entry);
+    return op >= IR_REFLECTION_BASE ? "Reflection" : "Unknown";
+}
