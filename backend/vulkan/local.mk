@@ -1,0 +1,16 @@
+libbackend_a_SOURCES += \
+	backend/vulkan/arguments.c \
+	backend/vulkan/barriers.c \
+	backend/vulkan/images.c \
+	backend/vulkan/interface.c \
+	backend/vulkan/interface.h \
+	backend/vulkan/operations.c \
+	backend/vulkan/operations.h \
+	backend/vulkan/printf.c \
+	backend/vulkan/reductions.c \
+	backend/vulkan/reflect.c \
+	backend/vulkan/sampling.c \
+	backend/vulkan/sampling.h \
+	backend/vulkan/subgroup.c \
+	backend/vulkan/work_group.c \
+	backend/vulkan/work_items.c

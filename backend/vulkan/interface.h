@@ -1,0 +1,124 @@
+/* The host interface of a module: what vulkan_interface() decides and vulkan_reflect() describes. It is clspv's; see
+ * docs/vulkan-interface.md. */
+#ifndef KILN_VULKAN_INTERFACE_H
+#define KILN_VULKAN_INTERFACE_H
+
+#include <spirv/unified1/NonSemanticClspvReflection.h>
+
+#include "backend/ir/builder.h"
+
+enum {
+    VULKAN_ARGUMENT_SET = 0,
+    VULKAN_FIRST_LOCAL_SPEC_ID = 3, /* after those of the work-group size */
+    VULKAN_PRINTF_BUFFER_SIZE = 1 << 20,
+};
+
+/* A push constant that the host fills in unasked by any argument. */
+typedef struct VulkanField {
+    bool used;
+    uint32_t offset;
+} VulkanField;
+
+/* The fields that describe a launch, three words each. They have the same offset in every kernel. */
+typedef enum VulkanLaunchField {
+    VULKAN_REGION_OFFSET,
+    VULKAN_GLOBAL_OFFSET,
+    VULKAN_REGION_GROUP_OFFSET,
+    VULKAN_GLOBAL_SIZE,
+    VULKAN_GROUP_COUNT,
+    VULKAN_ENQUEUED_LOCAL_SIZE,
+    VULKAN_LAUNCH_FIELD_COUNT,
+} VulkanLaunchField;
+enum { VULKAN_LAUNCH_FIELD_SIZE = 12 };
+
+/* The fields that describe an image or sampler argument, a word each. */
+typedef enum VulkanHandleField {
+    VULKAN_CHANNEL_ORDER,
+    VULKAN_CHANNEL_DATA_TYPE,
+    VULKAN_SAMPLER_MASK,
+    VULKAN_HANDLE_FIELD_COUNT,
+} VulkanHandleField;
+
+typedef enum VulkanTexel {
+    VULKAN_TEXEL_FLOAT,
+    VULKAN_TEXEL_UNSIGNED,
+    VULKAN_TEXEL_SIGNED,
+    VULKAN_TEXEL_COUNT
+} VulkanTexel;
+
+typedef struct VulkanArgument {
+    IrValue *parameter;
+    IrOp kind;             /* the IR_REFLECTION(Argument...) that describes it */
+    uint32_t binding;      /* of its descriptor, or of the uniform buffer that holds it */
+    uint32_t offset, size; /* of a value or an address; for local memory, size is an element's */
+    uint32_t spec_id;      /* of the length of local memory */
+    VulkanField fields[VULKAN_HANDLE_FIELD_COUNT];
+    IrValue *images[VULKAN_TEXEL_COUNT]; /* the variables at an image's binding */
+} VulkanArgument;
+
+typedef struct VulkanKernel {
+    IrFunction *function;
+    VulkanArgument *arguments;
+    uint32_t argument_count;
+    uint32_t binding_count;
+    IrValue *push_constants; /* the object, once something reads it */
+    uint32_t push_size;
+    /* The instructions that concern the interface, from all the kernel's functions, those of one function together. */
+    IrValues builtins, prints, image_uses, handles;
+    bool orders_global_memory;
+} VulkanKernel;
+
+/* A format with the sizes of its arguments, or a string for %s. Its id is its index. */
+typedef struct VulkanPrintfInfo {
+    const char *text;
+    const uint32_t *sizes;
+    uint32_t size_count;
+} VulkanPrintfInfo;
+
+typedef struct VulkanRelocation {
+    uint32_t at, target;
+} VulkanRelocation;
+
+typedef struct VulkanInterface {
+    Vec(VulkanKernel) kernels;
+    VulkanField launch[VULKAN_LAUNCH_FIELD_COUNT];
+    IrValue *group_size[3]; /* specialization constants, or NULL if each kernel's LocalSize is final */
+    IrValues local_lengths; /* specialization constants, which all kernels share */
+    IrValue *work_dim;      /* the specialization constant after those, or NULL */
+    Map inputs;             /* SpvBuiltIn to its variable */
+
+    Vec(VulkanPrintfInfo) printf_infos;
+    Map printf_ids;             /* a text and its sizes to their id, as a constant */
+    VulkanField printf_address; /* with addressing=physical; otherwise the buffer is binding 0 of printf_set */
+    uint32_t printf_set;
+
+    const uint8_t *variables; /* the program's global variables, or NULL */
+    uint32_t variables_size, variables_binding;
+    Vec(VulkanRelocation) relocations;
+} VulkanInterface;
+
+/* interface.c */
+const IrAnnotation *vulkan_descriptor(IrModule *module, uint32_t set, uint32_t binding);
+/* The push constant at a byte offset, which is a multiple of 4. */
+IrValue *vulkan_push_word(IrBuilder *b, VulkanKernel *kernel, uint32_t offset);
+/* The values other than phis and selects that `value` may be a copy of, each once. Clears the notes. */
+IrValues vulkan_origins(IrModule *module, IrValue *value);
+
+/* arguments.c, in the order of their use. A kernel may add push constants until its values are placed. */
+void vulkan_bind_arguments(IrModule *module, VulkanKernel *kernel);
+void vulkan_place_values(IrModule *module, VulkanKernel *kernel);
+void vulkan_lower_arguments(IrModule *module, VulkanKernel *kernel);
+
+/* work_items.c. The first marks the launch fields that the kernels read, and settles the work-group size. */
+void vulkan_plan_work_items(IrModule *module);
+void vulkan_lower_work_items(IrModule *module, VulkanKernel *kernel);
+
+/* images.c */
+bool vulkan_is_handle(const IrType *type);
+IrOp vulkan_image_argument_kind(const IrType *image);
+void vulkan_lower_images(IrModule *module, VulkanKernel *kernel);
+
+/* printf.c */
+void vulkan_lower_printf(IrModule *module, VulkanKernel *kernel);
+
+#endif

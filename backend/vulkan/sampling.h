@@ -1,0 +1,36 @@
+/* Reads an image as an OpenCL sampler would. */
+#ifndef KILN_VULKAN_SAMPLING_H
+#define KILN_VULKAN_SAMPLING_H
+
+#include "backend/ir/builder.h"
+
+/* A sampler is a word of OpenCL C's CLK_ bits. */
+enum {
+    VULKAN_SAMPLER_NORMALISED = 0x01,
+    VULKAN_SAMPLER_ADDRESSING = 0x0e, /* twice the SpvSamplerAddressingMode */
+    VULKAN_SAMPLER_NEAREST = 0x10,
+    VULKAN_SAMPLER_LINEAR = 0x20,
+};
+
+/* An image as one function has loaded it. */
+typedef struct VulkanImage {
+    IrValue *handle;
+    const IrType *texel; /* what a fetch gives */
+    const IrType *value; /* the same as the rest of the IR knows it: four floats or four words */
+    uint32_t axis_count; /* without the layer */
+    bool arrayed, is_storage;
+    IrValue *size[3], *last[3]; /* along each axis and then in layers, and one less; NULL until a read or query asks */
+} VulkanImage;
+
+typedef struct VulkanRead {
+    const VulkanImage *image;
+    IrValue *sampler, *coordinates;
+    IrValue *channel_order; /* needed only where vulkan_may_reach_border() */
+    IrValue *sample;        /* of a multisampled image, or NULL */
+} VulkanRead;
+
+bool vulkan_may_reach_border(const IrValue *sampler);
+/* The result has the type image->value. */
+IrValue *vulkan_build_read(IrBuilder *b, const VulkanRead *read);
+
+#endif

@@ -1,0 +1,189 @@
+/* Work-group collectives, which Vulkan lacks: each becomes a call to a function that works through local memory.
+ *
+ * The size of the work-group is not known yet, so a scan takes it in chunks that fit a scratch array. A chunk is a
+ * square: one work-item scans each row, and a prefix of the chunk is then the ends of a few rows. */
+#include <string.h>
+
+#include "backend/vulkan/operations.h"
+
+enum { ROW = 16, CHUNK = ROW * ROW };
+
+typedef struct Scan {
+    IrBuilder b;
+    const VulkanReduction *reduction;
+    const IrType *type;
+    IrValue *scratch;
+} Scan;
+
+static void synchronise(IrBuilder *b)
+{
+    vulkan_build_barrier(b, SpvMemorySemanticsWorkgroupMemoryMask);
+}
+
+/* Every collective ends with a barrier, so all those of one type can share an array. */
+static IrValue *scratch_array(IrModule *module, const IrType *type, uint32_t length)
+{
+    const IrType *array = ir_type_array(module, type, length);
+    const char *name = arena_printf(module->arena, "kiln.scratch.%s.%u", ir_type_name(module, type), length);
+    VEC_EACH(i, &module->globals) {
+        IrValue *global = module->globals.items[i];
+        if (global->element == array && global->name && strcmp(global->name, name) == 0)
+            return global;
+    }
+    IrValue *global = ir_global_new(module, SpvStorageClassWorkgroup, array, NULL, name);
+    global->align = type->align;
+    return global;
+}
+
+static IrValue *load_slot(Scan *scan, IrValue *slot)
+{
+    IrValue *pointer = ir_build_offset(&scan->b, scan->scratch, scan->type, slot);
+    return ir_build_load(&scan->b, scan->type, pointer, scan->type->align);
+}
+
+static void store_slot(Scan *scan, IrValue *slot, IrValue *value)
+{
+    IrValue *pointer = ir_build_offset(&scan->b, scan->scratch, scan->type, slot);
+    ir_build_store(&scan->b, pointer, value, scan->type->align);
+}
+
+static IrValue *row_end(IrBuilder *b, IrValue *start, IrValue *count)
+{
+    return ir_build_binary(b, IR_CL(UMin), ir_build_binary_int(b, SpvOpIAdd, start, ROW), count);
+}
+
+static void scan_row(Scan *scan, IrValue *row, IrValue *count)
+{
+    IrBuilder *b = &scan->b;
+    IrValue *start = ir_build_binary_int(b, SpvOpIMul, row, ROW);
+    IrValue *end = row_end(b, start, count);
+    IrValue *second = ir_build_binary_int(b, SpvOpIAdd, start, 1);
+    IrLoop loop = ir_begin_loop(b, second, end, ir_u32(b->module, 1));
+    IrValue *before = load_slot(scan, ir_build_binary_int(b, SpvOpISub, loop.index, 1));
+    IrValue *own = load_slot(scan, loop.index);
+    store_slot(scan, loop.index, ir_build_binary(b, scan->reduction->combine, before, own));
+    ir_end_loop(b, &loop);
+}
+
+/* Combines the variable `total` with the chunk's first `count` values. */
+static void add_prefix(Scan *scan, IrValue *total, IrValue *count)
+{
+    IrBuilder *b = &scan->b;
+    IrLoop loop = ir_begin_loop(b, ir_u32(b->module, 0), count, ir_u32(b->module, ROW));
+    IrValue *row = load_slot(scan, ir_build_binary_int(b, SpvOpISub, row_end(b, loop.index, count), 1));
+    IrValue *before = ir_build_load(b, scan->type, total, scan->type->align);
+    ir_build_store(b, total, ir_build_binary(b, scan->reduction->combine, before, row), scan->type->align);
+    ir_end_loop(b, &loop);
+}
+
+/* The values of work-items 0 to `wanted` - 1, combined. Each work-item may want another number of them. */
+static IrValue *build_scan(Scan *scan, IrValue *value, IrValue *wanted)
+{
+    IrBuilder *b = &scan->b;
+    IrValue *id = vulkan_build_builtin(b, SpvBuiltInLocalInvocationIndex, 1);
+    IrValue *volume = vulkan_build_group_volume(b);
+    IrValue *total = ir_build_variable(b, scan->type);
+    ir_build_store(b, total, vulkan_reduction_identity(b->module, scan->reduction, scan->type), scan->type->align);
+
+    IrValue *chunk = ir_u32(b->module, CHUNK);
+    IrLoop loop = ir_begin_loop(b, ir_u32(b->module, 0), volume, chunk);
+    IrValue *count = ir_build_binary(b, IR_CL(UMin), ir_build_binary(b, SpvOpISub, volume, loop.index), chunk);
+    IrValue *slot = ir_build_binary(b, SpvOpISub, id, loop.index);
+    IrIf in_chunk = ir_begin_if(b, ir_build_compare(b, SpvOpULessThan, slot, count));
+    store_slot(scan, slot, value);
+    ir_end_if(b, &in_chunk);
+    synchronise(b);
+    scan_row(scan, id, count);
+    synchronise(b);
+    IrValue *remaining = ir_build_binary(b, SpvOpISub, wanted, loop.index);
+    remaining = ir_build_binary_int(b, IR_CL(SMax), remaining, 0);
+    add_prefix(scan, total, ir_build_binary(b, IR_CL(UMin), remaining, count));
+    synchronise(b);
+    ir_end_loop(b, &loop);
+    return ir_build_load(b, scan->type, total, scan->type->align);
+}
+
+static IrFunction *scan_function(IrModule *module, const VulkanReduction *reduction, const IrType *type)
+{
+    const char *name =
+        arena_printf(module->arena, "kiln.%s.%s", ir_op_name(reduction->uniform), ir_type_name(module, type));
+    IrFunction *function = ir_find_function(module, name);
+    if (function)
+        return function;
+    function = ir_function_new(module, name, type);
+    IrValue *value = ir_parameter_new(function, type);
+    IrValue *wanted = ir_parameter_new(function, ir_type_int(module, 32));
+    Scan scan = { .b = ir_builder_at_end(ir_block_new(function, NULL)), .reduction = reduction, .type = type };
+    scan.scratch = scratch_array(module, type, CHUNK);
+    IrValue *result = build_scan(&scan, value, wanted);
+    ir_build_return(&scan.b, result);
+    return function;
+}
+
+static IrValue *reduce(IrBuilder *b, const VulkanReduction *reduction, SpvGroupOperation operation, IrValue *value)
+{
+    IrValue *wanted = NULL;
+    if (operation == SpvGroupOperationReduce) {
+        wanted = vulkan_build_group_volume(b);
+    } else {
+        wanted = vulkan_build_builtin(b, SpvBuiltInLocalInvocationIndex, 1);
+        wanted = ir_build_binary_int(b, SpvOpIAdd, wanted, operation == SpvGroupOperationInclusiveScan);
+    }
+    const IrType *scalar = ir_type_scalar(value->type);
+    const IrType *stored = scalar->kind == IR_TYPE_BOOL ? ir_type_int(b->module, 32) : scalar;
+    IrFunction *function = scan_function(b->module, reduction, stored);
+    IrValue **lanes = ARENA_ARRAY(b->module->arena, IrValue *, ir_type_lanes(value->type));
+    for (uint32_t i = 0; i < ir_type_lanes(value->type); i++) {
+        IrValue *lane = ir_build_extract(b, value, i);
+        if (stored != scalar)
+            lane = ir_build_resize(b, lane, stored, false);
+        lane = ir_build_call(b, function, (IrValue *[]){ lane, wanted });
+        lanes[i] = stored != scalar ? ir_build_resize(b, lane, scalar, false) : lane;
+    }
+    return ir_build_construct(b, value->type, lanes);
+}
+
+/* Coordinates that `source` lacks are 0. */
+static IrValue *is_work_item(IrBuilder *b, IrValue *source)
+{
+    IrValue *id = vulkan_build_builtin(b, SpvBuiltInLocalInvocationId, 3);
+    IrValue *difference = ir_u32(b->module, 0);
+    for (uint32_t i = 0; i < 3; i++) {
+        IrValue *lane = ir_build_extract(b, id, i);
+        if (i < ir_type_lanes(source->type)) {
+            IrValue *wanted = ir_build_resize(b, ir_build_extract(b, source, i), lane->type, false);
+            lane = ir_build_binary(b, SpvOpBitwiseXor, lane, wanted);
+        }
+        difference = ir_build_binary(b, SpvOpBitwiseOr, difference, lane);
+    }
+    return ir_build_compare_int(b, SpvOpIEqual, difference, 0);
+}
+
+static IrValue *broadcast(IrBuilder *b, IrValue *value, IrValue *source)
+{
+    const IrType *type = value->type;
+    if (ir_type_scalar(type)->kind == IR_TYPE_BOOL)
+        value = ir_build_resize(b, value, ir_type_like(b->module, type, ir_type_int(b->module, 32)), false);
+    IrValue *scratch = scratch_array(b->module, value->type, 1);
+    IrIf branch = ir_begin_if(b, is_work_item(b, source));
+    ir_build_store(b, scratch, value, value->type->align);
+    ir_end_if(b, &branch);
+    synchronise(b);
+    IrValue *result = ir_build_load(b, value->type, scratch, value->type->align);
+    synchronise(b);
+    return result->type == type ? result : ir_build_resize(b, result, type, false);
+}
+
+IrValue *vulkan_lower_work_group(IrBuilder *b, IrValue *inst)
+{
+    if (inst->op == SpvOpGroupBroadcast)
+        return broadcast(b, ir_operand(inst, 1), ir_operand(inst, 2));
+    if (inst->op == SpvOpGroupAll || inst->op == SpvOpGroupAny) {
+        IrOp op = inst->op == SpvOpGroupAll ? SpvOpGroupLogicalAndKHR : SpvOpGroupLogicalOrKHR;
+        return reduce(b, vulkan_find_reduction(op), SpvGroupOperationReduce, ir_operand(inst, 1));
+    }
+    const VulkanReduction *reduction = vulkan_find_reduction(inst->op);
+    if (!reduction || inst->op != reduction->uniform)
+        ir_error(b->module, inst, "Vulkan has %s only for subgroups", ir_op_name(inst->op));
+    return reduce(b, reduction, (SpvGroupOperation)ir_operand(inst, 1)->words[0], ir_operand(inst, 2));
+}
