@@ -1,0 +1,261 @@
+/* Calls in the form of Khronos's "SPIR-V Representation in LLVM": __spirv_<Op> and __spirv_ocl_<name>, with postfixes
+ * for the result's type, saturation and rounding. The grammar says which instructions exist and which of their
+ * operands are literals. Those that the IR keeps in a form of its own have rows here or beside their OpenCL C twins. */
+#include <string.h>
+
+#include "backend/builtins/builtin.h"
+#include "backend/spirv/grammar.h"
+
+#define CORE_PREFIX "__spirv_"
+#define OPENCL_PREFIX "__spirv_ocl_"
+
+/* ---- Any instruction, by the grammar ---- */
+
+typedef struct OperandReader {
+    BuiltinCall *call;
+    uint32_t next; /* the first argument that no operand has taken */
+} OperandReader;
+
+static uint32_t take_literal(OperandReader *reader)
+{
+    uint32_t word = builtin_constant(reader->call, reader->next);
+    reader->call->arguments[reader->next++] = ir_literal(reader->call->module, word);
+    return word;
+}
+
+/* The recursion follows the grammar, from an instruction to the parameters of its enumerants. */
+static void take_operands(OperandReader *reader, const GrammarEntry *entry);
+
+static void take_enumerant(OperandReader *reader, GrammarKind kind, uint32_t value)
+{
+    const GrammarEntry *enumerant = grammar_find(kind, value);
+    if (!enumerant)
+        ir_error(reader->call->module, reader->call->inst, "%u is no valid operand of %s", value,
+                 reader->call->name->identifier);
+    take_operands(reader, enumerant);
+}
+
+static void take_operand(OperandReader *reader, GrammarKind kind)
+{
+    BuiltinCall *call = reader->call;
+    if (reader->next == call->count)
+        ir_error(call->module, call->inst, "%s is given too few arguments", call->name->identifier);
+    if (kind == GRAMMAR_KIND_LiteralString)
+        ir_error(call->module, call->inst, "%s takes a literal string, which a call cannot pass",
+                 call->name->identifier);
+    switch (grammar_category(kind)) {
+    case GRAMMAR_LITERAL:
+        take_literal(reader);
+        break;
+    case GRAMMAR_VALUE_ENUM:
+        take_enumerant(reader, kind, take_literal(reader));
+        break;
+    case GRAMMAR_BIT_ENUM:
+        for (uint32_t mask = take_literal(reader); mask; mask &= mask - 1)
+            take_enumerant(reader, kind, mask & -mask);
+        break;
+    default:
+        reader->next++;
+    }
+}
+
+static void take_operands(OperandReader *reader, const GrammarEntry *entry)
+{
+    const GrammarOperand *operands = grammar_operands(entry);
+    for (uint32_t i = 0; i < entry->operand_count; i++) {
+        if (operands[i].quantifier == GRAMMAR_ONE || reader->next < reader->call->count)
+            take_operand(reader, operands[i].kind);
+        while (operands[i].quantifier == GRAMMAR_ANY && reader->next < reader->call->count)
+            take_operand(reader, operands[i].kind);
+    }
+}
+
+/* What the first pointer points to, if the mangled name says so. */
+static const IrType *declared_pointee(const BuiltinCall *call)
+{
+    for (uint32_t i = 0; i < MANGLING_MAX_PARAMETERS; i++)
+        if (call->name->parameters[i].indirections)
+            return call->name->parameters[i].indirections == 1 ? call->name->parameters[i].number : NULL;
+    return NULL;
+}
+
+/* Front ends without vectors of bool pass and return integers in their place. */
+static bool yields_bool(IrOp op)
+{
+    return (op >= SpvOpAny && op <= SpvOpFUnordGreaterThanEqual && op != SpvOpSelect) || op == SpvOpGroupAll ||
+           op == SpvOpGroupAny;
+}
+
+static uint32_t leading_bool_operands(const BuiltinCall *call, IrOp op)
+{
+    if (op >= SpvOpLogicalEqual && op <= SpvOpLogicalNot)
+        return call->count;
+    return op == SpvOpAny || op == SpvOpAll || op == SpvOpSelect;
+}
+
+static void normalise_operands(BuiltinCall *call, IrOp op)
+{
+    for (uint32_t i = 0; i < leading_bool_operands(call, op); i++)
+        if (ir_type_scalar(call->arguments[i]->type)->kind == IR_TYPE_INT)
+            call->arguments[i] = builtin_to_bool(call, call->arguments[i]);
+}
+
+static IrValue *build_instruction(BuiltinCall *call, const GrammarEntry *entry, IrOp op)
+{
+    OperandReader reader = { .call = call };
+    take_operands(&reader, entry);
+    if (reader.next < call->count)
+        ir_error(call->module, call->inst, "%s is given too many arguments", call->name->identifier);
+    if (!entry->has_type && call->result->kind != IR_TYPE_VOID)
+        ir_error(call->module, call->inst, "%s has no result", call->name->identifier);
+    normalise_operands(call, op);
+
+    bool widens = yields_bool(op) && ir_type_scalar(call->result)->kind == IR_TYPE_INT;
+    const IrType *type = widens ? ir_type_like(call->module, call->result, ir_type_bool(call->module)) : call->result;
+    IrValue *inst = builtin_build(call, op, type, call->arguments, call->count);
+    inst->element = declared_pointee(call);
+    if (!ir_types_match(inst))
+        ir_error(call->module, call->inst, "the types of this call do not fit %s", call->name->identifier);
+    return widens ? builtin_from_bool(call, inst) : inst;
+}
+
+/* The instructions that give a module or a function its shape cannot stand in the place of a call. */
+static bool is_callable(const GrammarEntry *entry)
+{
+    static const char prefixes[][16] = { "Constant", "SpecConstant", "Decorate", "MemberDecorate", "ExecutionMode" };
+    IrOp op = entry->value;
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
+        if (strncmp(grammar_name(entry), prefixes[i], strlen(prefixes[i])) == 0)
+            return op == SpvOpConstantSampler;
+    return op > SpvOpCapability && entry->has_type == entry->has_result &&
+           !(op >= SpvOpTypeForwardPointer && op <= SpvOpVariable) &&
+           !(op >= SpvOpDecorate && op <= SpvOpGroupMemberDecorate) && !(op >= SpvOpPhi && op <= SpvOpUnreachable) &&
+           op != SpvOpNoLine && op != SpvOpModuleProcessed;
+}
+
+static IrValue *expand_core(BuiltinCall *call)
+{
+    const char *name = call->name->identifier + strlen(CORE_PREFIX);
+    const GrammarEntry *entry =
+        grammar_find_name(GRAMMAR_CORE, arena_strndup(call->module->arena, name, strcspn(name, "_")));
+    return entry && is_callable(entry) ? build_instruction(call, entry, entry->value) : NULL;
+}
+
+/* These names hold underscores themselves. Front ends start the postfixes with one or two. */
+static IrValue *expand_opencl(BuiltinCall *call)
+{
+    char *name = arena_strdup(call->module->arena, call->name->identifier + strlen(OPENCL_PREFIX));
+    char *postfix = strstr(name, "__");
+    if (!postfix)
+        postfix = strstr(name, "_R");
+    if (postfix)
+        *postfix = '\0';
+    const GrammarEntry *entry = grammar_find_name(GRAMMAR_OPENCL_STD, name);
+    return entry ? build_instruction(call, entry, IR_CL_BASE + entry->value) : NULL;
+}
+
+/* ---- Instructions that the IR keeps in another form ---- */
+
+enum { FROM_SIGNED = 1, TO_SIGNED = 2 };
+
+static IrValue *expand_conversion(BuiltinCall *call)
+{
+    if (ir_type_lanes(call->result) != ir_type_lanes(call->generic))
+        return NULL;
+    return builtin_convert(call, call->row->value & FROM_SIGNED, call->row->value & TO_SIGNED,
+                           builtin_is_named(call, "_sat") || builtin_is_named(call, "_Sat"));
+}
+
+static IrValue *expand_shift(BuiltinCall *call)
+{
+    IrValue *amount = ir_build_resize(call->b, call->arguments[1], call->generic, false);
+    return BUILTIN_BUILD(call, call->op, call->result, call->arguments[0], amount);
+}
+
+/* Memory operands start at argument `index`. */
+static IrValue *with_memory_operands(BuiltinCall *call, IrValue *access, uint32_t index)
+{
+    uint32_t mask = index < call->count ? builtin_constant(call, index) : 0;
+    if (mask & SpvMemoryAccessVolatileMask)
+        access->flags |= IR_VOLATILE;
+    if (mask & SpvMemoryAccessNontemporalMask)
+        access->flags |= IR_NONTEMPORAL;
+    if (mask & SpvMemoryAccessAlignedMask && index + 1 < call->count)
+        access->align = builtin_constant(call, index + 1);
+    return access;
+}
+
+static IrValue *expand_load(BuiltinCall *call)
+{
+    return with_memory_operands(call, ir_build_load(call->b, call->result, call->arguments[0], call->result->align), 1);
+}
+
+static IrValue *expand_store(BuiltinCall *call)
+{
+    IrValue *value = call->arguments[1];
+    return with_memory_operands(call, ir_build_store(call->b, call->arguments[0], value, value->type->align), 2);
+}
+
+static IrValue *expand_copy(BuiltinCall *call)
+{
+    const IrType *element = declared_pointee(call);
+    bool is_sized = builtin_is_named(call, "Sized");
+    if (!is_sized && !element)
+        return NULL;
+    IrValue *size =
+        is_sized ? call->arguments[2] : ir_int(call->module, ir_type_size(call->module), (int64_t)element->size);
+    IrValue *copy = IR_BUILD(call->b, SpvOpCopyMemorySized, call->result, call->arguments[0], call->arguments[1], size);
+    copy->align = 1;
+    return with_memory_operands(call, copy, is_sized ? 3 : 2);
+}
+
+static IrValue *expand_spec_constant(BuiltinCall *call)
+{
+    uint32_t id = builtin_constant(call, 0);
+    IrValue *initial = call->arguments[1];
+    if (initial->op != SpvOpConstant || initial->type != call->result || initial->type->bits > 64)
+        ir_error(call->module, call->inst, "specialization constant %u needs a scalar constant as its default", id);
+    IrValue *constant = map_get(call->spec_constants, id);
+    if (!constant) {
+        constant = ir_spec_constant(call->module, call->result, id, initial->words[0]);
+        map_set(call->module->arena, call->spec_constants, id, constant);
+    }
+    if (constant->type != call->result)
+        ir_error(call->module, call->inst, "specialization constant %u has two types", id);
+    return constant;
+}
+
+/* Drivers fold the construction once the members are known. */
+static IrValue *expand_spec_composite(BuiltinCall *call)
+{
+    const IrType *type = call->result;
+    bool fits = (type->kind == IR_TYPE_VECTOR || ir_type_is_aggregate(type)) && type->count == call->count;
+    for (uint32_t i = 0; fits && i < call->count; i++)
+        fits = call->arguments[i]->type == ir_type_member(type, i);
+    if (!fits)
+        ir_error(call->module, call->inst, "the arguments of %s are not the members of its result",
+                 call->name->identifier);
+    return ir_build_construct(call->b, type, call->arguments);
+}
+
+const Builtin builtins_spirv[] = {
+    { CORE_PREFIX "ConvertFToU*", "l:F", .expand = expand_conversion },
+    { CORE_PREFIX "ConvertFToS*", "l:F", expand_conversion, .value = TO_SIGNED },
+    { CORE_PREFIX "{ConvertUToF,UConvert}*", "x:I", .expand = expand_conversion },
+    { CORE_PREFIX "{ConvertSToF,SConvert}*", "x:I", expand_conversion, .value = FROM_SIGNED | TO_SIGNED },
+    { CORE_PREFIX "FConvert*", "x:F", .expand = expand_conversion },
+    { CORE_PREFIX "SatConvertSToU*", "l:I", expand_conversion, .value = FROM_SIGNED },
+    { CORE_PREFIX "SatConvertUToS*", "l:I", expand_conversion, .value = TO_SIGNED },
+    { CORE_PREFIX "ShiftLeftLogical", "I:Il", expand_shift, .op = SpvOpShiftLeftLogical },
+    { CORE_PREFIX "ShiftRightArithmetic", "I:Il", expand_shift, .op = SpvOpShiftRightArithmetic },
+    { CORE_PREFIX "ShiftRightLogical", "I:Il", expand_shift, .op = SpvOpShiftRightLogical },
+    { CORE_PREFIX "Load", "?:p[uu", .expand = expand_load },
+    { CORE_PREFIX "Store", "v:p?[uu", .expand = expand_store },
+    { CORE_PREFIX "CopyMemory", "v:pp[uu", .expand = expand_copy },
+    { CORE_PREFIX "CopyMemorySized", "v:ppn[uu", .expand = expand_copy },
+    { CORE_PREFIX "SpecConstant", "?:u?", .expand = expand_spec_constant },
+    { CORE_PREFIX "SpecConstantComposite*", "?:*", .expand = expand_spec_composite },
+    { OPENCL_PREFIX "*", "?:*", .expand = expand_opencl },
+    { CORE_PREFIX "*", "?:*", .expand = expand_core },
+    { 0 },
+};
