@@ -1,0 +1,16 @@
+libbackend_a_SOURCES += \
+	backend/lower/aggregates.c \
+	backend/lower/copies.c \
+	backend/lower/integer_builtins.c \
+	backend/lower/integer_division.c \
+	backend/lower/integer_floats.c \
+	backend/lower/integer_groups.c \
+	backend/lower/integers.c \
+	backend/lower/integers.h \
+	backend/lower/legality.c \
+	backend/lower/legality.h \
+	backend/lower/limbs.c \
+	backend/lower/narrow.c \
+	backend/lower/parts.c \
+	backend/lower/parts.h \
+	backend/lower/vectors.c
