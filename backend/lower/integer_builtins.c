@@ -34,7 +34,13 @@ static IrValue *bit_range(IrModule *module, const IrType *type, uint32_t first, 
     uint64_t *words = ARENA_ARRAY(module->arena, uint64_t, (ir_type_scalar(type)->bits + 63) / 64);
     for (uint32_t bit = first; bit < end; bit++)
         words[bit / 64] |= UINT64_C(1) << bit % 64;
-    return ir_constant(module, type, words);
+    IrValue *scalar = ir_constant(module, ir_type_scalar(type), words);
+    if (scalar->type == type)
+        return scalar;
+    IrValue **lanes = ARENA_ARRAY(module->arena, IrValue *, type->count);
+    for (uint32_t i = 0; i < type->count; i++)
+        lanes[i] = scalar;
+    return ir_constant_composite(module, type, lanes);
 }
 
 IrValue *integer_low_mask(IrModule *module, const IrType *type, uint32_t count)

@@ -63,14 +63,15 @@ static bool gains_from_int64(const IrModule *module)
 }
 
 /* Switches on the number of the matching label instead, which leaves the edges as they are. */
-static void number_labels(IrBuilder *b, IrValue *inst)
+static void number_labels(IrValue *inst)
 {
+    IrBuilder b = ir_builder_before(inst);
     IrValue *selector = ir_operand(inst, 0);
-    IrValue *number = ir_u32(b->module, 0);
+    IrValue *number = ir_u32(b.module, 0);
     for (uint32_t i = 1; i < inst->operand_count; i++) {
-        IrValue *matches = ir_build_compare(b, SpvOpIEqual, selector, ir_operand(inst, i));
-        inst->operands[i] = ir_u32(b->module, i);
-        number = ir_build_select(b, matches, inst->operands[i], number);
+        IrValue *matches = ir_build_compare(&b, SpvOpIEqual, selector, ir_operand(inst, i));
+        inst->operands[i] = ir_u32(b.module, i);
+        number = ir_build_select(&b, matches, inst->operands[i], number);
     }
     inst->operands[0] = number;
 }
@@ -130,7 +131,6 @@ void lower_integers(IrModule *module)
     Legality legality = legality_of(module);
     if (legality_is_vulkan(module) && legality.int64)
         legality.int64 = gains_from_int64(module);
-    IR_EACH_FUNCTION(function, module)
-        expand_function(&legality, function);
+    expand_operations(module, &legality);
     limbs_split_module(module, legality);
 }

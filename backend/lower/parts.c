@@ -10,7 +10,7 @@ enum {
 typedef enum Passing {
     PASS_SPREAD, /* a parameter for each part */
     PASS_PACKED, /* in flat structs, since there would be too many */
-    PASS_WHOLE,  /* unchanged, and the result too: another module sees the signature */
+    PASS_WHOLE,  /* unchanged, and the result too: another module, or a call through a pointer, relies on it */
 } Passing;
 
 /* ---- Types ---- */
@@ -304,7 +304,9 @@ static Passing passing_of(const Splitter *s, const IrFunction *function)
 
 static Passing choose_passing(Splitter *s, const IrFunction *function)
 {
-    if (s->rules->splits_aggregates && (function->value.linkage != IR_INTERNAL || !function->first))
+    bool seen_elsewhere = function->value.linkage != IR_INTERNAL || !function->first ||
+                          target_allows_capability(s->module->target, SpvCapabilityFunctionPointersINTEL);
+    if (s->rules->splits_aggregates && seen_elsewhere)
         return PASS_WHOLE;
     uint64_t count = 0;
     VEC_EACH(i, &function->parameters)

@@ -179,9 +179,7 @@ static void lower_shuffle(Splitter *s, IrValue *inst)
     append_lanes(s, &sources, ir_operand(inst, 1));
     Lanes lanes = { 0 };
     for (uint32_t i = 2; i < inst->operand_count; i++) {
-        /* An undefined lane may be any, and the first needs no further source. */
-        uint32_t index = literal_at(inst, i);
-        VEC_PUSH(s->module->arena, &lanes, sources.items[index < sources.count ? index : 0]);
+        VEC_PUSH(s->module->arena, &lanes, sources.items[literal_at(inst, i)]);
     }
     define_lanes(s, inst, lanes);
 }
@@ -428,7 +426,7 @@ static void lower_reduction(Splitter *s, IrValue *inst, IrOp combine)
 /* Group operations that move or combine a value treat each of its lanes alone. */
 static bool is_lanewise(IrOp op)
 {
-    return ir_op_is_lanewise(op) || op == SpvOpVectorTimesScalar || op == SpvOpGroupNonUniformBroadcast ||
+    return ir_op_is_lanewise(op) || op == SpvOpExpectKHR || op == SpvOpGroupNonUniformBroadcast ||
            op == SpvOpGroupNonUniformBroadcastFirst || op == SpvOpGroupNonUniformRotateKHR ||
            (op >= SpvOpGroupNonUniformShuffle && op <= SpvOpGroupNonUniformQuadSwap) ||
            (op >= SpvOpGroupIAdd && op <= SpvOpGroupSMax);
