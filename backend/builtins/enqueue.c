@@ -33,7 +33,7 @@ static void push_block(BuiltinCall *call, IrValues *operands, uint32_t first)
 {
     IrModule *module = call->module;
     IrValue *kernel = call->arguments[first];
-    while (kernel->op == SpvOpPtrCastToGeneric || kernel->op == SpvOpBitcast)
+    while (kernel->op == SpvOpPtrCastToGeneric || kernel->op == SpvOpConstantFunctionPointerINTEL)
         kernel = ir_operand(kernel, 0);
     if (kernel->op != SpvOpFunction)
         ir_error(module, call->inst, "the block of %s must be known at compile time", call->name->identifier);
@@ -116,16 +116,16 @@ const Builtin builtins_enqueue[] = {
     { "__get_pipe_max_packets_{ro,wo}", "u:ouu", .op = SpvOpGetMaxPipePackets },
     { "is_valid_reserve_id", "n:o", expand_validity, .op = SpvOpIsValidReserveId },
 
-    { "__enqueue_kernel_basic", "u:oup?p", .expand = expand_enqueue },
-    { "__enqueue_kernel_basic_events", "u:oupupp?p", .expand = expand_enqueue },
-    { "__enqueue_kernel_varargs", "u:oup?pup", .expand = expand_enqueue },
-    { "__enqueue_kernel_events_varargs", "u:oupupp?pup", .expand = expand_enqueue },
-    { "__get_kernel_work_group_size_impl", "u:?p", expand_kernel_query, .op = SpvOpGetKernelWorkGroupSize },
-    { "__get_kernel_preferred_work_group_size_multiple_impl", "u:?p", expand_kernel_query,
+    { "__enqueue_kernel_basic", "u:ouppp", .expand = expand_enqueue },
+    { "__enqueue_kernel_basic_events", "u:oupupppp", .expand = expand_enqueue },
+    { "__enqueue_kernel_varargs", "u:oupppup", .expand = expand_enqueue },
+    { "__enqueue_kernel_events_varargs", "u:oupuppppup", .expand = expand_enqueue },
+    { "__get_kernel_work_group_size_impl", "u:pp", expand_kernel_query, .op = SpvOpGetKernelWorkGroupSize },
+    { "__get_kernel_preferred_work_group_size_multiple_impl", "u:pp", expand_kernel_query,
       .op = SpvOpGetKernelPreferredWorkGroupSizeMultiple },
-    { "__get_kernel_sub_group_count_for_ndrange_impl", "u:p?p", expand_kernel_query,
+    { "__get_kernel_sub_group_count_for_ndrange_impl", "u:ppp", expand_kernel_query,
       .op = SpvOpGetKernelNDrangeSubGroupCount },
-    { "__get_kernel_max_sub_group_size_for_ndrange_impl", "u:p?p", expand_kernel_query,
+    { "__get_kernel_max_sub_group_size_for_ndrange_impl", "u:ppp", expand_kernel_query,
       .op = SpvOpGetKernelNDrangeMaxSubGroupSize },
     { "ndrange_1D", "?:n[nn", expand_ndrange, .value = 1 },
     { "ndrange_2D", "?:p[pp", expand_ndrange, .value = 2 },

@@ -114,7 +114,7 @@ static IrValue *build_instruction(BuiltinCall *call, const GrammarEntry *entry, 
     const IrType *type = widens ? ir_type_like(call->module, call->result, ir_type_bool(call->module)) : call->result;
     IrValue *inst = builtin_build(call, op, type, call->arguments, call->count);
     inst->element = declared_pointee(call);
-    if (!ir_types_match(inst))
+    if (!ir_types_fit(inst))
         ir_error(call->module, call->inst, "the types of this call do not fit %s", call->name->identifier);
     return widens ? builtin_from_bool(call, inst) : inst;
 }

@@ -361,6 +361,8 @@ void ir_remove_unused(IrModule *module);
 /* ---- Checking and showing (verify.c, print.c) ---- */
 
 void ir_verify(IrModule *module);
+/* Whether the types of an instruction and its operands fit its opcode, as far as the passes rely on that. */
+bool ir_types_fit(const IrValue *inst);
 void ir_print(Text *text, IrModule *module);
 const char *ir_type_name(IrModule *module, const IrType *type);
 

@@ -64,7 +64,7 @@ static bool access_matches(const IrType *pointer, const IrType *value)
            (pointer->element ? pointer->element == value : !is_kind(value, IR_TYPE_BOOL));
 }
 
-static bool types_match(const IrValue *inst)
+bool ir_types_fit(const IrValue *inst)
 {
     const IrType *first = inst->operand_count ? ir_operand(inst, 0)->type : inst->type;
     IrOp op = inst->op;
@@ -168,7 +168,7 @@ static void check_function(IrModule *module, IrFunction *function)
         if (inst->op == SpvOpPhi)
             check_phi(module, inst);
         check_operands(module, inst);
-        expect(module, inst, types_match(inst), "the types do not fit the opcode");
+        expect(module, inst, ir_types_fit(inst), "the types do not fit the opcode");
         inst->uses = 1;
     }
 }
