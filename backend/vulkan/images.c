@@ -408,13 +408,13 @@ void vulkan_lower_images(IrModule *module, VulkanKernel *kernel)
     VEC_EACH(i, uses)
         accesses[i] = describe(&images, uses->items[i]);
     retype_handles(module, kernel);
-    VEC_EACH(i, uses) {
+    for (uint32_t i = uses->count; i-- > 0;) { /* the cheap order to split blocks in */
         if (accesses[i].sampler)
             accesses[i].sampler = handle_word(module, ir_resolve(accesses[i].sampler));
         if (!is_query(uses->items[i]))
             lower_access(&images, uses->items[i], &accesses[i]);
     }
-    VEC_EACH(i, uses)
+    for (uint32_t i = uses->count; i-- > 0;)
         if (is_query(uses->items[i]))
             lower_access(&images, uses->items[i], &accesses[i]);
 }

@@ -25,12 +25,13 @@ static const Inexpressible inexpressible[] = {
 };
 
 typedef struct Operations {
-    IrValues waits;
+    IrValues deferred;  /* those that may split their block, which is cheapest from last to first */
     uint32_t copied_to; /* the memory that the program's asynchronous copies write, as SpvMemorySemantics */
 } Operations;
 
-static void check_expressible(IrModule *module, const IrValue *inst, const GrammarEntry *entry)
+static void check_expressible(IrModule *module, const IrValue *inst)
 {
+    const GrammarEntry *entry = ir_op_grammar(inst->op);
     for (unsigned i = 0; i < entry->capability_count; i++)
         for (size_t j = 0; j < COUNT_OF(inexpressible); j++)
             if (grammar_capability(entry, i) == inexpressible[j].capability)
@@ -47,15 +48,20 @@ static const IrType *copied_type(IrModule *module, const IrType *element)
     return ir_type_vector(module, scalar, lanes == 3 ? 4 : lanes);
 }
 
+/* Whether a copy goes to local memory. Its stride is that of the global side. */
+static bool is_gather(const IrValue *copy)
+{
+    return ir_operand(copy, 1)->type->space == SpvStorageClassWorkgroup;
+}
+
 /* The work-items share the copy out and do it at once; waiting for its event is then a barrier. */
-static void lower_async_copy(Operations *operations, IrValue *inst)
+static void lower_async_copy(IrValue *inst)
 {
     IrBuilder b = ir_builder_before(inst);
     const IrType *size = ir_type_size(b.module);
     const IrType *type = copied_type(b.module, inst->element);
     IrValue *to = ir_operand(inst, 1);
-    bool gathers = to->type->space == SpvStorageClassWorkgroup;
-    operations->copied_to |= gathers ? SpvMemorySemanticsWorkgroupMemoryMask : SpvMemorySemanticsUniformMemoryMask;
+    bool gathers = is_gather(inst);
 
     IrValue *first = vulkan_build_builtin(&b, SpvBuiltInLocalInvocationIndex, 1);
     IrValue *step = vulkan_build_group_volume(&b);
@@ -84,13 +90,10 @@ static bool has_work_group_scope(const IrValue *inst, const GrammarEntry *entry)
            ir_match_int(ir_operand(inst, 0), &scope) && scope == SpvScopeWorkgroup;
 }
 
-/* An instruction that needs a capability: this is where all those of groups, pipes and queues are. */
-static void lower_optional(IrModule *module, IrValue *inst)
+/* The instructions of groups, pipes and queues, among others. */
+static void lower_optional(IrValue *inst)
 {
-    const GrammarEntry *entry = grammar_find(GRAMMAR_CORE, inst->op);
-    if (!entry || entry->capability_count == 0)
-        return;
-    check_expressible(module, inst, entry);
+    const GrammarEntry *entry = ir_op_grammar(inst->op);
     IrBuilder b = ir_builder_before(inst);
     IrValue *result =
         has_work_group_scope(inst, entry) ? vulkan_lower_work_group(&b, inst) : vulkan_lower_subgroup(&b, inst);
@@ -98,7 +101,14 @@ static void lower_optional(IrModule *module, IrValue *inst)
         ir_replace(inst, result);
 }
 
-static void lower_instruction(IrModule *module, Operations *operations, IrValue *inst)
+static void lower_wait(IrValue *inst, uint32_t memory)
+{
+    IrBuilder b = ir_builder_before(inst);
+    vulkan_build_barrier(&b, memory);
+    ir_remove(inst);
+}
+
+static void visit(IrModule *module, Operations *operations, IrValue *inst)
 {
     switch (inst->op) {
     case SpvOpControlBarrier:
@@ -106,48 +116,47 @@ static void lower_instruction(IrModule *module, Operations *operations, IrValue 
     case SpvOpControlBarrierArriveINTEL:
     case SpvOpControlBarrierWaitINTEL:
         vulkan_lower_barrier(inst);
-        break;
-    case SpvOpGroupAsyncCopy:
-        lower_async_copy(operations, inst);
-        break;
-    case SpvOpGroupWaitEvents:
-        VEC_PUSH(module->arena, &operations->waits, inst);
-        break;
+        return;
     case IR_CL(Prefetch):
         ir_remove(inst);
-        break;
+        return;
     case SpvOpLoad:
-        if (is_event(inst->type))
-            ir_replace(inst, ir_zero(module, inst->type));
-        break;
-    case SpvOpStore:
-        if (is_event(ir_operand(inst, 1)->type))
-            ir_remove(inst);
-        break;
     case SpvOpPhi:
     case SpvOpSelect:
         if (is_event(inst->type))
             ir_replace(inst, ir_zero(module, inst->type));
+        return;
+    case SpvOpStore:
+        if (is_event(ir_operand(inst, 1)->type))
+            ir_remove(inst);
+        return;
+    case SpvOpGroupAsyncCopy:
+        operations->copied_to |=
+            is_gather(inst) ? SpvMemorySemanticsWorkgroupMemoryMask : SpvMemorySemanticsUniformMemoryMask;
         break;
     default:
-        if (inst->op >= SpvOpGroupAll && inst->op < IR_LITERAL)
-            lower_optional(module, inst);
+        if (inst->op < SpvOpGroupAsyncCopy || inst->op >= IR_LITERAL || !ir_op_grammar(inst->op))
+            return;
+        check_expressible(module, inst);
         break;
     }
+    VEC_PUSH(module->arena, &operations->deferred, inst);
 }
 
 void vulkan_operations(IrModule *module)
 {
     Operations operations = { 0 };
-    /* The functions that the lowerings add need no lowering. */
-    uint32_t function_count = module->functions.count;
-    for (uint32_t i = 0; i < function_count; i++)
-        if (module->functions.items[i]->first)
-            IR_EACH_FUNCTION_INST(inst, module->functions.items[i])
-                lower_instruction(module, &operations, inst);
-    VEC_EACH(i, &operations.waits) {
-        IrBuilder b = ir_builder_before(operations.waits.items[i]);
-        vulkan_build_barrier(&b, operations.copied_to);
-        ir_remove(operations.waits.items[i]);
+    IR_EACH_FUNCTION(function, module)
+        IR_EACH_BLOCK(block, function)
+            IR_EACH_INST(inst, block)
+                visit(module, &operations, inst);
+    while (operations.deferred.count > 0) {
+        IrValue *inst = VEC_POP(&operations.deferred);
+        if (inst->op == SpvOpGroupAsyncCopy)
+            lower_async_copy(inst);
+        else if (inst->op == SpvOpGroupWaitEvents)
+            lower_wait(inst, operations.copied_to);
+        else
+            lower_optional(inst);
     }
 }

@@ -306,6 +306,6 @@ static void lower_call(VulkanKernel *kernel, IrValue *inst, IrValue *buffer)
 void vulkan_lower_printf(IrModule *module, VulkanKernel *kernel)
 {
     IrValue *buffer = kernel->prints.count > 0 && !module->vulkan->printf_address.used ? new_buffer(module) : NULL;
-    VEC_EACH(i, &kernel->prints)
+    for (uint32_t i = kernel->prints.count; i-- > 0;) /* the cheap order to split blocks in */
         lower_call(kernel, kernel->prints.items[i], buffer);
 }
