@@ -1,9 +1,14 @@
 libbackend_a_SOURCES += \
 	backend/vulkan/arguments.c \
+	backend/vulkan/arithmetic.c \
 	backend/vulkan/barriers.c \
+	backend/vulkan/conversions.c \
+	backend/vulkan/floats.c \
 	backend/vulkan/images.c \
 	backend/vulkan/interface.c \
 	backend/vulkan/interface.h \
+	backend/vulkan/maths.c \
+	backend/vulkan/maths.h \
 	backend/vulkan/operations.c \
 	backend/vulkan/operations.h \
 	backend/vulkan/printf.c \

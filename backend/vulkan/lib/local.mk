@@ -1,7 +1,15 @@
 library_sources = \
+	backend/vulkan/lib/constants.h \
 	backend/vulkan/lib/exact.cl \
+	backend/vulkan/lib/exponential.cl \
+	backend/vulkan/lib/half.cl \
 	backend/vulkan/lib/library.cl \
-	backend/vulkan/lib/real.h
+	backend/vulkan/lib/real.h \
+	backend/vulkan/lib/roots.cl \
+	backend/vulkan/lib/rounding.cl \
+	backend/vulkan/lib/special.cl \
+	backend/vulkan/lib/trigonometric.cl \
+	backend/vulkan/lib/wide.h
 
 # The optimiser must keep to what the source says: no fusing, no tables, no vectors, no float instruction in place of a
 # test of bits, and no assumption about denormals.
@@ -11,7 +19,7 @@ library_compile = $(CLANG) -target spir64 -cl-std=CL1.2 -c -emit-llvm -O2 -Wall 
 
 nodist_libbackend_a_SOURCES += backend/vulkan/lib/bitcode.c
 CLEANFILES += backend/vulkan/lib/bitcode.c backend/vulkan/lib/double.bc backend/vulkan/lib/library.bc
-EXTRA_DIST += $(library_sources)
+EXTRA_DIST += $(library_sources) backend/vulkan/lib/fit.py
 
 backend/vulkan/lib/double.bc: $(library_sources)
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(library_compile) -DBITS=64 -o $@

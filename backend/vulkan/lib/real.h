@@ -152,13 +152,13 @@ INLINE real significand_of(Parts parts)
 }
 
 /* The coefficients start with the constant term. */
-#define POLYNOMIAL(argument, ...)                                                                       \
-    ({                                                                                                  \
-        const real coefficients[] = { __VA_ARGS__ };                                                    \
-        const int degree = sizeof coefficients / sizeof(real) - 1;                                      \
-        real variable = argument, horner = coefficients[degree];                                        \
+#define POLYNOMIAL(argument, ...)                                                                                \
+    ({                                                                                                           \
+        const real coefficients[] = { __VA_ARGS__ };                                                             \
+        const int degree = sizeof coefficients / sizeof(real) - 1;                                               \
+        real variable = argument, horner = coefficients[degree];                                                 \
         _Pragma("unroll") for (int i = degree - 1; i >= 0; i--) horner = mad(horner, variable, coefficients[i]); \
-        horner;                                                                                         \
+        horner;                                                                                                  \
     })
 
 #endif

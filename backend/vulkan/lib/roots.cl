@@ -1,0 +1,91 @@
+/* Square and cube roots, and the lengths of vectors. */
+
+INLINE bool is_positive_normal(real x)
+{
+    return to_bits(x) - HIDDEN_BIT < INFINITY_BITS - HIDDEN_BIT;
+}
+
+/* One of Newton's steps, a little short of its length: it then leaves a correctly rounded root as it is. */
+INLINE real refine_sqrt(real x, real root)
+{
+    return mad(x / root - root, 0.49, root);
+}
+
+real EXPORT(sqrt)(real x)
+{
+    real root = sqrt(x);
+    real refined = refine_sqrt(x, root);
+    real special = to_bits(x) > SIGN_BIT ? NOT_A_NUMBER : is_ordinary(x) ? root : x;
+    return is_positive_normal(x) ? refined : special;
+}
+
+real EXPORT(rsqrt)(real x)
+{
+    real special = is_zero(x) ? with_sign(INFINITE, x) : to_bits(x) == INFINITY_BITS ? 0 : NOT_A_NUMBER;
+    return to_bits(x) - 1 < INFINITY_BITS - 1 ? rsqrt(x) : special;
+}
+
+real EXPORT(cbrt)(real x)
+{
+    Parts parts = take_apart(x);
+    uint offset_exponent = parts.exponent + 3 * BIAS;
+    uint third = offset_exponent / 3, rest = offset_exponent - 3 * third;
+    real significand = significand_of(parts);
+    real root_of_rest = rest == 0 ? 1 : rest == 1 ? 1.2599210498948732 : 1.5874010519681994;
+
+    /* The estimate is so short that its cube is exact. The series is that of cbrt(1 + error). */
+    real estimate = shorten(POLYNOMIAL(significand, CUBE_ROOT) * root_of_rest, (FRACTION_BITS + 1) / 3);
+    real cube = estimate * estimate * estimate;
+    real error = (significand * power_of_two(rest) - cube) / cube;
+    real root = estimate + estimate * error * POLYNOMIAL(error, 1.0 / 3, -1.0 / 9, 5.0 / 81, -10.0 / 243);
+    return is_ordinary(x) ? with_sign(root * power_of_two((int)third - BIAS), x) : x;
+}
+
+/* ---- Lengths. Vectors are padded with zeros to four lanes, and scaled so that no square leaves the range. ---- */
+
+INLINE real largest_magnitude(real x, real y)
+{
+    return from_bits(max(magnitude_bits(x), magnitude_bits(y)));
+}
+
+INLINE int scaling_exponent(real largest)
+{
+    return clamp(exponent_field(largest), 1 - BIAS, BIAS - 1);
+}
+
+INLINE real sum_of_squares(real x, real y, real z, real w)
+{
+    return mad(x, x, y * y) + mad(z, z, w * w);
+}
+
+real EXPORT(hypot)(real x, real y)
+{
+    real largest = largest_magnitude(x, y);
+    int exponent = scaling_exponent(largest);
+    real a = x * power_of_two(-exponent), b = y * power_of_two(-exponent);
+    real result = wide_sqrt(mad(a, a, b * b)).x * power_of_two(exponent);
+    return is_infinite(x) || is_infinite(y) ? INFINITE : is_nan(largest) ? largest : result;
+}
+
+real EXPORT(length)(real x, real y, real z, real w)
+{
+    real largest = largest_magnitude(largest_magnitude(x, y), largest_magnitude(z, w));
+    int exponent = scaling_exponent(largest);
+    real factor = power_of_two(-exponent);
+    real square = sum_of_squares(x * factor, y * factor, z * factor, w * factor);
+    return !is_finite(largest) ? largest : square == 0 ? 0 : refine_sqrt(square, sqrt(square)) * power_of_two(exponent);
+}
+
+/* Beside an infinity, every finite lane counts as zero. */
+INLINE real scale_lane(real x, real largest)
+{
+    return is_infinite(largest) ? with_sign(is_infinite(x), x) : x * power_of_two(-scaling_exponent(largest));
+}
+
+real4 EXPORT(normalize)(real x, real y, real z, real w)
+{
+    real largest = largest_magnitude(largest_magnitude(x, y), largest_magnitude(z, w));
+    real4 scaled = { scale_lane(x, largest), scale_lane(y, largest), scale_lane(z, largest), scale_lane(w, largest) };
+    real square = sum_of_squares(scaled.x, scaled.y, scaled.z, scaled.w);
+    return scaled * (is_nan(largest) ? largest : square == 0 ? 1 : rsqrt(square));
+}

@@ -1,0 +1,550 @@
+/* Lowers the float builtins for Vulkan. GLSL.std.450 is far less exact than OpenCL demands, and promises nothing about
+ * NaN, infinity or the sign of zero, so most builtins become calls to the library in lib/.
+ *
+ * Requires resolved builtins. Leaves no float instruction of OpenCL.std, no float test that needs the Kernel
+ * capability, no FRem or FMod, no division of halves, and no conversion that rounds by a mode or saturates. What it
+ * writes may use the integer instructions of OpenCL.std, and types that the legalisers have yet to remove. */
+#include "backend/vulkan/maths.h"
+
+#include <math.h>
+
+#include "backend/spirv/grammar.h"
+
+/* One use of a builtin. */
+typedef struct Call {
+    Maths *maths;
+    IrBuilder *b;
+    uint32_t number; /* in OpenCL.std */
+    IrValue *arguments[MATHS_MAX_ARGUMENTS];
+    uint32_t count;
+    IrValue *pointer;   /* where a second result goes, or NULL */
+    const IrType *type; /* of the first argument, before any promotion from half */
+    uint32_t flags;     /* IR_FAST_MATH */
+} Call;
+
+/* When the device's own instruction will do. */
+typedef enum Leeway {
+    NEVER,
+    ALWAYS,
+    IF_ORDINARY,    /* it is exact, but for special values */
+    IF_APPROXIMATE, /* it has the accuracy of -cl-fast-relaxed-math, in single precision */
+} Leeway;
+
+/* A builtin without a row is the library's function of its name. */
+typedef struct Builtin {
+    IrValue *(*expand)(const Call *call); /* in place of the library */
+    IrOp device;
+    Leeway leeway;
+    IrOp alias;       /* a native_ or half_ function is this one, */
+    bool approximate; /* perhaps with less accuracy */
+    bool keeps_half;  /* the others compute a half as a float */
+    bool has_pointer; /* to a second result, */
+    bool stores_int;  /* of this type rather than the first's */
+} Builtin;
+
+static const Builtin *builtin_of(uint32_t number);
+
+static IrValue *constant(const Call *call, double value)
+{
+    return ir_float(call->b->module, call->arguments[0]->type, value);
+}
+
+static IrValue *arithmetic(const Call *call, IrOp op, IrValue *x, IrValue *y)
+{
+    IrValue *result = ir_build_binary(call->b, op, x, y);
+    result->flags = call->flags;
+    return result;
+}
+
+static bool is_approximate(const Call *call)
+{
+    return call->flags & IR_APPROXIMATE && float_format(call->type).bits <= 32;
+}
+
+static IrValue *call_library(const Call *call, const char *name)
+{
+    return maths_call(call->maths, maths_function(call->maths, name, call->type), call->arguments);
+}
+
+static const char *builtin_name(const Call *call)
+{
+    return grammar_name(grammar_find(GRAMMAR_OPENCL_STD, call->number));
+}
+
+/* ---- Bits ---- */
+
+static IrValue *expand_fabs(const Call *call)
+{
+    return ir_build_bitcast(call->b, float_build_magnitude_bits(call->b, call->arguments[0]), call->type);
+}
+
+/* The bits of y where the mask is set, and those of x elsewhere. */
+static IrValue *merge_bits(IrBuilder *b, IrValue *x, IrValue *y, IrValue *mask)
+{
+    IrValue *kept = float_build_bits(b, x);
+    IrValue *difference = ir_build_binary(b, SpvOpBitwiseXor, kept, float_build_bits(b, y));
+    difference = ir_build_binary(b, SpvOpBitwiseAnd, difference, mask);
+    return ir_build_bitcast(b, ir_build_binary(b, SpvOpBitwiseXor, kept, difference), x->type);
+}
+
+static IrValue *expand_copysign(const Call *call)
+{
+    IrModule *module = call->b->module;
+    uint64_t sign = UINT64_C(1) << (float_format(call->type).bits - 1);
+    return merge_bits(call->b, call->arguments[0], call->arguments[1],
+                      ir_int(module, float_bits_type(module, call->type), (int64_t)sign));
+}
+
+static IrValue *expand_nan(const Call *call)
+{
+    const IrType *type = call->b->before->type;
+    uint64_t quiet = float_infinity_bits(type) | float_infinity_bits(type) >> 1;
+    IrValue *code = ir_build_resize(call->b, call->arguments[0], float_bits_type(call->b->module, type), false);
+    return ir_build_bitcast(call->b, ir_build_binary_int(call->b, SpvOpBitwiseOr, code, (int64_t)quiet), type);
+}
+
+/* ---- Arithmetic ---- */
+
+/* Not GLSL's Fma, which need not keep NaN, infinity and the sign of zero. */
+static IrValue *expand_mad(const Call *call)
+{
+    Call fusable = *call;
+    fusable.flags |= IR_CONTRACT;
+    IrValue *product = arithmetic(&fusable, SpvOpFMul, call->arguments[0], call->arguments[1]);
+    return arithmetic(&fusable, SpvOpFAdd, product, call->arguments[2]);
+}
+
+static IrValue *expand_fma(const Call *call)
+{
+    if (call->flags & IR_APPROXIMATE)
+        return expand_mad(call);
+
+    IrModule *module = call->b->module;
+    const GrammarEntry *fused = grammar_find_name(GRAMMAR_CORE, "FmaKHR");
+    const char *feature = float_format(call->type).bits == 64 ? "shaderFmaFloat64" : "shaderFmaFloat32";
+    if (fused && !float_is_half(call->type) && target_has_feature(module->target, feature))
+        return ir_build(call->b, fused->value, call->type, call->arguments, call->count);
+    return call_library(call, "fma");
+}
+
+static IrValue *expand_divide(const Call *call)
+{
+    return arithmetic(call, SpvOpFDiv, call->arguments[0], call->arguments[1]);
+}
+
+static IrValue *expand_recip(const Call *call)
+{
+    return arithmetic(call, SpvOpFDiv, constant(call, 1), call->arguments[0]);
+}
+
+static IrValue *expand_degrees(const Call *call)
+{
+    return arithmetic(call, SpvOpFMul, call->arguments[0], constant(call, 180 / M_PI));
+}
+
+static IrValue *expand_radians(const Call *call)
+{
+    return arithmetic(call, SpvOpFMul, call->arguments[0], constant(call, M_PI / 180));
+}
+
+static IrValue *expand_mix(const Call *call)
+{
+    Call mad = *call;
+    mad.arguments[0] = arithmetic(call, SpvOpFSub, call->arguments[1], call->arguments[0]);
+    mad.arguments[1] = call->arguments[2];
+    mad.arguments[2] = call->arguments[0];
+    return expand_mad(&mad);
+}
+
+static IrValue *expand_step(const Call *call)
+{
+    IrValue *below = ir_build_compare(call->b, SpvOpFOrdLessThan, call->arguments[1], call->arguments[0]);
+    return ir_build_select(call->b, below, constant(call, 0), constant(call, 1));
+}
+
+static IrValue *expand_smoothstep(const Call *call)
+{
+    IrValue *width = arithmetic(call, SpvOpFSub, call->arguments[1], call->arguments[0]);
+    IrValue *t =
+        arithmetic(call, SpvOpFDiv, arithmetic(call, SpvOpFSub, call->arguments[2], call->arguments[0]), width);
+    t = IR_BUILD(call->b, IR_GLSL(NClamp), t->type, t, constant(call, 0), constant(call, 1));
+    IrValue *slope = arithmetic(call, SpvOpFSub, constant(call, 3), arithmetic(call, SpvOpFAdd, t, t));
+    return arithmetic(call, SpvOpFMul, arithmetic(call, SpvOpFMul, t, t), slope);
+}
+
+/* ---- Approximations that GLSL has no one instruction for ---- */
+
+static IrValue *expand_exp10(const Call *call)
+{
+    if (!is_approximate(call))
+        return call_library(call, "exp10");
+    IrValue *power = arithmetic(call, SpvOpFMul, call->arguments[0], constant(call, M_LN10 / M_LN2));
+    return ir_build_unary(call->b, IR_GLSL(Exp2), power);
+}
+
+static IrValue *expand_log10(const Call *call)
+{
+    if (!is_approximate(call))
+        return call_library(call, "log10");
+    IrValue *logarithm = ir_build_unary(call->b, IR_GLSL(Log2), call->arguments[0]);
+    return arithmetic(call, SpvOpFMul, logarithm, constant(call, M_LN2 / M_LN10));
+}
+
+static IrValue *expand_pow(const Call *call)
+{
+    return call_library(call, is_approximate(call) ? "relaxed_pow" : "pow");
+}
+
+/* ---- Geometry ---- */
+
+static IrValue *expand_cross(const Call *call)
+{
+    IrBuilder *b = call->b;
+    IrValue *x[3], *y[3];
+    for (uint32_t i = 0; i < 3; i++) {
+        x[i] = ir_build_extract(b, call->arguments[0], i);
+        y[i] = ir_build_extract(b, call->arguments[1], i);
+    }
+    IrValue *lanes[4] = { [3] = ir_zero(b->module, x[0]->type) };
+    for (uint32_t i = 0; i < 3; i++) {
+        IrValue *forward = arithmetic(call, SpvOpFMul, x[(i + 1) % 3], y[(i + 2) % 3]);
+        lanes[i] = arithmetic(call, SpvOpFSub, forward, arithmetic(call, SpvOpFMul, x[(i + 2) % 3], y[(i + 1) % 3]));
+    }
+    return ir_build_construct(b, call->arguments[0]->type, lanes);
+}
+
+/* The library takes a point as four scalars. */
+static IrValue *call_on_point(const Call *call, const char *name, IrValue *point)
+{
+    uint32_t count = ir_type_lanes(point->type);
+    if (count > 4)
+        ir_error(call->b->module, call->b->before, "%s takes at most four components", builtin_name(call));
+    IrValue *lanes[4];
+    for (uint32_t i = 0; i < 4; i++)
+        lanes[i] = i < count ? ir_build_extract(call->b, point, i) : ir_zero(call->b->module, lanes[0]->type);
+    return ir_build_call(call->b, maths_function(call->maths, name, call->type), lanes);
+}
+
+static IrValue *expand_length(const Call *call)
+{
+    IrValue *point = call->arguments[0];
+    if (call->number == OpenCLstd_Distance)
+        point = arithmetic(call, SpvOpFSub, point, call->arguments[1]);
+    return call_on_point(call, "length", point);
+}
+
+static IrValue *expand_normalize(const Call *call)
+{
+    IrBuilder *b = call->b;
+    IrValue *point = call->arguments[0];
+    const IrType *scalar = ir_type_scalar(point->type);
+    if (is_approximate(call)) {
+        IrValue *square = IR_BUILD(b, point->type == scalar ? SpvOpFMul : SpvOpDot, scalar, point, point);
+        IrValue *zero = ir_build_compare(b, SpvOpFOrdEqual, square, ir_zero(b->module, scalar));
+        IrValue *factor =
+            ir_build_select(b, zero, ir_float(b->module, scalar, 1), ir_build_unary(b, IR_GLSL(InverseSqrt), square));
+        return arithmetic(call, SpvOpFMul, point, ir_build_splat(b, factor, ir_type_lanes(point->type)));
+    }
+
+    IrValue *padded = call_on_point(call, "normalize", point);
+    IrValue *lanes[4];
+    for (uint32_t i = 0; i < ir_type_lanes(point->type); i++)
+        lanes[i] = ir_build_extract(b, padded, i);
+    return ir_build_construct(b, point->type, lanes);
+}
+
+/* ---- Functions with a second result ---- */
+
+static void call_library_for_pair(const Call *call, IrValue *results[2])
+{
+    IrBuilder *b = call->b;
+    const IrType *type = call->arguments[0]->type;
+    uint32_t count = ir_type_lanes(type);
+    IrFunction *function = maths_function(call->maths, builtin_name(call), call->type);
+    IrValue **lanes = ARENA_ARRAY(b->module->arena, IrValue *, 2 * count);
+    for (uint32_t lane = 0; lane < count; lane++) {
+        IrValue *pair = maths_call_lane(b, function, call->arguments, lane);
+        lanes[lane] = ir_build_extract(b, pair, 0);
+        lanes[count + lane] = ir_build_extract(b, pair, 1);
+    }
+    results[0] = ir_build_construct(b, type, lanes);
+    results[1] = ir_build_construct(b, type, lanes + count);
+}
+
+static IrValue *expand_pair(const Call *call)
+{
+    IrBuilder *b = call->b;
+    IrValue *results[2];
+    if (call->number == OpenCLstd_Sincos && is_approximate(call)) {
+        results[0] = ir_build_unary(b, IR_GLSL(Sin), call->arguments[0]);
+        results[1] = ir_build_unary(b, IR_GLSL(Cos), call->arguments[0]);
+    } else {
+        call_library_for_pair(call, results);
+    }
+
+    IrValue *second = results[1];
+    if (builtin_of(call->number)->stores_int)
+        second = IR_BUILD(b, SpvOpConvertFToS, ir_type_like(b->module, call->type, ir_type_int(b->module, 32)), second);
+    else if (float_is_half(call->type))
+        second = maths_round_to_half(call->maths, second, IR_ROUND_EVEN);
+    ir_build_store(b, call->pointer, second, second->type->align);
+    return results[0];
+}
+
+/* ---- The table ---- */
+
+#define APPROXIMATED_BY(name) .device = IR_GLSL(name), .leeway = IF_APPROXIMATE
+#define APPROXIMATES(name) .alias = IR_CL(name), .approximate = true
+
+/* OpenCL.std numbers its float instructions first. */
+static const Builtin builtins[OpenCLstd_Fast_normalize + 1] = {
+    [OpenCLstd_Fmax] = { .device = IR_GLSL(NMax), .leeway = ALWAYS, .keeps_half = true },
+    [OpenCLstd_Fmin] = { .device = IR_GLSL(NMin), .leeway = ALWAYS, .keeps_half = true },
+    [OpenCLstd_FClamp] = { .device = IR_GLSL(NClamp), .leeway = ALWAYS, .keeps_half = true },
+    [OpenCLstd_FMax_common] = { .device = IR_GLSL(FMax), .leeway = ALWAYS, .keeps_half = true },
+    [OpenCLstd_FMin_common] = { .device = IR_GLSL(FMin), .leeway = ALWAYS, .keeps_half = true },
+
+    [OpenCLstd_Ceil] = { .device = IR_GLSL(Ceil), .leeway = IF_ORDINARY },
+    [OpenCLstd_Floor] = { .device = IR_GLSL(Floor), .leeway = IF_ORDINARY },
+    [OpenCLstd_Rint] = { .device = IR_GLSL(RoundEven), .leeway = IF_ORDINARY },
+    [OpenCLstd_Trunc] = { .device = IR_GLSL(Trunc), .leeway = IF_ORDINARY },
+    [OpenCLstd_Fabs] = { .expand = expand_fabs, .device = IR_GLSL(FAbs), .leeway = IF_ORDINARY, .keeps_half = true },
+
+    [OpenCLstd_Acos] = { APPROXIMATED_BY(Acos) },
+    [OpenCLstd_Asin] = { APPROXIMATED_BY(Asin) },
+    [OpenCLstd_Atan] = { APPROXIMATED_BY(Atan) },
+    [OpenCLstd_Cos] = { APPROXIMATED_BY(Cos) },
+    [OpenCLstd_Exp] = { APPROXIMATED_BY(Exp) },
+    [OpenCLstd_Exp2] = { APPROXIMATED_BY(Exp2) },
+    [OpenCLstd_Log] = { APPROXIMATED_BY(Log) },
+    [OpenCLstd_Log2] = { APPROXIMATED_BY(Log2) },
+    [OpenCLstd_Powr] = { APPROXIMATED_BY(Pow) },
+    [OpenCLstd_Rsqrt] = { APPROXIMATED_BY(InverseSqrt) },
+    [OpenCLstd_Sin] = { APPROXIMATED_BY(Sin) },
+    [OpenCLstd_Sqrt] = { APPROXIMATED_BY(Sqrt) },
+    [OpenCLstd_Tan] = { APPROXIMATED_BY(Tan) },
+    [OpenCLstd_Length] = { .expand = expand_length, APPROXIMATED_BY(Length) },
+    [OpenCLstd_Distance] = { .expand = expand_length, APPROXIMATED_BY(Distance) },
+
+    [OpenCLstd_Copysign] = { .expand = expand_copysign, .keeps_half = true },
+    [OpenCLstd_Mad] = { .expand = expand_mad, .keeps_half = true },
+    [OpenCLstd_Mix] = { .expand = expand_mix, .keeps_half = true },
+    [OpenCLstd_Step] = { .expand = expand_step, .keeps_half = true },
+    [OpenCLstd_Cross] = { .expand = expand_cross },
+    [OpenCLstd_Degrees] = { .expand = expand_degrees },
+    [OpenCLstd_Exp10] = { .expand = expand_exp10 },
+    [OpenCLstd_Fma] = { .expand = expand_fma },
+    [OpenCLstd_Log10] = { .expand = expand_log10 },
+    [OpenCLstd_Nan] = { .expand = expand_nan },
+    [OpenCLstd_Normalize] = { .expand = expand_normalize },
+    [OpenCLstd_Pow] = { .expand = expand_pow },
+    [OpenCLstd_Radians] = { .expand = expand_radians },
+    [OpenCLstd_Smoothstep] = { .expand = expand_smoothstep },
+
+    [OpenCLstd_Fract] = { .expand = expand_pair, .has_pointer = true },
+    [OpenCLstd_Modf] = { .expand = expand_pair, .has_pointer = true },
+    [OpenCLstd_Sincos] = { .expand = expand_pair, .has_pointer = true },
+    [OpenCLstd_Frexp] = { .expand = expand_pair, .has_pointer = true, .stores_int = true },
+    [OpenCLstd_Lgamma_r] = { .expand = expand_pair, .has_pointer = true, .stores_int = true },
+    [OpenCLstd_Remquo] = { .expand = expand_pair, .has_pointer = true, .stores_int = true },
+
+    [OpenCLstd_Native_cos] = { APPROXIMATES(Cos) },
+    [OpenCLstd_Native_divide] = { .expand = expand_divide, .approximate = true },
+    [OpenCLstd_Native_exp] = { APPROXIMATES(Exp) },
+    [OpenCLstd_Native_exp2] = { APPROXIMATES(Exp2) },
+    [OpenCLstd_Native_exp10] = { APPROXIMATES(Exp10) },
+    [OpenCLstd_Native_log] = { APPROXIMATES(Log) },
+    [OpenCLstd_Native_log2] = { APPROXIMATES(Log2) },
+    [OpenCLstd_Native_log10] = { APPROXIMATES(Log10) },
+    [OpenCLstd_Native_powr] = { APPROXIMATES(Powr) },
+    [OpenCLstd_Native_recip] = { .expand = expand_recip, .approximate = true },
+    [OpenCLstd_Native_rsqrt] = { APPROXIMATES(Rsqrt) },
+    [OpenCLstd_Native_sin] = { APPROXIMATES(Sin) },
+    [OpenCLstd_Native_sqrt] = { APPROXIMATES(Sqrt) },
+    [OpenCLstd_Native_tan] = { APPROXIMATES(Tan) },
+    [OpenCLstd_Fast_distance] = { APPROXIMATES(Distance) },
+    [OpenCLstd_Fast_length] = { APPROXIMATES(Length) },
+    [OpenCLstd_Fast_normalize] = { APPROXIMATES(Normalize) },
+
+    /* These owe 8192 ulp and their special values, which no transcendental instruction of GLSL promises. */
+    [OpenCLstd_Half_cos] = { .alias = IR_CL(Cos) },
+    [OpenCLstd_Half_divide] = { .expand = expand_divide },
+    [OpenCLstd_Half_exp] = { .alias = IR_CL(Exp) },
+    [OpenCLstd_Half_exp2] = { .alias = IR_CL(Exp2) },
+    [OpenCLstd_Half_exp10] = { .alias = IR_CL(Exp10) },
+    [OpenCLstd_Half_log] = { .alias = IR_CL(Log) },
+    [OpenCLstd_Half_log2] = { .alias = IR_CL(Log2) },
+    [OpenCLstd_Half_log10] = { .alias = IR_CL(Log10) },
+    [OpenCLstd_Half_powr] = { .alias = IR_CL(Powr) },
+    [OpenCLstd_Half_recip] = { .expand = expand_recip },
+    [OpenCLstd_Half_rsqrt] = { .alias = IR_CL(Rsqrt) },
+    [OpenCLstd_Half_sin] = { .alias = IR_CL(Sin) },
+    [OpenCLstd_Half_sqrt] = { .alias = IR_CL(Sqrt) },
+    [OpenCLstd_Half_tan] = { .alias = IR_CL(Tan) },
+};
+
+static const Builtin *builtin_of(uint32_t number)
+{
+    return &builtins[number];
+}
+
+static bool device_will_do(const Call *call, Leeway leeway)
+{
+    const uint32_t ordinary = IR_NOT_NAN | IR_NOT_INF | IR_NO_SIGNED_ZERO;
+    switch (leeway) {
+    case ALWAYS:
+        return true;
+    case IF_ORDINARY:
+        /* The library's fabs may be LLVM's, made from copysign. */
+        return (call->flags & ordinary) == ordinary || (call->maths->in_library && call->number != OpenCLstd_Fabs);
+    case IF_APPROXIMATE:
+        return is_approximate(call) || call->maths->in_library;
+    default:
+        return false;
+    }
+}
+
+static IrValue *evaluate(const Call *call, const IrType *result)
+{
+    const Builtin *builtin = builtin_of(call->number);
+    if (device_will_do(call, builtin->leeway))
+        return ir_build(call->b, builtin->device, result, call->arguments, call->count);
+    return builtin->expand ? builtin->expand(call) : call_library(call, builtin_name(call));
+}
+
+/* Gives inst the meaning of the builtin `op`. */
+static IrValue *lower_builtin(Maths *maths, IrValue *inst, IrOp op)
+{
+    const Builtin *builtin = builtin_of(op - IR_CL_BASE);
+    Call call = {
+        .maths = maths,
+        .b = &maths->builder,
+        .number = (builtin->alias ? builtin->alias : op) - IR_CL_BASE,
+        .count = inst->operand_count - builtin->has_pointer,
+        .pointer = builtin->has_pointer ? ir_operand(inst, inst->operand_count - 1) : NULL,
+        .type = ir_operand(inst, 0)->type,
+        .flags = inst->flags & IR_FAST_MATH,
+    };
+    if (builtin->approximate || (maths->module->options->relaxed_math && !maths->in_library))
+        call.flags |= IR_APPROXIMATE;
+
+    bool promoted = float_is_half(call.type) && !builtin->keeps_half;
+    for (uint32_t i = 0; i < call.count; i++)
+        call.arguments[i] = promoted ? float_build_promote(call.b, ir_operand(inst, i)) : ir_operand(inst, i);
+    if (!promoted || !float_is_half(inst->type))
+        return evaluate(&call, inst->type);
+    return maths_round_to_half(maths, evaluate(&call, float_type_like(maths->module, inst->type, 32)), IR_ROUND_EVEN);
+}
+
+/* ---- Core instructions ---- */
+
+/* By the bits, since a device may assume that no float is NaN or infinite. */
+static IrValue *lower_class_test(IrBuilder *b, const IrValue *inst)
+{
+    IrValue *x = ir_operand(inst, 0);
+    if (inst->op == SpvOpSignBitSet)
+        return ir_build_compare_int(b, SpvOpSLessThan, float_build_bits(b, x), 0);
+    if (inst->op == SpvOpIsNan)
+        return float_build_is_nan(b, x);
+
+    IrValue *magnitude = float_build_magnitude_bits(b, x);
+    int64_t infinity = (int64_t)float_infinity_bits(x->type);
+    if (inst->op != SpvOpIsNormal)
+        return ir_build_compare_int(b, inst->op == SpvOpIsInf ? SpvOpIEqual : SpvOpULessThan, magnitude, infinity);
+    int64_t least = INT64_C(1) << float_format(x->type).fraction_bits;
+    return ir_build_compare_int(b, SpvOpULessThan, ir_build_binary_int(b, SpvOpISub, magnitude, least),
+                                infinity - least);
+}
+
+static IrValue *lower_order_test(IrBuilder *b, const IrValue *inst)
+{
+    IrValue *first = float_build_is_nan(b, ir_operand(inst, 0));
+    IrValue *unordered = ir_build_binary(b, SpvOpLogicalOr, first, float_build_is_nan(b, ir_operand(inst, 1)));
+    return inst->op == SpvOpUnordered ? unordered : ir_build_unary(b, SpvOpLogicalNot, unordered);
+}
+
+/* The remainder with the sign of the divisor. */
+static IrValue *lower_modulo(Maths *maths, IrValue *inst)
+{
+    IrBuilder *b = &maths->builder;
+    IrValue *divisor = ir_operand(inst, 1);
+    IrValue *remainder = lower_builtin(maths, inst, IR_CL(Fmod));
+    IrValue *signs = float_build_bits(b, remainder);
+    signs = ir_build_binary(b, SpvOpBitwiseXor, signs, float_build_bits(b, divisor));
+    IrValue *opposite = ir_build_compare_int(b, SpvOpSLessThan, signs, 0);
+    IrValue *inexact = ir_build_compare(b, SpvOpFOrdNotEqual, remainder, ir_zero(b->module, inst->type));
+    IrValue *wraps = ir_build_binary(b, SpvOpLogicalAnd, opposite, inexact);
+    return ir_build_select(b, wraps, ir_build_binary(b, SpvOpFAdd, remainder, divisor), remainder);
+}
+
+static IrValue *lower_division(Maths *maths, IrValue *inst)
+{
+    /* The library keeps its divisors in range itself. */
+    if (maths->in_library)
+        inst->flags |= IR_APPROXIMATE;
+    return float_is_half(inst->type) ? lower_builtin(maths, inst, IR_CL(Native_divide)) : NULL;
+}
+
+/* Returns the value that replaces inst, or NULL if it stays. */
+static IrValue *lower(Maths *maths, IrValue *inst)
+{
+    IrBuilder *b = &maths->builder;
+    switch (inst->op) {
+    case SpvOpFConvert:
+    case SpvOpConvertFToS:
+    case SpvOpConvertFToU:
+    case SpvOpConvertSToF:
+    case SpvOpConvertUToF:
+        return maths_lower_conversion(maths, inst);
+    case IR_CL(Vload_half):
+    case IR_CL(Vload_halfn):
+    case IR_CL(Vloada_halfn):
+    case IR_CL(Vstore_half):
+    case IR_CL(Vstore_half_r):
+    case IR_CL(Vstore_halfn):
+    case IR_CL(Vstore_halfn_r):
+    case IR_CL(Vstorea_halfn):
+    case IR_CL(Vstorea_halfn_r):
+        return maths_lower_half_access(maths, inst);
+    case SpvOpIsNan:
+    case SpvOpIsInf:
+    case SpvOpIsFinite:
+    case SpvOpIsNormal:
+    case SpvOpSignBitSet:
+        return lower_class_test(b, inst);
+    case SpvOpOrdered:
+    case SpvOpUnordered:
+        return lower_order_test(b, inst);
+    case SpvOpLessOrGreater:
+        return ir_build_compare(b, SpvOpFOrdNotEqual, ir_operand(inst, 0), ir_operand(inst, 1));
+    case SpvOpFDiv:
+        return lower_division(maths, inst);
+    case SpvOpFRem:
+        return lower_builtin(maths, inst, IR_CL(Fmod));
+    case SpvOpFMod:
+        return lower_modulo(maths, inst);
+    case IR_CL(Bitselect):
+        return merge_bits(b, ir_operand(inst, 0), ir_operand(inst, 1), float_build_bits(b, ir_operand(inst, 2)));
+    default:
+        return inst->op - IR_CL_BASE < COUNT_OF(builtins) ? lower_builtin(maths, inst, inst->op) : NULL;
+    }
+}
+
+void vulkan_maths(IrModule *module)
+{
+    Maths maths = { .module = module };
+    uint32_t first_imported = module->functions.count;
+    IR_EACH_FUNCTION(function, module) {
+        maths.in_library = function_index >= first_imported;
+        if (maths.in_library) {
+            function->control = SpvFunctionControlMaskNone; /* the driver knows best what to inline */
+            builtins_resolve_function(function);
+        }
+        IR_EACH_FUNCTION_INST(inst, function) {
+            maths.builder = ir_builder_before(inst);
+            IrValue *replacement = lower(&maths, inst);
+            if (replacement)
+                ir_replace(inst, replacement);
+        }
+    }
+}
