@@ -19,6 +19,7 @@ typedef struct BackendOptions {
     bool create_library;  /* keep exports and imports */
     bool kernel_arg_info; /* -cl-kernel-arg-info */
     bool relaxed_math;    /* -cl-fast-relaxed-math or -cl-unsafe-math-optimizations */
+    bool rounded_divide;  /* -cl-fp32-correctly-rounded-divide-sqrt */
     bool verify_each;     /* run the IR verifier after every pass */
     bool time_passes;
     const char *dump_after; /* a pass name, "all" or NULL */

@@ -127,6 +127,16 @@ static IrValue *expand_fma(const Call *call)
     return call_library(call, "fma");
 }
 
+static bool must_round_correctly(const Maths *maths, const IrType *type)
+{
+    return maths->module->options->rounded_divide && !maths->in_library && float_format(type).bits == 32;
+}
+
+static IrValue *expand_sqrt(const Call *call)
+{
+    return call_library(call, must_round_correctly(call->maths, call->type) ? "exact_sqrt" : "sqrt");
+}
+
 static IrValue *expand_divide(const Call *call)
 {
     return arithmetic(call, SpvOpFDiv, call->arguments[0], call->arguments[1]);
@@ -321,7 +331,7 @@ static const Builtin builtins[OpenCLstd_Fast_normalize + 1] = {
     [OpenCLstd_Powr] = { APPROXIMATED_BY(Pow) },
     [OpenCLstd_Rsqrt] = { APPROXIMATED_BY(InverseSqrt) },
     [OpenCLstd_Sin] = { APPROXIMATED_BY(Sin) },
-    [OpenCLstd_Sqrt] = { APPROXIMATED_BY(Sqrt) },
+    [OpenCLstd_Sqrt] = { .expand = expand_sqrt, APPROXIMATED_BY(Sqrt) },
     [OpenCLstd_Tan] = { APPROXIMATED_BY(Tan) },
     [OpenCLstd_Length] = { .expand = expand_length, APPROXIMATED_BY(Length) },
     [OpenCLstd_Distance] = { .expand = expand_length, APPROXIMATED_BY(Distance) },
@@ -479,6 +489,9 @@ static IrValue *lower_modulo(Maths *maths, IrValue *inst)
 
 static IrValue *lower_division(Maths *maths, IrValue *inst)
 {
+    if (must_round_correctly(maths, inst->type) && !(inst->flags & IR_APPROXIMATE))
+        return maths_call(maths, maths_function(maths, "exact_divide", inst->type),
+                          (IrValue *[]){ ir_operand(inst, 0), ir_operand(inst, 1) });
     /* The library keeps its divisors in range itself. */
     if (maths->in_library)
         inst->flags |= IR_APPROXIMATE;

@@ -114,7 +114,7 @@ INLINE real log_centred(Centred c, real correction)
 INLINE real log_result(real x, real logarithm)
 {
     real special = is_zero(x) ? -INFINITE : is_negative(x) ? NOT_A_NUMBER : x;
-    return to_bits(x) - 1 < INFINITY_BITS - 1 ? logarithm : special;
+    return is_ordinary_and_positive(x) ? logarithm : special;
 }
 
 SHARED real EXPORT(log)(real x)

@@ -91,6 +91,11 @@ INLINE bool is_ordinary(real x)
     return magnitude_bits(x) - 1 < INFINITY_BITS - 1;
 }
 
+INLINE bool is_ordinary_and_positive(real x)
+{
+    return to_bits(x) - 1 < INFINITY_BITS - 1;
+}
+
 /* Whether |x| < limit; false for NaN. */
 INLINE bool is_below(real x, real limit)
 {

@@ -1,28 +1,25 @@
 /* Square and cube roots, and the lengths of vectors. */
 
-INLINE bool is_positive_normal(real x)
+/* One of Newton's steps, a little short of its length: it then leaves a correctly rounded root as it is. The step is
+ * only as large as the root if the device flushed x in one of the two instructions. */
+INLINE real positive_sqrt(real x)
 {
-    return to_bits(x) - HIDDEN_BIT < INFINITY_BITS - HIDDEN_BIT;
-}
-
-/* One of Newton's steps, a little short of its length: it then leaves a correctly rounded root as it is. */
-INLINE real refine_sqrt(real x, real root)
-{
-    return mad(x / root - root, 0.49, root);
+    real root = sqrt(x);
+    real step = x / root - root;
+    return is_below(step, root) ? mad(step, 0.49, root) : root;
 }
 
 real EXPORT(sqrt)(real x)
 {
-    real root = sqrt(x);
-    real refined = refine_sqrt(x, root);
-    real special = to_bits(x) > SIGN_BIT ? NOT_A_NUMBER : is_ordinary(x) ? root : x;
-    return is_positive_normal(x) ? refined : special;
+    real root = positive_sqrt(x);
+    return is_ordinary_and_positive(x) ? root : to_bits(x) > SIGN_BIT ? NOT_A_NUMBER : x;
 }
 
 real EXPORT(rsqrt)(real x)
 {
+    real root = rsqrt(x);
     real special = is_zero(x) ? with_sign(INFINITE, x) : to_bits(x) == INFINITY_BITS ? 0 : NOT_A_NUMBER;
-    return to_bits(x) - 1 < INFINITY_BITS - 1 ? rsqrt(x) : special;
+    return is_ordinary_and_positive(x) ? root : special;
 }
 
 real EXPORT(cbrt)(real x)
@@ -73,7 +70,7 @@ real EXPORT(length)(real x, real y, real z, real w)
     int exponent = scaling_exponent(largest);
     real factor = power_of_two(-exponent);
     real square = sum_of_squares(x * factor, y * factor, z * factor, w * factor);
-    return !is_finite(largest) ? largest : square == 0 ? 0 : refine_sqrt(square, sqrt(square)) * power_of_two(exponent);
+    return !is_finite(largest) ? largest : square == 0 ? 0 : positive_sqrt(square) * power_of_two(exponent);
 }
 
 /* Beside an infinity, every finite lane counts as zero. */

@@ -234,7 +234,7 @@ real EXPORT(exact_divide)(real x, real y)
 
 real EXPORT(exact_sqrt)(real x)
 {
-    if (!is_ordinary(x) || is_negative(x))
+    if (!is_ordinary_and_positive(x))
         return to_bits(x) > SIGN_BIT ? NOT_A_NUMBER : x;
 
     /* The integer root of the significand, shifted. The estimate is so near that the wrapped residual is the true one.
