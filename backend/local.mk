@@ -17,10 +17,22 @@ libbackend_a_SOURCES = \
 	backend/ir/type.h \
 	backend/ir/uses.c \
 	backend/ir/verify.c \
+	backend/llvm/body.c \
+	backend/llvm/import.c \
+	backend/llvm/importer.h \
+	backend/llvm/intrinsics.c \
+	backend/llvm/library.c \
 	backend/llvm/library.h \
+	backend/llvm/llvm.h \
+	backend/llvm/memory.c \
+	backend/llvm/metadata.c \
+	backend/llvm/operations.c \
+	backend/llvm/read.c \
+	backend/llvm/values.c \
 	backend/passes.h \
 	backend/spirv/grammar.c \
 	backend/spirv/grammar.h \
+	backend/spirv/numbers.h \
 	backend/target.c \
 	backend/target.h \
 	backend/target_tables.c \

@@ -29,6 +29,7 @@ void lower_integers(IrModule *module);
 void opencl_work_item_globals(IrModule *module);
 void opencl_operations(IrModule *module);
 void opencl_pointees(IrModule *module);
+void opencl_hints(IrModule *module);
 
 /* vulkan/ */
 void vulkan_operations(IrModule *module);

@@ -54,6 +54,21 @@ IrValue *ir_build_like(IrBuilder *b, const IrValue *model, const IrType *type, I
     return inst;
 }
 
+IrValue *ir_build_expression(IrBuilder *b, IrValue *value)
+{
+    if (value->block || !value->operand_count || value->op == IR_GLOBAL)
+        return value;
+    IrValue **operands = ARENA_ARRAY(b->module->arena, IrValue *, value->operand_count);
+    bool plain = true;
+    for (uint32_t i = 0; i < value->operand_count; i++) {
+        operands[i] = ir_build_expression(b, ir_operand(value, i));
+        plain &= ir_is_constant(operands[i]);
+    }
+    if (value->op != SpvOpConstantComposite && value->op != SpvOpSpecConstantComposite)
+        return ir_build_like(b, value, value->type, operands, value->operand_count);
+    return plain ? value : ir_build_construct(b, value->type, operands);
+}
+
 IrValue *ir_build_unary(IrBuilder *b, IrOp op, IrValue *x)
 {
     return IR_BUILD(b, op, x->type, x);
@@ -367,4 +382,27 @@ void ir_end_loop(IrBuilder *b, IrLoop *loop)
     loop->latch = ir_build_branch(b, loop->header)->block;
     ir_phi_add(b->module, loop->index, next, loop->latch);
     move_to(b, loop->exit, loop->resume);
+}
+
+IrRetry ir_begin_retry(IrBuilder *b, IrValue *pointer, const IrType *type, IrValue *scope)
+{
+    IrValue *first = IR_BUILD(b, SpvOpAtomicLoad, type, pointer, scope, ir_u32(b->module, 0));
+    IrRetry retry = { .pointer = pointer, .scope = scope, .exit = open_gap(b) };
+    retry.resume = retry.exit->first;
+    IrBlock *loop = ir_block_new(b->block->function, b->block);
+    IrBlock *entry = ir_build_branch(b, loop)->block;
+    move_to(b, loop, NULL);
+    retry.old = ir_build_phi(b, type);
+    ir_phi_add(b->module, retry.old, first, entry);
+    return retry;
+}
+
+IrValue *ir_end_retry(IrBuilder *b, const IrRetry *retry, IrValue *desired, IrValue *semantics)
+{
+    IrValue *found = IR_BUILD(b, SpvOpAtomicCompareExchange, desired->type, retry->pointer, retry->scope, semantics,
+                              ir_u32(b->module, 0), desired, retry->old);
+    ir_phi_add(b->module, retry->old, found, found->block);
+    ir_build_branch_if(b, ir_build_compare(b, SpvOpIEqual, found, retry->old), retry->exit, retry->old->block);
+    move_to(b, retry->exit, retry->resume);
+    return found;
 }

@@ -33,6 +33,9 @@ IrValue *ir_build(IrBuilder *b, IrOp op, const IrType *type, IrValue *const *ope
 IrValue *ir_build_like(IrBuilder *b, const IrValue *model, const IrType *type, IrValue *const *operands,
                        uint32_t count);
 
+/* A constant expression, or a constant that holds one, as instructions. Any other value is returned as it is. */
+IrValue *ir_build_expression(IrBuilder *b, IrValue *value);
+
 /* The result has x's type. In the _int forms the right operand is a constant of that type. */
 IrValue *ir_build_unary(IrBuilder *b, IrOp op, IrValue *x);
 IrValue *ir_build_binary(IrBuilder *b, IrOp op, IrValue *x, IrValue *y);
@@ -97,5 +100,15 @@ typedef struct IrLoop {
 
 IrLoop ir_begin_loop(IrBuilder *b, IrValue *first, IrValue *limit, IrValue *step);
 void ir_end_loop(IrBuilder *b, IrLoop *loop);
+
+/* An atomic update by compare-and-exchange on an integer: between the two calls, compute the new value from `old`.
+ * ir_end_retry() returns the value that was replaced. */
+typedef struct IrRetry {
+    IrValue *old, *pointer, *scope, *resume;
+    IrBlock *exit;
+} IrRetry;
+
+IrRetry ir_begin_retry(IrBuilder *b, IrValue *pointer, const IrType *type, IrValue *scope);
+IrValue *ir_end_retry(IrBuilder *b, const IrRetry *retry, IrValue *desired, IrValue *semantics);
 
 #endif

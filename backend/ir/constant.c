@@ -222,3 +222,22 @@ uint64_t ir_constant_bits(const IrValue *constant, uint32_t first, uint32_t coun
         bits |= constant->words[index + 1] << (64 - shift);
     return low_bits(bits, count);
 }
+
+void ir_constant_store(IrModule *module, IrValue *constant, uint8_t *bytes)
+{
+    uint32_t bits = ir_type_scalar(constant->type)->bits;
+    for (uint32_t lane = 0; lane < ir_type_lanes(constant->type); lane++) {
+        bool is_vector = constant->type->kind == IR_TYPE_VECTOR && ir_is_constant(constant);
+        const IrValue *scalar = is_vector ? ir_constant_member(module, constant, lane) : constant;
+        if (!ir_is_constant(scalar))
+            ir_error(module, NULL, "an initialiser of type %s must be a plain number", ir_type_name(module, constant->type));
+        /* Lanes are packed, so a byte of one may straddle two in memory. */
+        for (uint32_t bit = 0; scalar->op == SpvOpConstant && bit < bits; bit += 8) {
+            uint64_t at = (uint64_t)lane * bits + bit;
+            uint64_t piece = ir_constant_bits(scalar, bit, 8) << at % 8;
+            bytes[at / 8] |= (uint8_t)piece;
+            if (piece >> 8)
+                bytes[at / 8 + 1] |= (uint8_t)(piece >> 8);
+        }
+    }
+}

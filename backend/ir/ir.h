@@ -163,6 +163,7 @@ struct IrModule {
     Vec(uint32_t) capabilities;   /* likewise */
     struct VulkanInterface *vulkan;
     struct LlvmLibrary *library;
+    Map storage_types;
     /* Private to ir/ */
     Vec(const IrType *) types;
     const IrType *common_types[8];
@@ -291,6 +292,8 @@ int64_t ir_signed_value(const IrValue *constant);
 IrValue *ir_constant_member(IrModule *module, IrValue *constant, uint32_t index);
 /* `count` bits, at most 64, from bit `first` of a scalar Constant; zeros past its end. */
 uint64_t ir_constant_bits(const IrValue *constant, uint32_t first, uint32_t count);
+/* Writes a scalar or vector of numbers into zeroed bytes, as it lies in memory. */
+void ir_constant_store(IrModule *module, IrValue *constant, uint8_t *bytes);
 
 /* ---- Creating and editing (module.c, edit.c) ---- */
 
@@ -308,9 +311,9 @@ IrFunction *ir_find_function(const IrModule *module, const char *name);
 IrBlock *ir_block_new(IrFunction *function, IrBlock *after);
 const IrAnnotation *ir_annotate(IrModule *module, const IrAnnotation *list, uint32_t kind, const uint32_t *words,
                                 uint32_t count);
-void ir_decorate(IrModule *module, IrValue *value, SpvDecoration decoration, const uint32_t *words, uint32_t count);
+void ir_decorate(IrModule *module, IrValue *value, uint32_t decoration, const uint32_t *words, uint32_t count);
 void ir_declare_extension(IrModule *module, const char *name);
-void ir_declare_capability(IrModule *module, SpvCapability capability);
+void ir_declare_capability(IrModule *module, uint32_t capability);
 
 /* Inserts before `before`, or last if that is NULL. */
 void ir_insert(IrBlock *block, IrValue *before, IrValue *inst);

@@ -65,7 +65,7 @@ const IrAnnotation *ir_annotate(IrModule *module, const IrAnnotation *list, uint
     return arena_copy(module->arena, &annotation, sizeof annotation);
 }
 
-void ir_decorate(IrModule *module, IrValue *value, SpvDecoration decoration, const uint32_t *words, uint32_t count)
+void ir_decorate(IrModule *module, IrValue *value, uint32_t decoration, const uint32_t *words, uint32_t count)
 {
     value->decorations = ir_annotate(module, value->decorations, decoration, words, count);
 }
@@ -85,7 +85,7 @@ void ir_declare_extension(IrModule *module, const char *name)
     VEC_PUSH(module->arena, &module->extensions, name);
 }
 
-void ir_declare_capability(IrModule *module, SpvCapability capability)
+void ir_declare_capability(IrModule *module, uint32_t capability)
 {
     VEC_EACH(i, &module->capabilities)
         if (module->capabilities.items[i] == capability)

@@ -1,0 +1,79 @@
+/* What the files that import LLVM IR share. */
+#ifndef KILN_LLVM_IMPORTER_H
+#define KILN_LLVM_IMPORTER_H
+
+#include <llvm-c/Core.h>
+
+#include "backend/ir/builder.h"
+
+/* How deep a type or a constant may nest. SPIR-V allows structs 255 deep. */
+enum { IMPORT_MAX_NESTING = 255 };
+
+typedef struct ImportJob {
+    LLVMValueRef source;
+    IrValue *value; /* a function without its body, or a global without its initialiser */
+} ImportJob;
+
+/* Functions and globals are imported when first named, so what no kernel reaches is never parsed. */
+typedef struct Importer {
+    IrModule *module;
+    LLVMModuleRef source;
+    LLVMContextRef context;
+    LLVMPassManagerRef materialiser;
+    bool keeps_exports;
+    Map types, constants, callees, intrinsics, alias_lists;
+    Vec(ImportJob) jobs;
+    uint32_t jobs_done, nesting;
+
+    /* While a body or an initialiser is imported: */
+    IrBuilder b;
+    IrBlock *prologue; /* takes the instructions of constant expressions */
+    Map locals;
+    const IrValue *current; /* the function or global, for errors */
+    LLVMMetadataRef last_location;
+} Importer;
+
+/* import.c */
+void importer_open(Importer *importer, IrModule *module, LLVMModuleRef source);
+void importer_close(Importer *importer);
+void importer_finish_jobs(Importer *importer);
+bool import_is_kernel(LLVMValueRef function);
+IrFunction *import_function(Importer *importer, LLVMValueRef function);
+/* As import_function(), but a kernel gives a plain copy of itself. */
+IrFunction *import_callee(Importer *importer, LLVMValueRef function);
+IrValue *import_global(Importer *importer, LLVMValueRef global);
+_Noreturn void import_error(Importer *importer, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* values.c */
+const IrType *import_type(Importer *importer, LLVMTypeRef type);
+IrValue *import_value(Importer *importer, LLVMValueRef value);
+IrValue *import_operand(Importer *importer, LLVMValueRef user, unsigned index);
+const char *import_name(Importer *importer, LLVMValueRef value);
+
+/* body.c */
+void import_body(Importer *importer, LLVMValueRef source, IrFunction *function);
+
+/* operations.c: instructions other than phis and terminators, and constant expressions. NULL if there is no value. */
+IrValue *import_operation(Importer *importer, LLVMValueRef source, LLVMOpcode opcode);
+uint32_t import_fast_math(LLVMValueRef inst);
+/* An integer operation that, unlike SPIR-V's, also takes bools. */
+IrValue *import_integer_operation(IrBuilder *b, IrOp op, IrValue *x, IrValue *y);
+
+/* memory.c: the same, for what touches memory or addresses. */
+IrValue *import_memory_operation(Importer *importer, LLVMValueRef source, LLVMOpcode opcode, const IrType *type);
+
+/* intrinsics.c */
+bool import_is_intrinsic(LLVMValueRef function);
+IrValue *import_intrinsic(Importer *importer, LLVMValueRef call, LLVMValueRef callee);
+
+/* metadata.c */
+void import_kernel(Importer *importer, LLVMValueRef source, IrFunction *function);
+void import_attached_metadata(Importer *importer, LLVMValueRef source, IrValue *value);
+void import_instruction_metadata(Importer *importer, LLVMValueRef source, IrValue *inst);
+void import_loop_hint(Importer *importer, LLVMValueRef branch, IrBlock *header);
+void import_module_metadata(Importer *importer);
+const SourceLocation *import_location(Importer *importer, LLVMValueRef source);
+/* NULL if absent. index is an LLVMAttributeIndex. */
+LLVMAttributeRef import_attribute(LLVMValueRef function_or_call, unsigned index, const char *name);
+
+#endif
