@@ -29,10 +29,23 @@ libbackend_a_SOURCES = \
 	backend/llvm/operations.c \
 	backend/llvm/read.c \
 	backend/llvm/values.c \
+	backend/opencl/hints.c \
+	backend/opencl/pointees.c \
+	backend/opencl/storage.c \
+	backend/opencl/storage.h \
+	backend/opencl/work_item_globals.c \
 	backend/passes.h \
+	backend/spirv/declare.c \
+	backend/spirv/decorate.c \
+	backend/spirv/emit.c \
+	backend/spirv/emit.h \
+	backend/spirv/emitter.h \
+	backend/spirv/entry_points.c \
 	backend/spirv/grammar.c \
 	backend/spirv/grammar.h \
 	backend/spirv/numbers.h \
+	backend/spirv/require.c \
+	backend/spirv/writer.c \
 	backend/target.c \
 	backend/target.h \
 	backend/target_tables.c \
