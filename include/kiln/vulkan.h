@@ -58,8 +58,8 @@ KILN_API void kiln_vulkan_program_destroy(KilnVulkanProgram *program);
 typedef void KilnVulkanPrint(void *user, const char *text, size_t size);
 
 /* Call it when all dispatches recorded so far have completed and will not be submitted again. It hands their printf
- * output to print, which may be NULL, and keeps their descriptor sets for later dispatches. KILN_ERROR_MEMORY means that
- * the end of the output was lost. */
+ * output to print, which may be NULL, and keeps their descriptor sets for later dispatches. KILN_ERROR_MEMORY means
+ * that the end of the output was lost. */
 KILN_API KilnStatus kiln_vulkan_finish(KilnVulkanProgram *program, KilnVulkanPrint *print, void *user,
                                        KilnError *error);
 
@@ -132,8 +132,8 @@ KILN_API KilnStatus kiln_vulkan_dispatch(KilnVulkanKernel *kernel, VkCommandBuff
                                          const KilnVulkanRange *range, KilnError *error);
 
 /* The pipeline for this range's work-group size and the present sizes of local arguments, and its layout. The kernel
- * owns both; either result may be NULL. A dispatch creates what it lacks, so call this only to pay for that early, or to
- * record the commands yourself. */
+ * owns both; either result may be NULL. A dispatch creates what it lacks, so call this only to pay for that early, or
+ * to record the commands yourself. */
 KILN_API KilnStatus kiln_vulkan_pipeline(KilnVulkanKernel *kernel, const KilnVulkanRange *range, VkPipeline *pipeline,
                                          VkPipelineLayout *layout, KilnError *error);
 

@@ -1,0 +1,9 @@
+/* kiln-device: the commands of kiln that need OpenCL or Vulkan. kiln hands over to it. */
+#include "driver/commands.h"
+
+static const Command *const commands[] = { &command_run, NULL };
+
+int main(int argc, char **argv)
+{
+    return commands_main(commands, argc, argv);
+}

@@ -1,0 +1,119 @@
+"""Where the drivers are, what is known to be wrong with them, and the process that runs kernels on one."""
+
+import os
+import select
+import signal
+import subprocess
+import tempfile
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+TESTS = Path(__file__).resolve().parent.parent
+SILENCE_LIMIT_SECONDS = 300
+REPLY_MARK = b"\x1e"
+
+
+@dataclass
+class Driver:
+    name: str
+    api: str
+    manifest: Path | None  # its ICD file or folder; None if it is not installed
+    takes_spirv: bool = True
+    layers: Path | None = None
+
+    def environment(self) -> dict[str, str]:
+        variable = "OCL_ICD_VENDORS" if self.api == "opencl" else "VK_ICD_FILENAMES"
+        layers = {"VK_LAYER_PATH": str(self.layers)} if self.layers else {}
+        return {**os.environ, variable: str(self.manifest), **layers}
+
+
+def find_drivers() -> list[Driver]:
+    """Every driver that the tests know. The first of each API that is present gets the most thorough runs."""
+    prefixes = Path(os.environ.get("KILN_DRIVERS", TESTS.parent / ".deps-local")).resolve()
+
+    def find(root: Path, pattern: str) -> Path | None:
+        return min(root.glob(pattern), default=None)
+
+    lavapipe = f"share/vulkan/icd.d/lvp_icd.{os.uname().machine}.json"
+    layers = find(prefixes, "layers/share/vulkan/explicit_layer.d")
+    return [
+        Driver("intel", "opencl", find(prefixes, "intel/etc/OpenCL/vendors")),
+        Driver("pocl", "opencl", find(prefixes, "pocl/etc/OpenCL/vendors")),
+        Driver("pocl3", "opencl", find(Path("/etc/OpenCL/vendors"), "pocl.icd"), takes_spirv=False),
+        Driver("lavapipe", "vulkan", find(prefixes / "lavapipe", lavapipe), layers=layers),
+        Driver("lavapipe22", "vulkan", find(Path("/usr"), lavapipe), layers=layers),
+    ]
+
+
+@dataclass
+class Fault:
+    drivers: list[str]
+    tests: list[str]
+    build: str
+    reason: str
+
+    def covers(self, driver: str, test: str, build: str) -> bool:
+        names = (test, test.partition(":")[0])
+        return (any(fnmatchcase(driver, pattern) for pattern in self.drivers) and fnmatchcase(build, self.build)
+                and any(fnmatchcase(name, pattern) for pattern in self.tests for name in names))
+
+
+def read_faults() -> list[Fault]:
+    lines = (TESTS / "driver-faults.txt").read_text("utf-8").splitlines()
+    rows = [line.split("|", 3) for line in lines if line.strip() and not line.startswith("#")]
+    return [Fault(drivers.split(), tests.split(), build.strip(), reason.strip())
+            for drivers, tests, build, reason in rows]
+
+
+@dataclass
+class Reply:
+    status: str  # "ok", "unfit" or "failed"
+    text: str
+    printed: str
+
+
+class Launcher:
+    """launcher.c on one driver. It stays up, since starting a driver is slow, and starts again after a crash."""
+
+    def __init__(self, program: Path, driver: Driver) -> None:
+        self.program, self.driver = program, driver
+        self.process: subprocess.Popen[bytes] | None = None
+        self.errors = tempfile.TemporaryFile("a+b")
+
+    def ask(self, *words: str) -> Reply:
+        if not self.process:
+            self.process = subprocess.Popen([self.program, self.driver.api], env=self.driver.environment(),
+                                            stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=self.errors)
+        assert self.process.stdin and self.process.stdout
+        self.errors.truncate(0)
+        try:
+            self.process.stdin.write(os.fsencode("\t".join(words) + "\n"))
+            self.process.stdin.flush()
+        except BrokenPipeError:
+            return self.report_end()
+        received = bytearray()
+        while not (received.endswith(REPLY_MARK) and received.count(REPLY_MARK) == 2):
+            if not select.select([self.process.stdout], [], [], SILENCE_LIMIT_SECONDS)[0]:
+                self.process.kill()
+                self.close()
+                return Reply("failed", f"no answer in {SILENCE_LIMIT_SECONDS} s", "")
+            if not (chunk := os.read(self.process.stdout.fileno(), 1 << 16)):
+                return self.report_end()
+            received += chunk
+        printed, reply, _ = (part.decode(errors="replace") for part in received.split(REPLY_MARK))
+        status, _, text = reply.partition(" ")
+        return Reply(status, text, printed)
+
+    def report_end(self) -> Reply:
+        status = self.close()
+        self.errors.seek(0)
+        cause = signal.strsignal(-status) if status < 0 else f"status {status}"
+        return Reply("failed", f"the process ended ({cause})\n{self.errors.read().decode(errors='replace')}", "")
+
+    def close(self) -> int:
+        process, self.process = self.process, None
+        if not process:
+            return 0
+        process.communicate()
+        return process.returncode

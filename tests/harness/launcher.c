@@ -1,0 +1,167 @@
+/* Runs kernels on one device for the test runner, which a crash of the driver then cannot take down.
+ *
+ * usage: launcher DEVICE
+ *
+ * Each line of input is a request, with tabs between its words:
+ *   bundle FOLDER FILE                   loads the variant that suits the device, and answers with its index
+ *   source FOLDER BUNDLE OPTIONS FILE... has the OpenCL driver compile the files, whose kernels are those of the bundle
+ *   run WORD...  /  expect WORD...       as in tests/README.md
+ *   save BUFFER FILE                     writes a result of the last launch
+ * The answer follows what the kernel printed, between two record separators: "ok", "unfit" or "failed", and a text. */
+#include "config.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "device/session.h"
+#include "driver/file.h"
+#include "fatbin/error.h"
+#include "tests/harness/expect.h"
+
+typedef struct Launcher {
+    const Device *device;
+    Arena session_arena, launch_arena;
+    KilnBundle *bundle;
+    Session *session;
+    Launch launch;
+    char answer[32];
+} Launcher;
+
+static void forget_launch(Launcher *launcher)
+{
+    arena_release(&launcher->launch_arena);
+    launcher->launch = (Launch){ 0 };
+}
+
+static void unload(Launcher *launcher)
+{
+    forget_launch(launcher);
+    if (launcher->session)
+        launcher->session->api->close(launcher->session);
+    kiln_bundle_close(launcher->bundle);
+    arena_release(&launcher->session_arena);
+    *launcher = (Launcher){ .device = launcher->device };
+}
+
+static KilnStatus open_bundle(Launcher *launcher, const Words *words, KilnError *error)
+{
+    unload(launcher);
+    if (chdir(words->items[0]) != 0)
+        return ERROR_SET(error, KILN_ERROR_IO, "cannot enter '%s': %s", words->items[0], strerror(errno));
+    return kiln_bundle_open_file(words->items[1], &launcher->bundle, error);
+}
+
+static KilnStatus load_bundle(Launcher *launcher, const Words *words, KilnError *error)
+{
+    KilnStatus status = open_bundle(launcher, words, error);
+    if (!status)
+        status = launcher->device->api->open(&launcher->session_arena, launcher->device, launcher->bundle,
+                                             &launcher->session, error);
+    if (!status)
+        snprintf(launcher->answer, sizeof launcher->answer, "%zu", launcher->session->variant->index);
+    return status;
+}
+
+#ifdef HAVE_OPENCL
+static KilnStatus load_source(Launcher *launcher, const Words *words, KilnError *error)
+{
+    KilnStatus status = open_bundle(launcher, words, error);
+    if (status)
+        return status;
+    Words texts = { 0 };
+    for (uint32_t i = 3; i < words->count; i++) {
+        Bytes text;
+        if (file_try_read(&launcher->session_arena, words->items[i], &text) != 0)
+            return ERROR_SET(error, KILN_ERROR_IO, "cannot read '%s'", words->items[i]);
+        VEC_PUSH(&launcher->session_arena, &texts, text.data);
+    }
+    return opencl_open_source(&launcher->session_arena, launcher->device, &texts, words->items[2],
+                              kiln_bundle_variant(launcher->bundle, 0), &launcher->session, error);
+}
+#endif
+
+static KilnStatus run(Launcher *launcher, const Words *words, KilnError *error)
+{
+    static const Option options[] = { LAUNCH_OPTIONS, { 0 } };
+    Arena *arena = &launcher->launch_arena;
+    CommandLine line = { 0 };
+    forget_launch(launcher);
+    if (!options_parse(arena, options, words, &line))
+        return ERROR_SET(error, KILN_ERROR_ARGUMENT, "the options of a launch are --global, --local and --offset");
+    KilnStatus status = launch_parse(arena, launcher->session->variant, &line, 0, &launcher->launch, error);
+    return status ? status : launcher->session->api->launch(arena, launcher->session, &launcher->launch, error);
+}
+
+static KilnStatus expect(Launcher *launcher, const Words *words, KilnError *error)
+{
+    return expect_check(&launcher->launch_arena, &launcher->launch, words, error);
+}
+
+static KilnStatus save(Launcher *launcher, const Words *words, KilnError *error)
+{
+    Values results;
+    KilnStatus status = expect_select(&launcher->launch_arena, &launcher->launch, words->items[0], &results, error);
+    if (!status && !file_write(words->items[1], results.bytes, results.size))
+        return ERROR_SET(error, KILN_ERROR_IO, "cannot write '%s'", words->items[1]);
+    return status;
+}
+
+typedef struct Request {
+    const char *name;
+    KilnStatus (*serve)(Launcher *launcher, const Words *words, KilnError *error);
+    uint32_t least_words;
+    bool needs_session, needs_launch;
+} Request;
+
+static const Request requests[] = {
+    { "bundle", load_bundle, 2 },
+#ifdef HAVE_OPENCL
+    { "source", load_source, 4 },
+#endif
+    { "run", run, 0, .needs_session = true },
+    { "expect", expect, 0, .needs_launch = true },
+    { "save", save, 2, .needs_launch = true },
+};
+
+static KilnStatus serve(Arena *arena, Launcher *launcher, char *line, KilnError *error)
+{
+    Words words = { 0 };
+    line[strcspn(line, "\n")] = '\0';
+    const char *name = strsep(&line, "\t");
+    while (line)
+        VEC_PUSH(arena, &words, strsep(&line, "\t"));
+    for (const Request *request = requests; request < requests + COUNT_OF(requests); request++) {
+        bool is_ready = (!request->needs_session || (launcher->session && launcher->session->variant)) &&
+                        (!request->needs_launch || launcher->launch.arguments);
+        if (strcmp(request->name, name) == 0 && words.count >= request->least_words && is_ready)
+            return request->serve(launcher, &words, error);
+    }
+    return ERROR_SET(error, KILN_ERROR_ARGUMENT, "the launcher cannot '%s' now", name);
+}
+
+int main(int argc, char **argv)
+{
+    Arena arena = { 0 };
+    Devices devices = { 0 };
+    KilnError error;
+    if (devices_find(&arena, argc > 1 ? argv[1] : "vulkan", true, &devices, &error)) {
+        fprintf(stderr, "%s\n", error.message);
+        return EXIT_FAILURE;
+    }
+    Launcher launcher = { .device = &devices.items[0] };
+    char *line = NULL;
+    for (size_t capacity = 0; getline(&line, &capacity, stdin) > 0; launcher.answer[0] = '\0') {
+        KilnStatus status = serve(&arena, &launcher, line, &error);
+        if (status)
+            printf("\x1e%s %s\x1e", status == KILN_ERROR_NO_MATCH ? "unfit" : "failed", error.message);
+        else
+            printf("\x1eok %s\x1e", launcher.answer);
+        fflush(stdout);
+    }
+    free(line);
+    unload(&launcher);
+    return EXIT_SUCCESS;
+}

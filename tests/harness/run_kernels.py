@@ -1,0 +1,38 @@
+#!/usr/bin/env python3
+"""Runs the kernel tests, whose format tests/README.md describes."""
+
+import sys
+from pathlib import Path
+
+from drivers import TESTS
+from engine import Suite, make_parser
+from testfile import SUFFIXES, Case, FormatError, read_cases
+
+KERNELS = TESTS / "kernels"
+
+
+def find_cases(suite: Suite, choice: str) -> list[Case]:
+    """choice is a folder, a file or FILE:CASE, named from the current folder or from tests/kernels."""
+    location, _, wanted = choice.partition(":")
+    root = (Path(location) if Path(location).exists() else KERNELS / location).resolve()
+    cases: list[Case] = []
+    for path in [root] if root.is_file() else sorted(p for p in root.rglob("*") if p.suffix in SUFFIXES):
+        name = str(path.relative_to(KERNELS) if path.is_relative_to(KERNELS) else path)
+        try:
+            cases += [case for case in read_cases(path, name) if not wanted or case.name == f"{name}:{wanted}"]
+        except FormatError as error:
+            suite.record("failed", name, str(error))
+    if not cases:
+        suite.record("failed", choice, "there is no such test")
+    return cases
+
+
+def main() -> int:
+    parser = make_parser(__doc__)
+    parser.add_argument("tests", nargs="*", default=[str(KERNELS)], help="folders, files or FILE:CASE (default: all)")
+    suite = Suite(parser.parse_args())
+    return suite.run([case for choice in suite.settings.tests for case in find_cases(suite, choice)])
+
+
+if __name__ == "__main__":
+    sys.exit(main())
