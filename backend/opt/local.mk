@@ -1,0 +1,14 @@
+libbackend_a_SOURCES += \
+	backend/opt/fold.h \
+	backend/opt/fold_blocks.c \
+	backend/opt/fold_composites.c \
+	backend/opt/fold_constants.c \
+	backend/opt/fold_integers.c \
+	backend/opt/fold_pointers.c \
+	backend/opt/inline.c \
+	backend/opt/parts.c \
+	backend/opt/parts.h \
+	backend/opt/promote.c \
+	backend/opt/simplify.c \
+	backend/opt/ssa.c \
+	backend/opt/ssa.h

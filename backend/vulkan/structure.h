@@ -1,0 +1,78 @@
+/* What the steps of vulkan_structurise() share. structurise.c gives the plan. */
+#ifndef KILN_VULKAN_STRUCTURE_H
+#define KILN_VULKAN_STRUCTURE_H
+
+#include "backend/ir/builder.h"
+
+/* Which work-items must run a block together. */
+typedef enum Convergence { CONVERGENCE_NONE, CONVERGENCE_SUBGROUP, CONVERGENCE_WORK_GROUP } Convergence;
+
+/* A loop, or the whole function, which has no parent and no blocks of its own here. */
+typedef struct StructureLoop {
+    struct StructureLoop *parent;
+    uint32_t depth;
+    IrBlock *header;
+    IrBlock *entry; /* an empty block in the parent, through which all come to the header */
+    IrBlock *latch; /* the one block that goes back to the header, and nowhere else */
+    IrBlock *built; /* the header in the result; its merge block and continue target are the loop's */
+    uint64_t furthest_exit;
+} StructureLoop;
+
+/* The note of a block, from structure_find_loops() until the result is built. */
+typedef struct StructureNode {
+    IrBlock *block;
+    StructureLoop *loop;  /* the innermost around it */
+    StructureLoop *opens; /* the loop whose entry it is, or NULL */
+    /* The tree that structure_plan() makes */
+    struct StructureNode *parent;
+    Vec(struct StructureNode *) followers;
+    bool is_arm, is_guarded;
+    /* Private to the plan */
+    bool continues;
+    uint32_t level, weight, nesting;
+    uint64_t furthest;
+    struct StructureNode *anchor;
+    /* Private to the builder */
+    IrValue *flag;
+    IrBlock *case_block;
+    const struct StructureNode *case_of;
+} StructureNode;
+
+typedef struct Structure {
+    IrModule *module;
+    IrFunction *function;
+    Arena *scratch;
+    const Map *converging_functions; /* to a pointer to their Convergence */
+    uint32_t first_new_id;           /* blocks from this one on are ours */
+    StructureLoop root;
+    bool has_guards;
+} Structure;
+
+static inline StructureNode *structure_node(const IrBlock *block)
+{
+    return block->note;
+}
+
+/* structurise.c */
+Convergence structure_convergence(const Structure *structure, const IrBlock *block);
+/* An empty block that branches to `to`. */
+IrBlock *structure_block_to(const Structure *structure, IrBlock *to);
+
+/* structure_values.c */
+void structure_demote_phis(Structure *structure);
+/* Requires that each block's note is its StructureLoop. */
+void structure_restore_values(Structure *structure);
+
+/* structure_cycles.c */
+void structure_reduce_cycles(Structure *structure);
+
+/* structure_loops.c */
+void structure_find_loops(Structure *structure);
+
+/* structure_plan.c */
+void structure_plan(Structure *structure);
+
+/* structure_build.c */
+void structure_build(Structure *structure);
+
+#endif

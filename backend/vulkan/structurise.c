@@ -1,0 +1,137 @@
+/* Makes any control flow structured, as Vulkan demands. No pass may change an edge after this one.
+ *
+ * 1. Phis become variables, so that edges can be moved freely (structure_values.c).
+ * 2. A cycle with several entries gets one header that dispatches on a variable (structure_cycles.c).
+ * 3. Each loop gets one entry, one latch, and exits that leave one loop at a time (structure_loops.c).
+ * 4. The blocks are placed in a tree that follows dominance, with a guard on each that some path must skip
+ *    (structure_plan.c), and the tree is written out as constructs (structure_build.c).
+ * 5. Values that no longer dominate their uses become variables too, and all are promoted again.
+ *
+ * Only a bare return is ever copied, so the code stays linear, and a barrier stays one barrier. */
+#include "backend/passes.h"
+#include "backend/vulkan/structure.h"
+
+/* SPIR-V allows 16,383 cases in one OpSwitch. */
+enum { MOST_CASES = 16000 };
+
+static Convergence instruction_convergence(const Structure *structure, const IrValue *inst)
+{
+    if (inst->op == SpvOpFunctionCall) {
+        const Convergence *callee = map_get(structure->converging_functions, MAP_KEY(ir_callee(inst)));
+        return callee ? *callee : CONVERGENCE_NONE;
+    }
+    if (inst->op == SpvOpControlBarrier) {
+        uint64_t scope = 0;
+        bool subgroup = ir_match_int(ir_operand(inst, 0), &scope) && scope == SpvScopeSubgroup;
+        return subgroup ? CONVERGENCE_SUBGROUP : CONVERGENCE_WORK_GROUP;
+    }
+    bool group = (inst->op >= SpvOpGroupNonUniformElect && inst->op <= SpvOpGroupNonUniformQuadSwap) ||
+                 (inst->op >= SpvOpSubgroupBallotKHR && inst->op <= SpvOpSubgroupReadInvocationKHR);
+    return group ? CONVERGENCE_SUBGROUP : CONVERGENCE_NONE;
+}
+
+Convergence structure_convergence(const Structure *structure, const IrBlock *block)
+{
+    Convergence widest = CONVERGENCE_NONE;
+    IR_EACH_INST(inst, block) {
+        Convergence convergence = instruction_convergence(structure, inst);
+        widest = convergence > widest ? convergence : widest;
+    }
+    return widest;
+}
+
+IrBlock *structure_block_to(const Structure *structure, IrBlock *to)
+{
+    IrBuilder b = ir_builder_at_end(ir_block_new(structure->function, NULL));
+    return ir_build_branch(&b, to)->block;
+}
+
+/* Whether the block only ends the function, perhaps with the value of what was a phi. */
+static bool is_bare_exit(const IrBlock *block)
+{
+    const IrValue *first = block->first;
+    return !ir_successor_count(block) &&
+           (first == block->last || (first->op == SpvOpLoad && first->next == block->last &&
+                                     block->last->op == SpvOpReturnValue && ir_operand(block->last, 0) == first));
+}
+
+static IrBlock *copy_exit(IrBlock *exit)
+{
+    IrBuilder b = ir_builder_at_end(ir_block_new(exit->function, NULL));
+    b.location = exit->last->location;
+    IrValue *value = exit->last->operand_count ? ir_operand(exit->last, 0) : NULL;
+    if (value == exit->first)
+        value = ir_build_like(&b, value, value->type, value->operands, value->operand_count);
+    return ir_build_like(&b, exit->last, exit->last->type, &value, exit->last->operand_count)->block;
+}
+
+/* A return is allowed in any construct, whereas a jump to a shared one would need guards. */
+static void copy_exits(IrFunction *function)
+{
+    IR_EACH_BLOCK(exit, function) {
+        if (exit->predecessors.count < 2 || !is_bare_exit(exit))
+            continue;
+        for (uint32_t i = 1; i < exit->predecessors.count; i++)
+            ir_redirect(exit->predecessors.items[i], exit, copy_exit(exit));
+    }
+}
+
+static void split_long_switch(IrValue *jump)
+{
+    while (jump->op == SpvOpSwitch && jump->operand_count > MOST_CASES) {
+        IrBuilder b = ir_builder_at_end(ir_block_new(jump->block->function, NULL));
+        b.location = jump->location;
+        uint32_t first = jump->operand_count -= MOST_CASES - 1;
+        ir_build_switch(&b, ir_operand(jump, 0), jump->blocks[0], jump->operands + first, jump->blocks + first,
+                        MOST_CASES - 1);
+        jump->blocks[0] = b.block;
+    }
+}
+
+static void structurise_function(Structure *structure)
+{
+    structure_demote_phis(structure);
+    copy_exits(structure->function);
+    IR_EACH_BLOCK(block, structure->function)
+        split_long_switch(block->last);
+    structure_reduce_cycles(structure);
+    structure_find_loops(structure);
+    structure_plan(structure);
+    structure_build(structure);
+    structure_restore_values(structure);
+}
+
+static Convergence function_convergence(const Structure *structure)
+{
+    Convergence widest = CONVERGENCE_NONE;
+    IR_EACH_BLOCK(block, structure->function) {
+        Convergence convergence = structure_convergence(structure, block);
+        widest = convergence > widest ? convergence : widest;
+    }
+    return widest;
+}
+
+void vulkan_structurise(IrModule *module)
+{
+    Map converging_functions = { 0 };
+    IrFunctions order = ir_call_order(module, module->functions.items, module->functions.count);
+    VEC_EACH(i, &order) {
+        IrFunction *function = order.items[i];
+        Arena scratch = { 0 };
+        Structure structure = {
+            .module = module,
+            .function = function,
+            .scratch = &scratch,
+            .converging_functions = &converging_functions,
+            .first_new_id = module->value_count,
+        };
+        Convergence convergence = function->kernel ? CONVERGENCE_NONE : function_convergence(&structure);
+        if (convergence != CONVERGENCE_NONE)
+            map_set(module->arena, &converging_functions, MAP_KEY(function),
+                    arena_copy(module->arena, &convergence, sizeof convergence));
+        ir_analyse_flow(function);
+        if (function->block_count > 1)
+            structurise_function(&structure);
+        arena_release(&scratch);
+    }
+}
