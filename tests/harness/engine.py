@@ -76,7 +76,7 @@ class Suite:
 
     def drivers_for(self, case: Case, build: Build) -> list[Driver]:
         """Modes test kiln rather than a driver, so only the first driver of an API gets more than one."""
-        if not case.launches and not case.selects:
+        if not (case.launches or case.selects or case.creates_pipelines):
             return []
         chosen: list[Driver] = []
         every_driver = self.settings.full or build.mode == self.wanted_builds(case)[0].mode
@@ -204,7 +204,10 @@ class CaseRun:
                 self.run_unless_remembered(bundle, driver)
                 self.suite.record("passed", what)
             except Failure as failure:
-                self.suite.record("failed", what, str(failure))
+                if self.case.excused_by_source and self.fails_from_source(bundle, driver):
+                    self.suite.record("skipped", what, f"{self.case.name} also fails from source")
+                else:
+                    self.suite.record("failed", what, str(failure))
             except Skip as skip:
                 self.suite.record("skipped", what, str(skip))
 
@@ -228,62 +231,78 @@ class CaseRun:
 
     def execute(self, bundle: Path, driver: Driver) -> None:
         reference = self.compute_reference(bundle, driver)
-        launcher = self.launchers[driver.name]
+        variant = self.ask(driver, "loading", "bundle", str(self.case.path.parent), str(bundle)).text
+        if self.case.selects.get(driver.name, variant) != variant:
+            raise Failure(f"variant {variant} was selected, not {self.case.selects[driver.name]}")
+        if self.case.creates_pipelines:
+            self.ask(driver, "creating pipelines", "pipelines")
+        self.check_launches(driver, reference)
 
-        def ask(place: str, *words: str) -> Reply:
-            reply = launcher.ask(*words)
-            if reply.status == "unfit" and driver.name in self.case.unfit:
-                raise Skip(f"{driver.name} lacks a feature")
-            return require(reply, place)
+    def ask(self, driver: Driver, place: str, *words: str) -> Reply:
+        reply = self.launchers[driver.name].ask(*words)
+        if reply.status == "unfit" and driver.name in self.case.unfit:
+            raise Skip(f"{driver.name} lacks a feature")
+        if reply.status != "ok":
+            raise Failure(f"{place}: {reply.text}")
+        return reply
 
-        loaded = ask("loading", "bundle", str(self.case.path.parent), str(bundle))
-        if self.case.selects.get(driver.name, loaded.text) != loaded.text:
-            raise Failure(f"variant {loaded.text} was selected, not {self.case.selects[driver.name]}")
+    def check_launches(self, driver: Driver, reference: Driver) -> None:
         wrong: list[str] = []
         for index, launch in enumerate(self.case.launches):
-            check_printed(launch, ask(launch.place, "run", *launch.words).printed)
+            check_printed(launch, self.ask(driver, launch.place, "run", *launch.words).printed)
             for words in launch.expectations:
                 if words[1:2] == ["source"]:
                     words = [words[0], f"@{self.reference_file(reference, index, words[0])}", *words[2:]]
-                if (reply := launcher.ask("expect", *words)).status != "ok":
+                if (reply := self.launchers[driver.name].ask("expect", *words)).status != "ok":
                     wrong.append(f"{launch.place}: {reply.text}")
         if wrong:
             raise Failure("\n".join(wrong))
 
-    def reference_file(self, driver: str, launch: int, argument: str) -> Path:
-        return self.scratch / f"{driver}-{launch}-{argument}.bin"
+    def source_driver(self, driver: Driver) -> Driver:
+        for candidate in [driver, *self.suite.all_drivers]:
+            if candidate.api == "opencl" and candidate.manifest:
+                return candidate
+        raise missing("no OpenCL driver is installed to compute from source")
 
-    def compute_reference(self, bundle: Path, driver: Driver) -> str:
-        """Saves what a driver computes from the source, if the case asks for that, and returns the driver's name."""
+    def load_source(self, bundle: Path, driver: Driver) -> None:
+        options = " ".join(["-I.", *(option for option in self.case.options if not option.startswith("--"))])
+        self.ask(driver, f"building the source on {driver.name}", "source", str(self.case.path.parent), str(bundle),
+                 options, self.case.path.name, *self.case.inputs)
+
+    def fails_from_source(self, bundle: Path, driver: Driver) -> bool:
+        try:
+            driver = self.source_driver(driver)
+        except (Failure, Skip):
+            return False
+        try:
+            self.load_source(bundle, driver)
+            self.check_launches(driver, driver)
+        except Failure:
+            return True
+        return False
+
+    def reference_file(self, driver: Driver, launch: int, argument: str) -> Path:
+        return self.scratch / f"{driver.name}-{launch}-{argument}.bin"
+
+    def compute_reference(self, bundle: Path, driver: Driver) -> Driver:
+        """Saves what is computed from the source, if the case asks for that, and returns the driver that did it."""
         wanted = [[words[0] for words in launch.expectations if words[1:2] == ["source"]]
                   for launch in self.case.launches]
         if not any(wanted):
-            return ""
-        name = next((d.name for d in [driver, *self.suite.all_drivers] if d.api == "opencl" and d.manifest), None)
-        if not name:
-            raise missing("no OpenCL driver is installed to compute from source")
-        if name not in self.references:
-            launcher, folder = self.launchers[name], str(self.case.path.parent)
-            options = " ".join(["-I.", *(option for option in self.case.options if not option.startswith("--"))])
-            require(launcher.ask("source", folder, str(bundle), options, self.case.path.name, *self.case.inputs),
-                    f"building the source on {name}")
+            return driver
+        driver = self.source_driver(driver)
+        if driver.name not in self.references:
+            self.load_source(bundle, driver)
             for index, launch in enumerate(self.case.launches):
-                require(launcher.ask("run", *launch.words), f"{launch.place}, from source on {name}")
+                self.ask(driver, f"{launch.place}, from source on {driver.name}", "run", *launch.words)
                 for argument in wanted[index]:
-                    path = self.reference_file(name, index, argument)
-                    require(launcher.ask("save", argument, str(path)), launch.place)
-            self.references.add(name)
-        return name
+                    self.ask(driver, launch.place, "save", argument, str(self.reference_file(driver, index, argument)))
+            self.references.add(driver.name)
+        return driver
 
 
 def missing(reason: str) -> Exception:
     return Failure(reason) if os.environ.get("CI") == "true" else Skip(reason)
-
-
-def require(reply: Reply, place: str) -> Reply:
-    if reply.status != "ok":
-        raise Failure(f"{place}: {reply.text}")
-    return reply
 
 
 def check_printed(launch: Launch, text: str) -> None:

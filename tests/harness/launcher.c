@@ -5,6 +5,7 @@
  * Each line of input is a request, with tabs between its words:
  *   bundle FOLDER FILE                   loads the variant that suits the device, and answers with its index
  *   source FOLDER BUNDLE OPTIONS FILE... has the OpenCL driver compile the files, whose kernels are those of the bundle
+ *   pipelines                            creates the Vulkan pipeline of every kernel
  *   run WORD...  /  expect WORD...       as in tests/README.md
  *   save BUFFER FILE                     writes a result of the last launch
  * The answer follows what the kernel printed, between two record separators: "ok", "unfit" or "failed", and a text. */
@@ -20,6 +21,9 @@
 #include "driver/file.h"
 #include "fatbin/error.h"
 #include "tests/harness/expect.h"
+#ifdef HAVE_VULKAN
+#include "device/vulkan_session.h"
+#endif
 
 typedef struct Launcher {
     const Device *device;
@@ -83,6 +87,32 @@ static KilnStatus load_source(Launcher *launcher, const Words *words, KilnError 
 }
 #endif
 
+#ifdef HAVE_VULKAN
+static KilnStatus create_pipeline(KilnVulkanProgram *program, const KilnKernel *signature, KilnError *error)
+{
+    enum { LOCAL_BYTES = 1024 };
+    const KilnVulkanRange range = { .dimensions = 2, .global_size = { 64, 64 } };
+    KilnVulkanKernel *kernel;
+    KilnStatus status = kiln_vulkan_kernel(program, signature->name, &kernel, error);
+    for (uint32_t i = 0; i < signature->argument_count && !status; i++)
+        if (signature->arguments[i]->kind == KILN_ARGUMENT_LOCAL)
+            status = kiln_vulkan_set_local(kernel, i, LOCAL_BYTES, error);
+    return status ? status : kiln_vulkan_pipeline(kernel, &range, NULL, NULL, error);
+}
+
+static KilnStatus create_pipelines(Launcher *launcher, const Words *words, KilnError *error)
+{
+    (void)words;
+    if (launcher->session->api != &vulkan_api)
+        return ERROR_SET(error, KILN_ERROR_ARGUMENT, "only Vulkan has pipelines");
+    const VulkanSession *session = (VulkanSession *)launcher->session;
+    KilnStatus status = KILN_OK;
+    for (size_t i = 0; i < session->base.variant->kernel_count && !status; i++)
+        status = create_pipeline(session->program, session->base.variant->kernels[i], error);
+    return vulkan_report_complaints(session, status, error);
+}
+#endif
+
 static KilnStatus run(Launcher *launcher, const Words *words, KilnError *error)
 {
     static const Option options[] = { LAUNCH_OPTIONS, { 0 } };
@@ -120,6 +150,9 @@ static const Request requests[] = {
     { "bundle", load_bundle, 2 },
 #ifdef HAVE_OPENCL
     { "source", load_source, 4 },
+#endif
+#ifdef HAVE_VULKAN
+    { "pipelines", create_pipelines, 0, .needs_session = true },
 #endif
     { "run", run, 0, .needs_session = true },
     { "expect", expect, 0, .needs_launch = true },

@@ -58,6 +58,8 @@ class Case:
     messages: list[str] = field(default_factory=list)
     has: list[str] = field(default_factory=list)
     lacks: list[str] = field(default_factory=list)
+    creates_pipelines: bool = False  # of every kernel, on Vulkan
+    excused_by_source: bool = False  # someone else's test, which may be wrong: it must also pass from source
 
     def builds(self) -> list[Build]:
         is_run_source = self.launches and self.path.suffix in SOURCE_SUFFIXES and not self.bundled
