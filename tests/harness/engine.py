@@ -242,9 +242,7 @@ class CaseRun:
         reply = self.launchers[driver.name].ask(*words)
         if reply.status == "unfit" and driver.name in self.case.unfit:
             raise Skip(f"{driver.name} lacks a feature")
-        if reply.status != "ok":
-            raise Failure(f"{place}: {reply.text}")
-        return reply
+        return require(reply, place)
 
     def check_launches(self, driver: Driver, reference: Driver) -> None:
         wrong: list[str] = []
@@ -303,6 +301,12 @@ class CaseRun:
 
 def missing(reason: str) -> Exception:
     return Failure(reason) if os.environ.get("CI") == "true" else Skip(reason)
+
+
+def require(reply: Reply, place: str) -> Reply:
+    if reply.status != "ok":
+        raise Failure(f"{place}: {reply.text}")
+    return reply
 
 
 def check_printed(launch: Launch, text: str) -> None:
