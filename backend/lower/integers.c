@@ -95,34 +95,21 @@ static Expansion *find_expansion(const Legality *legality, const IrValue *inst)
         if ((inst->flags & IR_SATURATE) && legality_lacks_integer(legality, inst->type))
             return integer_expand_from_float;
         return limbs_are_several(legality, inst->type) ? integer_expand_from_float : NULL;
-    case SpvOpGroupNonUniformIAdd:
-    case SpvOpGroupNonUniformIMul:
-    case SpvOpGroupNonUniformSMin:
-    case SpvOpGroupNonUniformUMin:
-    case SpvOpGroupNonUniformSMax:
-    case SpvOpGroupNonUniformUMax:
-        return limbs_are_several(legality, inst->type) ? integer_expand_group : NULL;
     default:
         return NULL;
     }
 }
 
-static void expand_operations(IrModule *module, const Legality *legality)
+static void expand_operations(const Legality *legality, IrFunction *function)
 {
-    IrValues found = { 0 };
-    IR_EACH_FUNCTION(function, module)
-        IR_EACH_BLOCK(block, function)
-            IR_EACH_INST(inst, block) {
-                if (find_expansion(legality, inst))
-                    VEC_PUSH(module->arena, &found, inst);
-                else if (inst->op == SpvOpSwitch && limbs_are_several(legality, ir_operand(inst, 0)->type))
-                    number_labels(inst);
-            }
-    /* Last to first, since a loop splits its block at the cost of what follows. */
-    while (found.count) {
-        IrValue *inst = VEC_POP(&found);
-        IrBuilder b = ir_builder_before(inst);
-        ir_replace(inst, find_expansion(legality, inst)(&b, inst));
+    IR_EACH_FUNCTION_INST(inst, function) {
+        Expansion *expand = find_expansion(legality, inst);
+        if (expand) {
+            IrBuilder b = ir_builder_before(inst);
+            ir_replace(inst, expand(&b, inst));
+        } else if (inst->op == SpvOpSwitch && limbs_are_several(legality, ir_operand(inst, 0)->type)) {
+            number_labels(inst);
+        }
     }
 }
 
@@ -131,6 +118,7 @@ void lower_integers(IrModule *module)
     Legality legality = legality_of(module);
     if (legality_is_vulkan(module) && legality.int64)
         legality.int64 = gains_from_int64(module);
-    expand_operations(module, &legality);
+    IR_EACH_FUNCTION(function, module)
+        expand_operations(&legality, function);
     limbs_split_module(module, legality);
 }

@@ -29,8 +29,6 @@ IrValue *integer_multiply_high(IrBuilder *b, IrValue *x, IrValue *y, bool is_sig
 IrValue *integer_expand_division(IrBuilder *b, const IrValue *inst);
 IrValue *integer_expand_to_float(IrBuilder *b, const IrValue *inst);
 IrValue *integer_expand_from_float(IrBuilder *b, const IrValue *inst);
-/* A subgroup's sum, product, minimum or maximum. */
-IrValue *integer_expand_group(IrBuilder *b, const IrValue *inst);
 
 /* ---- limbs.c ---- */
 

@@ -401,30 +401,6 @@ static void lower_store(Splitter *s, IrValue *store)
     ir_remove(store);
 }
 
-/* ---- Subgroups ---- */
-
-/* In the top of its limb, a value has the limb's order, and the limb's identity element serves for it. */
-static void lower_group_extremum(Splitter *s, IrValue *inst)
-{
-    enum { VALUE = 2 };
-    IrValues limbs = parts_of(s, ir_operand(inst, VALUE));
-    uint32_t spare = spare_bits(limbs, inst->type);
-    inst->operands[VALUE] = ir_build_binary_int(&s->b, SpvOpShiftLeftLogical, limbs.items[0], spare);
-    IrValue *result = limbwise(s, inst).items[0];
-    parts_define_one(s, inst, ir_build_binary_int(&s->b, SpvOpShiftRightLogical, result, spare));
-}
-
-static void lower_group_all_equal(Splitter *s, IrValue *inst)
-{
-    IrValues limbs = extended(s, ir_operand(inst, 1), false);
-    IrValue *result = NULL;
-    VEC_EACH(i, &limbs) {
-        IrValue *here = IR_BUILD(&s->b, inst->op, inst->type, ir_operand(inst, 0), limbs.items[i]);
-        result = result ? ir_build_binary(&s->b, SpvOpLogicalAnd, result, here) : here;
-    }
-    parts_define_one(s, inst, result);
-}
-
 /* ---- Dispatch ---- */
 
 static _Noreturn void refuse(Splitter *s, const IrValue *inst)
@@ -442,39 +418,6 @@ static _Noreturn void refuse(Splitter *s, const IrValue *inst)
     if (feature)
         ir_error(s->module, inst, "%s on %s needs +%s", ir_op_name(inst->op), name, feature);
     ir_error(s->module, inst, "%s cannot take %s on this target", ir_op_name(inst->op), name);
-}
-
-static void lower_group_operation(Splitter *s, IrValue *inst)
-{
-    switch (inst->op) {
-    case SpvOpGroupNonUniformSMin:
-    case SpvOpGroupNonUniformUMin:
-    case SpvOpGroupNonUniformSMax:
-    case SpvOpGroupNonUniformUMax:
-        lower_group_extremum(s, inst);
-        break;
-    case SpvOpGroupNonUniformAllEqual:
-        lower_group_all_equal(s, inst);
-        break;
-    case SpvOpGroupNonUniformIAdd:
-    case SpvOpGroupNonUniformIMul:
-    case SpvOpGroupNonUniformBitwiseAnd:
-    case SpvOpGroupNonUniformBitwiseOr:
-    case SpvOpGroupNonUniformBitwiseXor:
-    case SpvOpGroupNonUniformBroadcast:
-    case SpvOpGroupNonUniformBroadcastFirst:
-    case SpvOpGroupNonUniformShuffle:
-    case SpvOpGroupNonUniformShuffleXor:
-    case SpvOpGroupNonUniformShuffleUp:
-    case SpvOpGroupNonUniformShuffleDown:
-    case SpvOpGroupNonUniformQuadBroadcast:
-    case SpvOpGroupNonUniformQuadSwap:
-    case SpvOpGroupNonUniformRotateKHR:
-        parts_define(s, inst, limbwise(s, inst));
-        break;
-    default:
-        refuse(s, inst);
-    }
 }
 
 static IrValues operand_limbs(Splitter *s, const IrValue *inst, uint32_t index)
@@ -564,7 +507,7 @@ static void lower(Splitter *s, IrValue *inst)
         lower_store(s, inst);
         break;
     default:
-        lower_group_operation(s, inst);
+        refuse(s, inst);
     }
 }
 

@@ -4,7 +4,6 @@ libbackend_a_SOURCES += \
 	backend/lower/integer_builtins.c \
 	backend/lower/integer_division.c \
 	backend/lower/integer_floats.c \
-	backend/lower/integer_groups.c \
 	backend/lower/integers.c \
 	backend/lower/integers.h \
 	backend/lower/legality.c \

@@ -1,0 +1,1 @@
+"""Seeded random kernels with known results. docs/random-testing.md describes them."""

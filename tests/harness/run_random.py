@@ -1,0 +1,147 @@
+#!/usr/bin/env python3
+"""Compiles and runs seeded random kernels, and compares their results with the host's."""
+
+import argparse
+import re
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from drivers import Driver, Launcher
+from engine import CaseRun, Failure, Skip, Suite, make_parser, missing
+from random_kernels.reducer import reduce
+from random_kernels.reference import CLANG, LANGUAGES, Invalid, Kernels, Reference
+from testfile import MODES, Build, expand_targets, read_cases
+
+LLVM_LEVELS = {"default": "-O2", "O0": "-O0", "O3": "-O3"}
+
+
+class LlvmRun(CaseRun):
+    """The same checks on a module from LLVM's own SPIR-V backend. `kiln bundle` validates it."""
+
+    def build(self, build: Build) -> Path:
+        module, bundle = self.scratch / "llvm.spv", self.scratch / "llvm.kfb"
+        self.command(CLANG, "--target=spirv64", LLVM_LEVELS[build.mode], *self.case.options, "-c", self.case.path,
+                     "-o", module)
+        self.command(self.suite.kiln, "bundle", module, "-o", bundle)
+        return bundle
+
+
+class Worker:
+    """Tests one batch of seeds at a time, in a folder and on launchers of its own."""
+
+    def __init__(self, suite: Suite, reference: Reference, scratch: Path) -> None:
+        self.suite, self.settings, self.reference, self.scratch = suite, suite.settings, reference, scratch
+        self.launchers = {driver.name: Launcher(suite.launcher, driver) for driver in suite.all_drivers}
+
+    def prepare(self, kernels: Kernels, path: Path) -> CaseRun:
+        self.reference.write_test(kernels, path)
+        case, = read_cases(path, path.name)
+        return (LlvmRun if self.settings.llvm else CaseRun)(self.suite, case, self.launchers, self.scratch)
+
+    @staticmethod
+    def failure_of(run: CaseRun, build: Build, driver: Driver) -> str:
+        """Empty if all is well."""
+        try:
+            run.execute(run.build(build), driver)
+        except Failure as failure:
+            return str(failure)
+        return ""
+
+    def shrink(self, seed: int, lines: list[str], build: Build, driver: Driver, failure: str) -> list[str]:
+        def kind(text: str) -> str:
+            return re.sub(r"0x\w+|[-\d]|expected.*", "", text.partition("\n")[0])[:20]
+
+        def still_fails(smaller: list[str]) -> bool:
+            try:
+                run = self.prepare({seed: smaller}, self.scratch / f"smaller.{self.settings.language}")
+            except Invalid:
+                return False
+            return kind(self.failure_of(run, build, driver)) == kind(failure)
+
+        return reduce(lines, still_fails)
+
+    def report(self, seed: int, lines: list[str], build: Build, driver: Driver, failure: str) -> None:
+        self.suite.record("failed", f"seed {seed} [{build}] on {driver.name}", failure)
+        if self.settings.keep:
+            self.settings.keep.mkdir(parents=True, exist_ok=True)
+            lines = self.shrink(seed, lines, build, driver, failure) if self.settings.reduce else lines
+            self.reference.write_test({seed: lines}, self.settings.keep / f"seed{seed}.{self.settings.language}")
+
+    def test(self, kernels: Kernels, runs: list[tuple[Build, Driver]]) -> None:
+        """A batch that fails is halved until the seeds at fault stand alone."""
+        seeds = list(kernels)
+        run = self.prepare(kernels, self.scratch / f"seeds{seeds[0]}-{seeds[-1]}.{self.settings.language}")
+        for build, driver in runs:
+            if not (failure := self.failure_of(run, build, driver)):
+                for seed in seeds:
+                    self.suite.record("passed", f"seed {seed} [{build}] on {driver.name}")
+            elif len(seeds) == 1:
+                self.report(seeds[0], kernels[seeds[0]], build, driver, failure)
+            else:
+                failed_before = self.suite.counts["failed"]
+                for half in seeds[:len(seeds) // 2], seeds[len(seeds) // 2:]:
+                    self.test({seed: kernels[seed] for seed in half}, [(build, driver)])
+                if self.suite.counts["failed"] == failed_before:
+                    self.suite.record("failed", f"seeds {seeds[0]} to {seeds[-1]} together [{build}]", failure)
+        run.case.path.unlink()
+
+
+def plan_runs(suite: Suite) -> list[tuple[Build, Driver]]:
+    """Each build, on the drivers that were named or else on the first of its API."""
+    settings = suite.settings
+    targets = settings.target or expand_targets(["opencl"] if settings.llvm else ["opencl", "vulkan"])
+    runs = []
+    for build in (Build((target,), mode) for mode in settings.mode or MODES for target in targets):
+        drivers = [d for d in suite.drivers if build.serves(d.api) and d.manifest and d.takes_spirv]
+        runs += [(build, driver) for driver in (drivers if settings.driver or settings.full else drivers[:1])]
+        if not drivers and not settings.driver:
+            reason = missing(f"no driver is installed for {build.targets[0]}")
+            suite.record("skipped" if isinstance(reason, Skip) else "failed", str(build), str(reason))
+    return runs
+
+
+def work(suite: Suite, reference: Reference, runs: list[tuple[Build, Driver]], firsts: range) -> None:
+    settings = suite.settings
+    generate = LANGUAGES[settings.language].generate
+    each = min(settings.runs or len(runs), len(runs))
+    with tempfile.TemporaryDirectory(prefix="kiln-random-") as scratch:
+        worker = Worker(suite, reference, Path(scratch))
+        for first in firsts:
+            seeds = range(first, min(first + settings.batch, settings.first + settings.count))
+            turn = first // settings.batch * each
+            worker.test({seed: generate(seed) for seed in seeds}, [runs[(turn + i) % len(runs)] for i in range(each)])
+            if settings.progress:
+                print(f"done seeds {seeds[0]} to {seeds[-1]}", flush=True)
+        for launcher in worker.launchers.values():
+            launcher.close()
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = make_parser(__doc__)
+    parser.add_argument("--language", choices=LANGUAGES, default="cl", help="OpenCL C or LLVM IR (default: cl)")
+    parser.add_argument("--first", type=int, default=0, help="the first seed")
+    parser.add_argument("--count", type=int, default=48, help="how many seeds")
+    parser.add_argument("--batch", type=int, default=4, help="seeds in one program")
+    parser.add_argument("--runs", type=int, help="give each batch only this many of the builds, in rotation")
+    parser.add_argument("--reduce", action="store_true", help="shrink the failing kernels that --keep saves")
+    parser.add_argument("--llvm", action="store_true", help="test LLVM's SPIR-V backend instead of kiln")
+    parser.add_argument("--progress", action="store_true", help="name each batch as it ends")
+    return parser.parse_args()
+
+
+def main() -> int:
+    suite = Suite(parse_arguments())
+    settings = suite.settings
+    if runs := plan_runs(suite):
+        firsts = range(settings.first, settings.first + settings.count, settings.batch)
+        with tempfile.TemporaryDirectory(prefix="kiln-reference-") as scratch:
+            reference, jobs = Reference(Path(scratch)), settings.jobs
+            with ThreadPoolExecutor(jobs) as pool:
+                list(pool.map(lambda job: work(suite, reference, runs, firsts[job::jobs]), range(jobs)))
+    return suite.summarise()
+
+
+if __name__ == "__main__":
+    sys.exit(main())
