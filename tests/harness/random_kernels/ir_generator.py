@@ -12,6 +12,7 @@ from .generator import kernel_name
 PRELUDE = 'target triple = "spir64-unknown-unknown"\ndeclare spir_func i64 @_Z13get_global_idj(i32)'
 STEPS = 8
 MOST_BITS = 400  # in one value
+HOST_BITS = 128  # the most for which the host's compiler has funnel shifts and saturating conversions
 PREDICATES = ("eq", "ne", "ult", "ule", "ugt", "uge", "slt", "sle", "sgt", "sge")
 
 
@@ -156,6 +157,8 @@ class Kernel:
             ("sshl.sat", 1), ("ushl.sat", 1), ("fshl", 3), ("fshr", 3), ("scmp", 2), ("ucmp", 2)))
         if name == "bswap":
             shape = replace(shape, bits=max(shape.bits - shape.bits % 16, 16))
+        elif name.startswith("fsh"):
+            shape = replace(shape, bits=min(shape.bits, HOST_BITS))
         arguments: list[Value | str] = [self.operand(shape) for _ in range(count)]
         if name in ("ctlz", "cttz", "abs"):
             arguments.append("i1 false")
@@ -178,7 +181,7 @@ class Kernel:
         operand = self.operand(replace(source, bits=min(source.bits, 120)))
         real = f"{floats} " + self.emit(f"{self.dice.choice('su')}itofp {operand} to {floats}")
         self.observe(self.make(replace(shape, bits=32), f"bitcast {real} to {shape.of('i32')}"))
-        if shape.bits > 128:  # which holds any such float, and which the host cannot saturate to
+        if shape.bits > HOST_BITS:
             return self.make(shape, f"fptosi {real} to {shape}")
         return Value(self.intrinsic(f"fpto{self.dice.choice('su')}i.sat", shape, real), shape)
 

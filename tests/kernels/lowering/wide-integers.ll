@@ -1,4 +1,5 @@
-; Integers of odd and large widths. The expected values are those of the same IR on an x86-64 host.
+; Integers of odd and large widths. The expected values are those of the same IR on an x86-64 host, except that
+; the float too large for its type is infinite, as the language reference has it.
 target triple = "spir64-unknown-unknown"
 
 ; A store of three bytes leaves the fourth alone, and the bits above a narrow sum are not seen.
@@ -57,7 +58,7 @@ define spir_kernel void @wide(ptr addrspace(1) %out, ptr addrspace(1) %in) {
 
 ; 2^100 + 2^76 lies halfway between two floats. One more is past halfway, and 2^135 is past all floats.
 ;! run floats uint[13] uint[]:0,0,0x1000,16,0,0xf1800001
-;! expect 0 0x71800000, 0xf1800001, 0x83000000, 0, 0, 0, 0xffffe000, 0xffffffef, 0, 0, 0x80, 0, 0
+;! expect 0 0x71800000, 0xf1800001, 0x7f800000, 0, 0, 0, 0xffffe000, 0xffffffef, 0, 0, 0x80, 0, 0xffffff
 define spir_kernel void @floats(ptr addrspace(1) %out, ptr addrspace(1) %in) {
   %in5 = getelementptr i32, ptr addrspace(1) %in, i64 5
   %tie = load i160, ptr addrspace(1) %in, align 4
