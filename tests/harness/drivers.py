@@ -28,20 +28,23 @@ class Driver:
         return {**os.environ, variable: str(self.manifest), **layers}
 
 
+def prefixes() -> Path:
+    """The folder that has a prefix for each driver and tool that is not Debian's."""
+    return Path(os.environ.get("KILN_DRIVERS", TESTS.parent / ".deps-local")).resolve()
+
+
 def find_drivers() -> list[Driver]:
     """Every driver that the tests know. The first of each API that is present gets the most thorough runs."""
-    prefixes = Path(os.environ.get("KILN_DRIVERS", TESTS.parent / ".deps-local")).resolve()
-
     def find(root: Path, pattern: str) -> Path | None:
         return min(root.glob(pattern), default=None)
 
     lavapipe = f"share/vulkan/icd.d/lvp_icd.{os.uname().machine}.json"
-    layers = find(prefixes, "layers/share/vulkan/explicit_layer.d")
+    layers = find(prefixes(), "layers/share/vulkan/explicit_layer.d")
     return [
-        Driver("intel", "opencl", find(prefixes, "intel/etc/OpenCL/vendors")),
-        Driver("pocl", "opencl", find(prefixes, "pocl/etc/OpenCL/vendors")),
+        Driver("intel", "opencl", find(prefixes(), "intel/etc/OpenCL/vendors")),
+        Driver("pocl", "opencl", find(prefixes(), "pocl/etc/OpenCL/vendors")),
         Driver("pocl3", "opencl", find(Path("/etc/OpenCL/vendors"), "pocl.icd"), takes_spirv=False),
-        Driver("lavapipe", "vulkan", find(prefixes / "lavapipe", lavapipe), layers=layers),
+        Driver("lavapipe", "vulkan", find(prefixes() / "lavapipe", lavapipe), layers=layers),
         Driver("lavapipe22", "vulkan", find(Path("/usr"), lavapipe), layers=layers),
     ]
 
@@ -76,14 +79,15 @@ class Reply:
 class Launcher:
     """launcher.c on one driver. It stays up, since starting a driver is slow, and starts again after a crash."""
 
-    def __init__(self, program: Path, driver: Driver) -> None:
-        self.program, self.driver = program, driver
+    def __init__(self, program: Path, driver: Driver, validates: bool = True) -> None:
+        self.command = [str(program), driver.api, *([] if validates else ["--no-layers"])]
+        self.driver = driver
         self.process: subprocess.Popen[bytes] | None = None
         self.errors = tempfile.TemporaryFile("a+b")
 
     def ask(self, *words: str) -> Reply:
         if not self.process:
-            self.process = subprocess.Popen([self.program, self.driver.api], env=self.driver.environment(),
+            self.process = subprocess.Popen(self.command, env=self.driver.environment(),
                                             stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=self.errors)
         assert self.process.stdin and self.process.stdout
         self.errors.truncate(0)

@@ -1,12 +1,13 @@
 /* Runs kernels on one device for the test runner, which a crash of the driver then cannot take down.
  *
- * usage: launcher DEVICE
+ * usage: launcher DEVICE [--no-layers]
  *
  * Each line of input is a request, with tabs between its words:
  *   bundle FOLDER FILE                   loads the variant that suits the device, and answers with its index
  *   source FOLDER BUNDLE OPTIONS FILE... has the OpenCL driver compile the files, whose kernels are those of the bundle
  *   pipelines                            creates the Vulkan pipeline of every kernel
  *   run WORD...  /  expect WORD...       as in tests/README.md
+ *   again                                repeats the last launch, and answers with its time in seconds
  *   save BUFFER FILE                     writes a result of the last launch
  * The answer follows what the kernel printed, between two record separators: "ok", "unfit" or "failed", and a text. */
 #include "config.h"
@@ -125,6 +126,15 @@ static KilnStatus run(Launcher *launcher, const Words *words, KilnError *error)
     return status ? status : launcher->session->api->launch(arena, launcher->session, &launcher->launch, error);
 }
 
+static KilnStatus run_again(Launcher *launcher, const Words *words, KilnError *error)
+{
+    (void)words;
+    Launch *launch = &launcher->launch;
+    KilnStatus status = launcher->session->api->launch(&launcher->launch_arena, launcher->session, launch, error);
+    snprintf(launcher->answer, sizeof launcher->answer, "%.9f", launch->seconds);
+    return status;
+}
+
 static KilnStatus expect(Launcher *launcher, const Words *words, KilnError *error)
 {
     return expect_check(&launcher->launch_arena, &launcher->launch, words, error);
@@ -155,6 +165,7 @@ static const Request requests[] = {
     { "pipelines", create_pipelines, 0, .needs_session = true },
 #endif
     { "run", run, 0, .needs_session = true },
+    { "again", run_again, 0, .needs_launch = true },
     { "expect", expect, 0, .needs_launch = true },
     { "save", save, 2, .needs_launch = true },
 };
@@ -180,7 +191,7 @@ int main(int argc, char **argv)
     Arena arena = { 0 };
     Devices devices = { 0 };
     KilnError error;
-    if (devices_find(&arena, argc > 1 ? argv[1] : "vulkan", true, &devices, &error)) {
+    if (devices_find(&arena, argc > 1 ? argv[1] : "vulkan", argc < 3, &devices, &error)) {
         fprintf(stderr, "%s\n", error.message);
         return EXIT_FAILURE;
     }

@@ -1,0 +1,18 @@
+# BENCH holds options for bench/run.py, such as BENCH='--part compile --suite darktable'.
+run_bench = PYTHONPATH=$(srcdir)/tests/harness $(PYTHON) -B $(srcdir)/bench/run.py --build .
+
+.PHONY: bench check-growth
+bench: all tests/launcher$(EXEEXT)
+	$(run_bench) $(BENCH)
+
+check-growth: all
+	$(run_bench) --part growth --check $(BENCH)
+
+EXTRA_DIST += \
+	bench/compile_time.py \
+	bench/growth.py \
+	bench/kernels \
+	bench/measure.py \
+	bench/one-line.cl \
+	bench/run.py \
+	bench/run_time.py

@@ -1,0 +1,47 @@
+#!/usr/bin/env python3
+"""Measures kiln beside its peers. Run it through `make bench`; docs/performance.md gives the method."""
+
+import argparse
+import sys
+import tempfile
+from pathlib import Path
+
+import compile_time
+import growth
+import run_time
+from measure import print_goals
+
+PARTS = ["compile", "run", "growth"]
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__, epilog="Options that choose may be repeated.")
+    parser.add_argument("--build", type=Path, default=Path("build"), help="the build folder (default: build)")
+    parser.add_argument("--part", action="append", choices=PARTS, help="only this part")
+    parser.add_argument("--suite", action="append", choices=compile_time.SUITES, help="compile only this suite")
+    parser.add_argument("--side", action="append", choices=compile_time.SIDES, help="compile only in this way")
+    parser.add_argument("--driver", action="append", choices=run_time.DRIVERS, help="run only on this driver")
+    parser.add_argument("--kernel", action="append", help="run only this kernel of bench/kernels")
+    parser.add_argument("--shape", action="append", choices=growth.SHAPES, help="grow only this shape")
+    parser.add_argument("--repeats", type=int, default=3, help="of each measurement, whose least counts (default: 3)")
+    parser.add_argument("--check", action="store_true", help="fail if a goal is missed")
+    settings = parser.parse_args()
+    build, parts = settings.build.resolve(), settings.part or PARTS
+
+    goals = []
+    with tempfile.TemporaryDirectory(prefix="kiln-bench-") as folder:
+        scratch = Path(folder)
+        if "compile" in parts:
+            goals += compile_time.run(build, scratch, settings.suite or list(compile_time.SUITES),
+                                      settings.side or compile_time.SIDES, settings.repeats)
+        if "run" in parts:
+            goals += run_time.run(build, scratch, settings.driver or run_time.DRIVERS, settings.kernel, settings.repeats)
+        if "growth" in parts:
+            goals += growth.run(build, scratch, settings.shape or list(growth.SHAPES), settings.repeats)
+    goals = [goal for goal in goals if goal.is_measured()]
+    print_goals(goals)
+    return int(settings.check and not all(goal.is_met() for goal in goals))
+
+
+if __name__ == "__main__":
+    sys.exit(main())

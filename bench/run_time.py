@@ -1,0 +1,135 @@
+"""How fast kiln's kernels run, and are built by the driver, beside the same ones from other compilers."""
+
+import os
+import re
+import subprocess
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from drivers import Driver, Launcher, find_drivers
+from engine import require
+from measure import Command, Goal, find_tool, mean, print_table
+from testfile import Launch, read_cases
+
+KERNELS = Path(__file__).with_name("kernels")
+DRIVERS = ["intel", "pocl", "lavapipe"]
+LAUNCHES_PER_BUILD = 15
+# No cached builds, and one thread, which is far steadier than several.
+DRIVER_SETTINGS = {"POCL_KERNEL_CACHE": "0", "MESA_SHADER_CACHE_DISABLE": "true", "POCL_CPU_MAX_CU_COUNT": "1",
+                   "LP_NUM_THREADS": "1", "CL_CONFIG_CPU_TBB_NUM_WORKERS": "1"}
+
+
+@dataclass
+class Timing:
+    build: float = float("inf")  # loading and the first launch, less that launch's usual time
+    run: float = float("inf")
+
+
+def call(*commands: Command) -> None:
+    for command in commands:
+        subprocess.run([find_tool(str(command[0])) or command[0], *command[1:]], check=True, stdout=subprocess.DEVNULL)
+
+
+def add_reflection(listing: str, name: str, launch: Launch) -> str:
+    """Describes a shader's interface as clspv would: its buffers in order, and its values in push constants."""
+    local = launch.words[launch.words.index("--local") + 1].split(",")
+    arguments = [word for word in launch.words if re.match(r"\w+[\[:]", word)]
+    rows = [["PropertyRequiredWorkgroupSize", *map(int, [*local, "1", "1"][:3])]]
+    for index, argument in enumerate(arguments):
+        buffers = sum("[" in earlier for earlier in arguments[:index])
+        rows.append(["ArgumentStorageBuffer", index, 0, buffers] if "[" in argument else
+                    ["ArgumentPodPushConstant", index, 4 * (index - buffers), 4])
+    numbers = sorted({int(str(number)) for row in rows for number in row[1:]})
+    insertions = {
+        "OpExtInstImport": ['OpExtension "SPV_KHR_non_semantic_info"',
+                            '%reflection = OpExtInstImport "NonSemantic.ClspvReflection.5"'],
+        "OpSource ": [f'%name = OpString "{name}"'],
+        "= OpFunction ": [f"%number{number} = OpConstant %uint {number}" for number in numbers],
+    }
+    lines = listing.splitlines()
+    for mark, inserted in insertions.items():
+        at = next(index for index, line in enumerate(lines) if mark in line)
+        lines[at:at] = inserted
+    lines.append(f"%kernel = OpExtInst %void %reflection Kernel %{name} %name")
+    lines += [f"%fact{index} = OpExtInst %void %reflection {row[0]} %kernel " + " ".join(f"%number{n}" for n in row[1:])
+              for index, row in enumerate(rows)]
+    return "\n".join(lines)
+
+
+def build_sides(kiln: Path, source: Path, launch: Launch, api: str, scratch: Path) -> dict[str, list[str]]:
+    """The launcher's request that loads each side."""
+    ours, theirs, module = scratch / "ours.kfb", scratch / "theirs.kfb", scratch / "theirs.spv"
+    call([kiln, "compile", "--target", "opencl3.0+all" if api == "opencl" else "vulkan1.3+all", source, "-o", ours])
+    if api == "opencl":
+        call(["clang-22", "--target=spirv64", "-O2", "-c", source, "-o", module])
+    else:
+        listing = scratch / "theirs.spvasm"
+        call(["glslangValidator", "--target-env", "vulkan1.2", "-e", source.stem, "--source-entrypoint", "main",
+              source.with_suffix(".comp"), "-o", module], ["spirv-dis", module, "-o", listing])
+        listing.write_text(add_reflection(listing.read_text(), source.stem, launch))
+        call(["spirv-as", "--target-env", "vulkan1.2", listing, "-o", module])
+    call([kiln, "bundle", module, "-o", theirs])
+    sides = {"kiln": ["bundle", str(KERNELS), str(ours)]}
+    if api == "opencl":
+        sides["source"] = ["source", str(KERNELS), str(ours), "", source.name]
+    return {**sides, "llvm" if api == "opencl" else "glsl": ["bundle", str(KERNELS), str(theirs)]}
+
+
+def time_sides(sides: dict[str, list[str]], launchers: list[Launcher], launch: Launch, repeats: int) -> list[Timing]:
+    """Each side has a process of its own, and they take turns."""
+    timings = [Timing() for _ in sides]
+    for _ in range(repeats):
+        for (name, request), launcher, timing in zip(sides.items(), launchers, timings):
+            start = time.perf_counter()
+            require(launcher.ask(*request), name)
+            require(launcher.ask("run", *launch.words), name)
+            middle = time.perf_counter()
+            require(launcher.ask("run", *launch.words), name)
+            timing.build = min(timing.build, 2 * middle - start - time.perf_counter())
+        for _ in range(LAUNCHES_PER_BUILD):
+            for name, launcher, timing in zip(sides, launchers, timings):
+                timing.run = min(timing.run, float(require(launcher.ask("again"), name).text))
+    return timings
+
+
+def check_agreement(names: list[str], launchers: list[Launcher], launch: Launch, scratch: Path) -> None:
+    for buffer, _, *tolerances in launch.expectations:
+        require(launchers[0].ask("save", buffer, str(scratch / "result")), names[0])
+        for name, launcher in zip(names[1:], launchers[1:]):
+            require(launcher.ask("expect", buffer, f"@{scratch / 'result'}", *tolerances), f"{name} against kiln")
+
+
+def run_on(driver: Driver, build: Path, scratch: Path, sources: list[Path], repeats: int) -> list[Goal]:
+    launchers = [Launcher(build / "tests/launcher", driver, validates=False) for _ in range(3)]
+    rows, run_ratios, build_ratios = [], [], []
+    for source in sources:
+        launch = read_cases(source, source.name)[0].launches[0]
+        sides = build_sides(build / "kiln", source, launch, driver.api, scratch)
+        ours, *peers = timings = time_sides(sides, launchers, launch, repeats)
+        check_agreement(list(sides), launchers, launch, scratch)
+        run_ratios.append(ours.run / min(peer.run for peer in peers))
+        build_ratios.append(ours.build / min(peer.build for peer in peers))
+        rows.append([source.stem, *(f"{t.run * 1e3:.2f}" for t in timings), f"{run_ratios[-1]:.2f}",
+                     *(f"{t.build * 1e3:.0f}" for t in timings), f"{build_ratios[-1]:.2f}"])
+    for launcher in launchers:
+        launcher.close()
+    head = ["Kernel", *(f"Run: {s}" for s in sides), "Ratio", *(f"Build: {s}" for s in sides), "Ratio"]
+    print_table(f"{driver.name}: milliseconds, and kiln's over the best other's", [head, *rows])
+    if driver.api == "vulkan":
+        return [Goal(f"{driver.name}: run time, over GLSL's", mean(run_ratios), 1.1)]
+    return [Goal(f"{driver.name}: run time, over the better peer's", mean(run_ratios), 1.03),
+            Goal(f"{driver.name}: the same for the worst kernel", max(run_ratios), 1.15),
+            Goal(f"{driver.name}: the driver's build time, over the better peer's", mean(build_ratios), 1)]
+
+
+def run(build: Path, scratch: Path, drivers: list[str], kernels: list[str] | None, repeats: int) -> list[Goal]:
+    os.environ.update(DRIVER_SETTINGS)
+    sources = [path for path in sorted(KERNELS.glob("*.cl")) if not kernels or path.stem in kernels]
+    goals = []
+    for driver in find_drivers():
+        if driver.name in drivers and driver.manifest:
+            goals += run_on(driver, build, scratch, sources, repeats)
+        elif driver.name in drivers:
+            print(f"\n{driver.name} is not installed")
+    return goals
