@@ -49,7 +49,7 @@ const TargetExtension target_extensions[] = {
     { "SPV_INTEL_subgroups", TARGET_REFUSED },
     { "SPV_INTEL_usm_storage_classes", TARGET_LOWERED },
     { "SPV_INTEL_variable_length_array", TARGET_REFUSED },
-    { "SPV_INTEL_vector_compute", TARGET_LOWERED },
+    { "SPV_INTEL_vector_compute", TARGET_LOWERED, .by_name_only = true },
     { "SPV_KHR_bfloat16", TARGET_REFUSED },
     { "SPV_KHR_bit_instructions", TARGET_LOWERED },
     { "SPV_KHR_cooperative_matrix", TARGET_REFUSED },

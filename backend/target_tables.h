@@ -19,6 +19,7 @@ typedef enum TargetFallback { TARGET_DROPPED, TARGET_LOWERED, TARGET_REFUSED } T
 typedef struct TargetExtension {
     const char *name;
     TargetFallback fallback;
+    bool by_name_only; /* --spirv-ext=+all leaves it out, since validators reject what it allows */
 } TargetExtension;
 
 /* Both end with an empty row. The extensions are those that kiln knows more about than the grammar tells. */

@@ -10,6 +10,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "backend/util/suggest.h"
 #include "driver/words.h"
 
 static const Command *find_command(const Command *const *commands, const char *name)
@@ -42,17 +43,30 @@ static Status print_help(const Command *command)
     return STATUS_DONE;
 }
 
-/* argv starts at the command's name. Returns only on failure. */
-static Status hand_over(Arena *arena, const Command *command, int argc, char **argv)
+Status commands_hand_over(Arena *arena, const char *program, const Words *arguments)
 {
     char self[PATH_MAX];
     if (!realpath("/proc/self/exe", self))
         return report_error(STATUS_BAD_INPUT, "cannot find kiln's own folder: %s", strerror(errno));
-    char **arguments = ARENA_ARRAY(arena, char *, argc + 2);
-    arguments[0] = arena_printf(arena, "%s/%s", dirname(self), command->program);
-    memcpy(arguments + 1, argv, (size_t)argc * sizeof *argv);
-    execv(arguments[0], arguments);
-    return report_error(STATUS_BAD_INPUT, "'kiln %s' needs %s: %s", command->name, arguments[0], strerror(errno));
+    char **argv = ARENA_ARRAY(arena, char *, arguments->count + 2);
+    argv[0] = arena_printf(arena, "%s/%s", dirname(self), program);
+    memcpy(argv + 1, arguments->items, arguments->count * sizeof *argv);
+    execv(argv[0], argv);
+    return report_error(STATUS_BAD_INPUT, "cannot run %s: %s", argv[0], strerror(errno));
+}
+
+/* A mistyped command would otherwise be taken for a file to compile. */
+static Status check_not_mistyped(Arena *arena, const Command *const *commands, const char *word)
+{
+    if (strpbrk(word, "./-@") || access(word, F_OK) == 0)
+        return STATUS_DONE;
+    Suggestion suggestion = { .word = word };
+    for (const Command *const *command = commands; *command; command++)
+        suggest_consider(&suggestion, (*command)->name);
+    if (!suggestion.nearest)
+        return STATUS_DONE;
+    return report_error(STATUS_BAD_USAGE, "'%s' is neither a command nor a file%s", word,
+                        suggest_phrase(arena, &suggestion));
 }
 
 static Status run_command(Arena *arena, const Command *command, int argc, char **argv)
@@ -84,11 +98,13 @@ static Status dispatch(Arena *arena, const Command *const *commands, int argc, c
     if (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0 || strcmp(argv[1], "help") == 0)
         return print_overview(commands);
     const Command *command = find_command(commands, argv[1]);
-    if (!command)
-        return run_command(arena, commands[0], argc - 1, argv + 1);
-    if (command->program)
-        return hand_over(arena, command, argc - 1, argv + 1);
-    return run_command(arena, command, argc - 2, argv + 2);
+    if (!command) {
+        Status status = check_not_mistyped(arena, commands, argv[1]);
+        return status ? status : run_command(arena, commands[0], argc - 1, argv + 1);
+    }
+    if (!command->program)
+        return run_command(arena, command, argc - 2, argv + 2);
+    return commands_hand_over(arena, command->program, &(Words){ (const char **)argv + 1, (uint32_t)argc - 1 });
 }
 
 int commands_main(const Command *const *commands, int argc, char **argv)

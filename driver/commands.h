@@ -19,6 +19,9 @@ typedef struct Command {
     const char *program; /* instead of run: the program beside this one that takes over, with the same arguments */
 } Command;
 
+/* Replaces this process by the program of that name in its own folder. Returns only after reporting a failure. */
+Status commands_hand_over(Arena *arena, const char *program, const Words *arguments);
+
 /* The whole of main(). commands ends with NULL, and its first is the default. */
 int commands_main(const Command *const *commands, int argc, char **argv);
 

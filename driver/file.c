@@ -182,6 +182,25 @@ bool file_write(const char *path, const void *data, size_t size)
     return file_write_all(&(FileOutput){ path, { data, size } }, 1);
 }
 
+bool file_is_regular(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+bool file_make_folder(const char *path)
+{
+    Arena arena = { 0 };
+    int error = 0;
+    for (size_t end = 1, length = strlen(path); !error && end <= length; end++)
+        if ((end == length || path[end] == '/') && mkdir(arena_strndup(&arena, path, end), PERMISSION_BITS) != 0)
+            error = errno == EEXIST ? 0 : errno;
+    arena_release(&arena);
+    if (error)
+        report_error(STATUS_BAD_INPUT, "cannot create the folder '%s': %s", path, strerror(error));
+    return !error;
+}
+
 bool file_is_same(const char *first, const char *second)
 {
     struct stat a, b;

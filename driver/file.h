@@ -33,6 +33,9 @@ bool file_write_all(const FileOutput *outputs, size_t count);
 /* The text after a UTF-8 byte order mark, if it has one. */
 Bytes file_skip_byte_order_mark(Bytes text);
 
+bool file_is_regular(const char *path);
+/* Creates the folder and those above it. */
+bool file_make_folder(const char *path);
 /* Whether both paths name one existing regular file. */
 bool file_is_same(const char *first, const char *second);
 

@@ -14,15 +14,66 @@ libcommands_a_SOURCES = \
 	driver/words.c \
 	driver/words.h
 
+# kiln compile.
+noinst_LIBRARIES += libcompile.a
+libcompile_a_CPPFLAGS = $(AM_CPPFLAGS) $(SPIRV_HEADERS_CFLAGS)
+libcompile_a_SOURCES = \
+	driver/command_compile.c \
+	driver/compile/bitcode.c \
+	driver/compile/bitcode.h \
+	driver/compile/build.c \
+	driver/compile/build.h \
+	driver/compile/c_source.c \
+	driver/compile/c_source.h \
+	driver/compile/declarations.c \
+	driver/compile/declarations.h \
+	driver/compile/depfile.c \
+	driver/compile/depfile.h \
+	driver/compile/flatten.c \
+	driver/compile/flatten.h \
+	driver/compile/frontend.c \
+	driver/compile/frontend.h \
+	driver/compile/jobs.c \
+	driver/compile/jobs.h \
+	driver/compile/lexer.c \
+	driver/compile/lexer.h \
+	driver/compile/messages.c \
+	driver/compile/messages.h \
+	driver/compile/names.c \
+	driver/compile/names.h \
+	driver/compile/ocloc.c \
+	driver/compile/ocloc.h \
+	driver/compile/pack.c \
+	driver/compile/pack.h \
+	driver/compile/plan.c \
+	driver/compile/plan.h \
+	driver/compile/process.c \
+	driver/compile/process.h \
+	driver/compile/request.c \
+	driver/compile/request.h \
+	driver/compile/sharing.c \
+	driver/compile/sharing.h \
+	driver/compile/signals.c \
+	driver/compile/signals.h \
+	driver/compile/specs.c \
+	driver/compile/specs.h \
+	driver/compile/vocabulary.c \
+	driver/compile/vocabulary.h
+
+bin_PROGRAMS += cl_offline_compiler
+cl_offline_compiler_SOURCES = driver/cl_offline_compiler.c
+cl_offline_compiler_LDADD = libcommands.a libbackend.a libkiln-common.la
+
 bin_PROGRAMS += kiln
 kiln_CPPFLAGS = $(AM_CPPFLAGS) $(SPIRV_HEADERS_CFLAGS) $(SPIRV_TOOLS_CFLAGS:-I%=-isystem%)
-kiln_LDADD = libcommands.a libbackend.a
+kiln_LDADD = libcompile.a libcommands.a libbackend.a libkiln-common.la
 kiln_LDADD += $(LLVM_LIBS) $(SPIRV_TOOLS_LIBS) $(ZLIB_LIBS)
 kiln_LDFLAGS = -pthread $(COMPILER_LDFLAGS)
 # LLVM and SPIRV-Tools are C++. Naming a C++ source, which is never built, selects that linker.
 nodist_EXTRA_kiln_SOURCES = driver/link_as.cpp
 
 kiln_SOURCES = \
+	driver/command_targets.c \
 	driver/main.c \
 	driver/validate.c \
 	driver/validate.h

@@ -6,6 +6,7 @@
 
 #include "backend/util/text.h"
 #include "driver/file.h"
+#include "driver/quote.h"
 #include "driver/report.h"
 
 enum { RESPONSE_FILE_LIMIT = 1000 };
@@ -40,6 +41,14 @@ bool words_split(Arena *arena, const char *text, Words *words)
             return false;
         VEC_PUSH(arena, words, text_string(&word));
     }
+}
+
+const char *words_join(Arena *arena, const Words *words)
+{
+    Text text = { .arena = arena };
+    VEC_EACH(i, words)
+        text_printf(&text, "%s%s", i ? " " : "", quote_shell(arena, words->items[i]));
+    return text_string(&text);
 }
 
 static bool read_response_file(Arena *arena, const char *path, Words *words)

@@ -8,6 +8,9 @@
  * quotation marks, a backslash keeps the next character. Returns false if a quotation is left open. */
 bool words_split(Arena *arena, const char *text, Words *words);
 
+/* The words with spaces between them, each quoted for a shell if it needs that. */
+const char *words_join(Arena *arena, const Words *words);
+
 /* Appends the word, or if it is @FILE the words in that file, in turn expanded. Reports a failure. */
 bool words_expand(Arena *arena, const char *word, Words *words);
 

@@ -1,0 +1,186 @@
+/* kiln compile: plans the variants, builds them, and writes all the outputs or none. */
+#include <malloc.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/resource.h>
+
+#include "driver/commands.h"
+#include "driver/compile/c_source.h"
+#include "driver/compile/depfile.h"
+#include "driver/compile/flatten.h"
+#include "driver/compile/names.h"
+#include "driver/compile/pack.h"
+#include "driver/compile/signals.h"
+
+enum { MOST_OUTPUTS = 4, HEAP_STEP = 16 << 20 };
+
+/* ---- The main output ---- */
+
+static Bytes preprocessed_text(const Plan *plan)
+{
+    Text text = { .arena = plan->arena };
+    VEC_EACH(i, &plan->request->inputs) {
+        Bytes part = plan->variants.items[0].translation->results[i].output;
+        text_append(&text, part.data, part.size);
+    }
+    return (Bytes){ text_string(&text), text.length };
+}
+
+static Status take_text(const char *text, Bytes *output)
+{
+    if (!text)
+        return STATUS_BAD_INPUT;
+    *output = (Bytes){ text, strlen(text) };
+    return STATUS_DONE;
+}
+
+static Status make_assembly(Arena *arena, const BackendModule *module, Bytes *output)
+{
+    const char *error = NULL;
+    const char *text = validate_disassemble(arena, module->words, module->word_count, &error);
+    if (!text)
+        report_error(STATUS_BAD_INPUT, "SPIRV-Tools %s cannot disassemble the module: %s", validate_tools_version(),
+                     error);
+    return take_text(text, output);
+}
+
+static Status make_bundle(const Build *build, Bytes *output, Words *includes)
+{
+    if (!build->plan->request->embed_source)
+        return pack_bundle(build, NULL, output);
+    Bytes source;
+    Status status = flatten_source(build->plan, &source, includes);
+    return status ? status : pack_bundle(build, &source, output);
+}
+
+static Status make_output(Build *build, Bytes *output, Words *includes)
+{
+    const Plan *plan = build->plan;
+    Emit emit = plan->request->emit;
+    if (emit == EMIT_PREPROCESSED) {
+        *output = preprocessed_text(plan);
+        return STATUS_DONE;
+    }
+    if (emit == EMIT_LLVM)
+        return take_text(build_llvm_text(plan), output);
+    Status status = build_modules(build);
+    if (status)
+        return status;
+    if (emit == EMIT_BUNDLE || emit == EMIT_C)
+        return make_bundle(build, output, includes);
+    const BackendModule *module = &build->products[0].module;
+    if (emit == EMIT_ASSEMBLY)
+        return make_assembly(plan->arena, module, output);
+    *output = (Bytes){ (const char *)module->words, module->word_count * sizeof *module->words };
+    return STATUS_DONE;
+}
+
+/* ---- Writing ---- */
+
+static bool would_overwrite(const Request *request, const Words *includes, const char *path)
+{
+    if (!file_is_regular(path))
+        return false;
+    VEC_EACH(i, &request->inputs)
+        if (file_is_same(request->inputs.items[i].path, path))
+            return true;
+    VEC_EACH(i, includes)
+        if (file_is_same(includes->items[i], path))
+            return true;
+    return false;
+}
+
+static Status write_outputs(Arena *arena, const Request *request, Bytes output, const Words *includes)
+{
+    FileOutput files[MOST_OUTPUTS];
+    size_t count = 0;
+    if (request->dependencies.wanted)
+        files[count++] = (FileOutput){ request->dependencies.path, depfile_write(arena, request, includes) };
+    if (request->emit != EMIT_C)
+        files[count++] = (FileOutput){ request->output, output };
+    if (request->c_output) {
+        /* The header comes second, so that make never finds it older than the source. */
+        files[count++] = (FileOutput){ request->c_output, c_source_definition(arena, request->symbol, output) };
+        files[count++] = (FileOutput){ names_with_extension(arena, request->c_output, ".h"),
+                                       c_source_header(arena, request->symbol) };
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (would_overwrite(request, includes, files[i].path))
+            return report_error(STATUS_BAD_USAGE, "the output '%s' is also an input", files[i].path);
+        if (i && strcmp(files[i].path, files[0].path) == 0)
+            return report_error(STATUS_BAD_USAGE, "two outputs are both called '%s'", files[i].path);
+    }
+    if (request->ocloc.folder && !file_make_folder(request->ocloc.folder))
+        return STATUS_BAD_INPUT;
+    return file_write_all(files, count) ? STATUS_DONE : STATUS_BAD_INPUT;
+}
+
+/* ---- The command ---- */
+
+static double milliseconds(struct timeval time)
+{
+    return 1e3 * (double)time.tv_sec + 1e-3 * (double)time.tv_usec;
+}
+
+/* What the backend's own figures leave out. Times are CPU time. */
+static void print_costs(const Build *build)
+{
+    struct rusage self, children;
+    getrusage(RUSAGE_SELF, &self);
+    getrusage(RUSAGE_CHILDREN, &children);
+    (void)fprintf(stderr, "%-20s %9.3f ms\n%-20s %9.3f ms\n%-20s %9.3f ms\n%-20s %9ld kB\n", "clang",
+                  milliseconds(children.ru_utime) + milliseconds(children.ru_stime), "validate",
+                  1e3 * (double)build->validation_time / CLOCKS_PER_SEC, "all-but-clang",
+                  milliseconds(self.ru_utime) + milliseconds(self.ru_stime), "memory", self.ru_maxrss);
+}
+
+static Status compile(Arena *arena, const Request *request, const Jobs *jobs)
+{
+    Plan plan = { .arena = arena, .request = request, .jobs = jobs };
+    Build build = { .plan = &plan };
+    Bytes output = { 0 };
+    Status status = plan_make(&plan);
+    Words includes = plan_includes(&plan);
+    if (!status)
+        status = make_output(&build, &output, &includes);
+    if (!status)
+        status = write_outputs(arena, request, output, &includes);
+    if (!status)
+        plan_explain(&plan);
+    if (request->backend.time_passes)
+        print_costs(&build);
+    build_release(&build);
+    plan_release(&plan);
+    return status;
+}
+
+static Status run_compile(Arena *arena, const CommandLine *line)
+{
+    /* A short-lived process gains nothing by asking the system for memory in small steps, or by giving it back. */
+    mallopt(M_TOP_PAD, HEAP_STEP);
+    mallopt(M_MMAP_THRESHOLD, HEAP_STEP);
+    signals_install();
+    Request request;
+    Status status = request_parse(arena, line, &request);
+    if (status)
+        return status;
+    Jobs jobs;
+    jobs_open(&jobs, request.jobs, request.quiet || request.verbose);
+    status = compile(arena, &request, &jobs);
+    jobs_close(&jobs);
+    return status;
+}
+
+const Command command_compile = {
+    .name = "compile",
+    .usage = "[OPTION]... FILE... [-o OUT]",
+    .summary = "Compile OpenCL C (.cl, .clcpp) or LLVM IR (.ll, .bc) into a bundle",
+    .details =
+        "SPEC is ENVIRONMENT[+FEATURE|-FEATURE]...[,SETTING=VALUE]..., such as opencl3.0+cl_khr_fp16,spirv=1.2;\n"
+        "'kiln targets' lists the words. With no target, kiln builds opencl3.0+auto and vulkan1.1+auto.\n"
+        "Several inputs are linked into one program. - is standard input, and @FILE stands for the words in FILE.",
+    .options = request_options,
+    .max_operands = UINT32_MAX,
+    .takes_response_files = true,
+    .run = run_compile,
+};

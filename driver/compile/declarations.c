@@ -1,0 +1,47 @@
+/* The builtin functions that clang does not declare on demand: Intel's, which its opencl-c.h mostly has, and those of
+ * cl_khr_work_group_uniform_arithmetic. */
+#include "driver/compile/declarations.h"
+
+#include <string.h>
+
+#include "backend/util/arena.h"
+
+const char declarations_text[] =
+    "#pragma clang system_header\n"
+    "#define __KILN_BUILTIN __attribute__((overloadable, convergent))\n"
+    "#ifdef cl_intel_split_work_group_barrier\n"
+    "void __KILN_BUILTIN intel_work_group_barrier_arrive(cl_mem_fence_flags);\n"
+    "void __KILN_BUILTIN intel_work_group_barrier_wait(cl_mem_fence_flags);\n"
+    "#if defined __OPENCL_CPP_VERSION__ || __OPENCL_C_VERSION__ >= 200\n"
+    "void __KILN_BUILTIN intel_work_group_barrier_arrive(cl_mem_fence_flags, memory_scope);\n"
+    "void __KILN_BUILTIN intel_work_group_barrier_wait(cl_mem_fence_flags, memory_scope);\n"
+    "#endif\n"
+    "#endif\n"
+    "#ifdef cl_khr_work_group_uniform_arithmetic\n"
+    "#define __KILN_GROUP(T, op) T __KILN_BUILTIN work_group_reduce_##op(T);"
+    " T __KILN_BUILTIN work_group_scan_inclusive_##op(T); T __KILN_BUILTIN work_group_scan_exclusive_##op(T);\n"
+    "#define __KILN_INTEGER(T) __KILN_GROUP(T, mul) __KILN_GROUP(T, and) __KILN_GROUP(T, or) __KILN_GROUP(T, xor)\n"
+    "__KILN_INTEGER(int) __KILN_INTEGER(uint) __KILN_INTEGER(long) __KILN_INTEGER(ulong) __KILN_GROUP(float, mul)\n"
+    "__KILN_GROUP(int, logical_and) __KILN_GROUP(int, logical_or) __KILN_GROUP(int, logical_xor)\n"
+    "#ifdef cl_khr_fp64\n"
+    "__KILN_GROUP(double, mul)\n"
+    "#endif\n"
+    "#ifdef cl_khr_fp16\n"
+    "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"
+    "__KILN_GROUP(half, mul)\n"
+    "#pragma OPENCL EXTENSION cl_khr_fp16 : disable\n"
+    "#endif\n"
+    "#endif\n";
+
+bool declarations_might_help(const char *diagnostics)
+{
+    static const char *const complaints[] = {
+        "undeclared identifier 'intel_",
+        "undeclared identifier 'work_group_reduce_",
+        "undeclared identifier 'work_group_scan_",
+    };
+    for (size_t i = 0; i < COUNT_OF(complaints); i++)
+        if (strstr(diagnostics, complaints[i]))
+            return true;
+    return false;
+}

@@ -1,0 +1,369 @@
+/* Self-contained source for --embed-source. clang's -frewrite-includes would settle each #if for one target, so this
+ * replaces #include in every branch, taken or not, and leaves include guards to do their work on the device. */
+#include "driver/compile/flatten.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "driver/compile/lexer.h"
+#include "driver/compile/names.h"
+
+enum { SIZE_LIMIT = 64 << 20, DEPTH_LIMIT = 200 };
+
+typedef struct SourceFile {
+    const char *path; /* as clang would spell it */
+    Lexer start;      /* before its first token */
+    unsigned number;  /* names the guard that stands for #pragma once */
+    bool once, guarded;
+    Token guard;
+    unsigned open_count;
+    bool settled; /* it is guarded and was included outside all conditionals, so including it again does nothing */
+} SourceFile;
+
+typedef struct Frame {
+    SourceFile *file;
+    Lexer lexer;
+    const char *copied; /* the text before this is in the output */
+    unsigned line;      /* the number of the line at `copied` */
+    unsigned depth;     /* of its own conditionals */
+    bool conditional;   /* whether it was included under some condition */
+} Frame;
+
+typedef struct Flattener {
+    const Plan *plan;
+    Arena *arena;
+    Text output;
+    Map files;  /* by real path */
+    Map guards; /* the file that each macro guards */
+    Vec(Frame) stack;
+    Words *includes;
+    Map computed; /* "path:line" of an #include, to the name that clang made of it */
+    bool has_computed;
+    Status status;
+} Flattener;
+
+/* ---- Files ---- */
+
+static Token next_in_text(Lexer *lexer)
+{
+    Token token = lexer_next(lexer);
+    while (token.kind == TOKEN_NEWLINE)
+        token = lexer_next(lexer);
+    return token;
+}
+
+static int depth_change(Token directive)
+{
+    if (token_is(directive, "if") || token_is(directive, "ifdef") || token_is(directive, "ifndef"))
+        return 1;
+    return token_is(directive, "endif") ? -1 : 0;
+}
+
+static bool starts_branch(Token directive)
+{
+    return directive.kind == TOKEN_WORD && strncmp(directive.start, "el", 2) == 0;
+}
+
+/* Whether the file opens with #ifndef NAME and #define NAME. */
+static bool opens_guard(Lexer *lexer, Token *name)
+{
+    Token tokens[6];
+    for (size_t i = 0; i < COUNT_OF(tokens); i++)
+        tokens[i] = next_in_text(lexer);
+    *name = tokens[2];
+    return tokens[0].kind == TOKEN_DIRECTIVE && token_is(tokens[1], "ifndef") && tokens[3].kind == TOKEN_DIRECTIVE &&
+           token_is(tokens[4], "define") && tokens[2].length == tokens[5].length &&
+           memcmp(tokens[2].start, tokens[5].start, tokens[2].length) == 0;
+}
+
+static void find_guards(SourceFile *file)
+{
+    Lexer lexer = file->start;
+    file->guarded = opens_guard(&lexer, &file->guard);
+    lexer = file->start;
+    int depth = 0;
+    bool closed = false;
+    for (Token token; (token = next_in_text(&lexer)).kind != TOKEN_END;) {
+        file->guarded &= !closed;
+        if (token.kind != TOKEN_DIRECTIVE)
+            continue;
+        Token directive = lexer_next(&lexer);
+        depth += depth_change(directive);
+        closed |= depth == 0;
+        file->guarded &= !(depth == 1 && starts_branch(directive));
+        file->once |= token_is(directive, "pragma") && token_is(lexer_next(&lexer), "once");
+    }
+}
+
+static SourceFile *add_file(Flattener *flattener, const char *path, Bytes content)
+{
+    SourceFile *file = ARENA_NEW(flattener->arena, SourceFile);
+    *file =
+        (SourceFile){ .path = path, .start = lexer_open(flattener->arena, content), .number = flattener->files.count };
+    find_guards(file);
+    return file;
+}
+
+static SourceFile *open_file(Flattener *flattener, const char *path)
+{
+    char real[PATH_MAX];
+    if (!file_is_regular(path) || !realpath(path, real))
+        return NULL;
+    void **slot = map_slot_bytes(flattener->arena, &flattener->files, real, strlen(real));
+    Bytes content;
+    if (*slot)
+        return *slot;
+    if (!file_read(flattener->arena, path, &content)) {
+        flattener->status = STATUS_BAD_INPUT;
+        return NULL;
+    }
+    VEC_PUSH(flattener->arena, flattener->includes, path);
+    return *slot = add_file(flattener, path, content);
+}
+
+/* spelling is "name" or <name>. */
+static SourceFile *find_include(Flattener *flattener, const char *includer, const char *spelling)
+{
+    Arena *arena = flattener->arena;
+    const Words *folders = &flattener->plan->request->include_folders;
+    const char *name = arena_strndup(arena, spelling + 1, strcspn(spelling + 1, *spelling == '"' ? "\"" : ">"));
+    if (*name == '/')
+        return open_file(flattener, name);
+    int folder_length = (int)(names_file_part(includer) - includer);
+    SourceFile *file = NULL;
+    if (*spelling == '"')
+        file = open_file(flattener,
+                         arena_printf(arena, "%.*s%s%s", folder_length, includer, folder_length ? "" : "./", name));
+    for (uint32_t i = 0; !file && i < folders->count; i++)
+        file = open_file(flattener, arena_printf(arena, "%s/%s", folders->items[i], name));
+    return file;
+}
+
+/* ---- Includes whose names come from macros ---- */
+
+static const char *place_key(Arena *arena, const char *path, unsigned long line)
+{
+    char real[PATH_MAX];
+    return arena_printf(arena, "%s:%lu", realpath(path, real) ? real : "<stdin>", line);
+}
+
+/* The file of a line marker, in which clang escapes quotation marks, backslashes and, in octal, other bytes. */
+static const char *marker_path(Arena *arena, const char *at)
+{
+    Text path = { .arena = arena };
+    for (at += strspn(at, " \""); *at && *at != '"' && *at != '\n'; at++) {
+        char byte = *at;
+        if (byte == '\\' && strspn(at + 1, "01234567") >= 3) {
+            byte = (char)((at[1] - '0') << 6 | (at[2] - '0') << 3 | (at[3] - '0'));
+            at += 3;
+        } else if (byte == '\\' && at[1]) {
+            byte = *++at;
+        }
+        text_append(&path, &byte, 1);
+    }
+    return text_string(&path);
+}
+
+static void read_directives(Flattener *flattener, const char *preprocessed)
+{
+    static const char include[] = "#include ";
+    const char *path = "";
+    unsigned long line = 0;
+    for (const char *at = preprocessed, *end; *at; at = end + (*end == '\n'), line++) {
+        end = strchrnul(at, '\n');
+        if (at[0] == '#' && at[1] == ' ') {
+            char *rest = NULL;
+            line = strtoul(at + 2, &rest, 10) - 1;
+            path = marker_path(flattener->arena, rest);
+        } else if (strncmp(at, include, sizeof include - 1) == 0) {
+            const char *key = place_key(flattener->arena, path, line), *name = at + sizeof include - 1;
+            char *spelling = arena_strndup(flattener->arena, name, (size_t)(end - name));
+            void **slot = map_slot_bytes(flattener->arena, &flattener->computed, key, strlen(key));
+            /* One that names different files at different times has no answer. */
+            *slot = *slot && strcmp(*slot, spelling) != 0 ? arena_strdup(flattener->arena, "") : spelling;
+        }
+    }
+}
+
+/* What clang made of it for every variant that reached it. */
+static const char *computed_include(Flattener *flattener, const char *path, unsigned line)
+{
+    const Plan *plan = flattener->plan;
+    for (uint32_t i = 0; !flattener->has_computed && i < plan->translations.count; i++) {
+        FrontendResult result = frontend_run(flattener->arena, plan->request, &plan->translations.items[i]->target,
+                                             &plan->request->inputs.items[0], FRONTEND_INCLUDE_DIRECTIVES);
+        read_directives(flattener, result.output.data);
+    }
+    flattener->has_computed = true;
+    const char *key = place_key(flattener->arena, path, line);
+    return map_get_bytes(&flattener->computed, key, strlen(key));
+}
+
+/* ---- Copying ---- */
+
+static void advance(Flattener *flattener, Frame *frame, const char *to, bool copy)
+{
+    if (copy)
+        text_append(&flattener->output, frame->copied, (size_t)(to - frame->copied));
+    for (; frame->copied < to; frame->copied++)
+        frame->line += *frame->copied == '\n';
+}
+
+/* Only the file's own name is given: the bundle holds no paths of the build. */
+static void mark_line(Flattener *flattener, const Frame *frame)
+{
+    text_printf(&flattener->output, "\n#line %u \"", frame->line);
+    for (const char *at = names_file_part(frame->file->path); *at; at++)
+        text_append(&flattener->output, strchr("\"\\\n\r?", *at) ? "_" : at, 1);
+    text_printf(&flattener->output, "\"\n");
+}
+
+static void enter(Flattener *flattener, SourceFile *file, bool conditional)
+{
+    bool has_guard = file->once || file->guarded;
+    /* Without a guard, a file may well include itself under a condition; it then needs no more than one more copy. */
+    if (file->settled || file->open_count > (has_guard ? 0U : 1U)) {
+        if (!has_guard)
+            text_printf(&flattener->output,
+                        "#error \"kiln cannot embed files that include each other without guards\"");
+        return;
+    }
+    file->settled = file->once && !conditional;
+    file->open_count++;
+    if (file->once)
+        text_printf(&flattener->output, "\n#ifndef __kiln_once_%u\n#define __kiln_once_%u", file->number, file->number);
+    VEC_PUSH(flattener->arena, &flattener->stack,
+             (Frame){ file, file->start, .copied = file->start.at, .line = 1, .conditional = conditional });
+    mark_line(flattener, &VEC_LAST(&flattener->stack));
+}
+
+static void leave(Flattener *flattener)
+{
+    Frame frame = VEC_POP(&flattener->stack);
+    advance(flattener, &frame, frame.lexer.end, true);
+    frame.file->open_count--;
+    frame.file->settled |= frame.file->guarded && !frame.conditional;
+    if (frame.file->guarded)
+        *map_slot_bytes(flattener->arena, &flattener->guards, frame.file->guard.start, frame.file->guard.length) =
+            frame.file;
+    if (frame.file->once)
+        text_printf(&flattener->output, "\n#endif");
+    if (flattener->stack.count)
+        mark_line(flattener, &VEC_LAST(&flattener->stack));
+}
+
+static const char *end_of_line(Lexer *lexer)
+{
+    while (!lexer->at_line_start && lexer_next(lexer).kind != TOKEN_END)
+        continue;
+    return lexer->at;
+}
+
+static void refuse(Flattener *flattener, const Frame *frame, const char *what)
+{
+    flattener->status =
+        report_error_at(STATUS_BAD_INPUT, arena_printf(flattener->arena, "%s:%u", frame->file->path, frame->line),
+                        "--embed-source cannot keep %s", what);
+}
+
+static void replace_include(Flattener *flattener, Frame *frame)
+{
+    Token name = lexer_next(&frame->lexer);
+    const char *spelling = *name.start == '"' || *name.start == '<'
+                               ? arena_strndup(flattener->arena, name.start, strcspn(name.start, "\n"))
+                               : computed_include(flattener, frame->file->path, frame->line);
+    if (spelling && !*spelling) {
+        refuse(flattener, frame, "an #include that names different files for different devices");
+        return;
+    }
+    SourceFile *file = spelling ? find_include(flattener, frame->file->path, spelling) : NULL;
+    advance(flattener, frame, end_of_line(&frame->lexer), false);
+    uint32_t depth = flattener->stack.count;
+    Frame includer = *frame;
+    if (file)
+        enter(flattener, file, frame->conditional || frame->depth > (frame->file->guarded ? 1U : 0U));
+    else
+        text_printf(&flattener->output, "#error \"this include was not found when kiln embedded the source\"");
+    if (flattener->stack.count == depth)
+        mark_line(flattener, &includer);
+}
+
+static void handle_directive(Flattener *flattener, Frame *frame, Token hash)
+{
+    Token directive = lexer_next(&frame->lexer);
+    Lexer ahead = frame->lexer;
+    frame->depth += (unsigned)depth_change(directive);
+    advance(flattener, frame, hash.start, true);
+    if (token_is(directive, "include")) {
+        replace_include(flattener, frame);
+    } else if (token_is(directive, "include_next") || token_is(directive, "embed")) {
+        refuse(flattener, frame, "#include_next or #embed");
+    } else if (token_is(directive, "pragma") && token_is(lexer_next(&ahead), "once")) {
+        advance(flattener, frame, end_of_line(&frame->lexer), false);
+        mark_line(flattener, frame);
+    } else if (token_is(directive, "undef")) {
+        Token name = lexer_next(&ahead);
+        SourceFile *guarded = map_get_bytes(&flattener->guards, name.start, name.length);
+        if (guarded)
+            guarded->settled &= guarded->once;
+    } else if (starts_branch(directive) || token_is(directive, "endif")) {
+        /* The branch that ends here may have been skipped, and its #line with it. */
+        advance(flattener, frame, end_of_line(&frame->lexer), true);
+        mark_line(flattener, frame);
+    }
+}
+
+static void copy_file(Flattener *flattener, SourceFile *file)
+{
+    enter(flattener, file, false);
+    while (flattener->stack.count && !flattener->status) {
+        Frame *frame = &VEC_LAST(&flattener->stack);
+        Token token = lexer_next(&frame->lexer);
+        if (flattener->output.length > SIZE_LIMIT || flattener->stack.count > DEPTH_LIMIT) {
+            refuse(flattener, frame, "includes that nest more than 200 deep or come to more than 64 MiB");
+        } else if (token.kind == TOKEN_END) {
+            leave(flattener);
+        } else if (token.kind == TOKEN_DIRECTIVE) {
+            handle_directive(flattener, frame, token);
+        } else if (token_is(token, "__has_include")) {
+            advance(flattener, frame, token.start, true);
+            refuse(flattener, frame, "__has_include");
+        }
+    }
+    text_printf(&flattener->output, "\n");
+}
+
+static void define_macros(Flattener *flattener, const Words *macros)
+{
+    VEC_EACH(i, macros) {
+        const char *name = macros->items[i] + strlen("-D"), *equals = strchrnul(name, '=');
+        text_printf(&flattener->output, "#undef %.*s\n", (int)strcspn(name, "=(\n"), name);
+        const char *body = *equals ? equals + 1 : "1";
+        /* The empty line ends a definition whose last character is a backslash. */
+        if (macros->items[i][1] == 'D')
+            text_printf(&flattener->output, "#define %.*s %.*s\n\n", (int)(equals - name), name,
+                        (int)strcspn(body, "\r\n"), body);
+    }
+}
+
+Status flatten_source(const Plan *plan, Bytes *source, Words *includes)
+{
+    const Request *request = plan->request;
+    const Input *input = &request->inputs.items[0];
+    Flattener flattener = { .plan = plan, .arena = plan->arena, .output.arena = plan->arena, .includes = includes };
+    define_macros(&flattener, &request->macros);
+    for (uint32_t i = 0; !flattener.status && i < request->forced_includes.count; i++) {
+        const char *name = request->forced_includes.items[i];
+        SourceFile *file = find_include(&flattener, "", arena_printf(plan->arena, "\"%s\"", name));
+        if (!file)
+            return report_error(STATUS_BAD_INPUT, "--embed-source cannot find '%s'", name);
+        copy_file(&flattener, file);
+    }
+    SourceFile *file =
+        input->is_stream ? add_file(&flattener, "<stdin>", input->content) : open_file(&flattener, input->path);
+    if (file && !flattener.status)
+        copy_file(&flattener, file);
+    *source = (Bytes){ text_string(&flattener.output), flattener.output.length };
+    return file ? flattener.status : STATUS_BAD_INPUT;
+}

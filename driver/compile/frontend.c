@@ -1,0 +1,218 @@
+/* Runs clang on one source for one target. It calls -cc1 directly, and asks for the cheapest IR that keeps the meaning.
+ * Vulkan targets get the same triple as OpenCL's, so that every variant has one data layout. */
+#include "driver/compile/frontend.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/wait.h>
+
+#include "driver/compile/bitcode.h"
+#include "driver/compile/declarations.h"
+#include "driver/compile/depfile.h"
+#include "driver/compile/names.h"
+#include "driver/compile/process.h"
+#include "driver/words.h"
+
+/* OpenCL C 1.x has no feature macros; 2.0 and C++ for OpenCL 1.0 have fixed ones; later languages have a choice. */
+typedef enum Era { ERA_1, ERA_2, ERA_3 } Era;
+
+enum { VULKAN_OPENCL_VERSION = 300, FIRST_MODERN_VERSION = 20 };
+
+static const char *const common_arguments[] = {
+    "-cc1", "-finclude-default-header", "-fdeclare-opencl-builtins", "-nostdsysteminc", "-fgnuc-version=4.2.1",
+    "-fno-threadsafe-statics", "-ferror-limit", "19", "-disable-free",
+    /* Below -O2 clang drops the bodies of inline functions, or marks functions and loops as not to be optimised. */
+    "-O2", "-disable-llvm-passes", "-disable-llvm-verifier",
+    /* Neither our passes nor SPIR-V have a use for these. */
+    "-disable-lifetime-markers", "-relaxed-aliasing", "-discard-value-names", "-fno-ident",
+    /* The bundle names every argument. */
+    "-cl-kernel-arg-info", "-dependency-file", PROCESS_EXTRA_OUTPUT_PATH, "-MT", "-", "-sys-header-deps", "-o", "-",
+    NULL
+};
+
+static const char *const goal_arguments[][4] = {
+    [FRONTEND_BITCODE] = { "-emit-llvm-bc" },
+    [FRONTEND_BITCODE_WITH_LINES] = { "-emit-llvm-bc", "-debug-info-kind=line-tables-only",
+                                      "-fdebug-compilation-dir=." },
+    [FRONTEND_PREPROCESSED] = { "-E" },
+    [FRONTEND_INCLUDE_DIRECTIVES] = { "-E", "-dI" },
+};
+
+const char *frontend_standard(const Request *request, const Input *input)
+{
+    if (request->standard)
+        return request->standard;
+    /* clBuildProgram's default is the highest 1.x that the device has. */
+    return input->language == LANGUAGE_CPP ? "CLC++1.0" : "CL1.2";
+}
+
+static Era era_of(const char *standard)
+{
+    if (strncmp(standard, "CL1", 3) == 0)
+        return ERA_1;
+    return strcmp(standard, "CL3.0") == 0 || strcmp(standard, "CLC++2021") == 0 ? ERA_3 : ERA_2;
+}
+
+const char *frontend_other_macro(const Feature *feature)
+{
+    return strcmp(feature->name, "__opencl_c_images") == 0 ? "__IMAGE_SUPPORT__" : NULL;
+}
+
+static bool is_fixed_in(Era era, const Feature *feature)
+{
+    return era == ERA_2 && feature->kind == FEATURE_LANGUAGE && feature_is_mandatory(feature, FIRST_MODERN_VERSION);
+}
+
+static bool exists_in(Era era, const Feature *feature)
+{
+    return feature->api == KILN_OPENCL &&
+           (feature->kind == FEATURE_EXTENSION || (feature->kind == FEATURE_LANGUAGE && era != ERA_1));
+}
+
+bool frontend_heeds(const Request *request, const Feature *feature)
+{
+    VEC_EACH(i, &request->inputs) {
+        const Input *input = &request->inputs.items[i];
+        Era era = era_of(frontend_standard(request, input));
+        if (input_is_source(input) &&
+            ((exists_in(era, feature) && !is_fixed_in(era, feature)) || frontend_other_macro(feature)))
+            return true;
+    }
+    return false;
+}
+
+unsigned frontend_opencl_version(const Target *target)
+{
+    return target->api == TARGET_VULKAN ? VULKAN_OPENCL_VERSION : 10 * target->api_version;
+}
+
+static void push_all(Arena *arena, Words *command, const char *const *words)
+{
+    for (; *words; words++)
+        VEC_PUSH(arena, command, *words);
+}
+
+/* -cl-ext governs the language, but defines macros only for the features that this clang has heard of. */
+static void push_features(Arena *arena, Words *command, const Target *target, Era era)
+{
+    Text extensions = { .arena = arena };
+    text_printf(&extensions, "-cl-ext=-all");
+    for (size_t row = 0; row < feature_count; row++) {
+        const Feature *feature = &feature_table[row];
+        bool on = target->grants[row] || is_fixed_in(era, feature);
+        if (on && exists_in(era, feature)) {
+            text_printf(&extensions, ",+%s", feature->name);
+            VEC_PUSH(arena, command, arena_printf(arena, "-D%s=1", feature->name));
+        }
+        if (!on && frontend_other_macro(feature))
+            VEC_PUSH(arena, command, arena_printf(arena, "-U%s", frontend_other_macro(feature)));
+    }
+    VEC_PUSH(arena, command, text_string(&extensions));
+    VEC_PUSH(arena, command, arena_printf(arena, "-D__OPENCL_VERSION__=%u", frontend_opencl_version(target)));
+}
+
+static Words make_command(Arena *arena, const Request *request, const Target *target, const Input *input,
+                          FrontendGoal goal, bool all_declarations)
+{
+    const char *standard = frontend_standard(request, input);
+    Words command = { 0 };
+    VEC_PUSH(arena, &command, request->clang);
+    push_all(arena, &command, common_arguments);
+    push_all(arena, &command, goal_arguments[goal]);
+    VEC_PUSH(arena, &command, "-triple");
+    VEC_PUSH(arena, &command, target->pointer_bits == 32 ? "spir-unknown-unknown" : "spir64-unknown-unknown");
+    VEC_PUSH(arena, &command, arena_printf(arena, "-cl-std=%s", standard));
+    push_features(arena, &command, target, era_of(standard));
+    if (all_declarations)
+        push_all(arena, &command,
+                 (const char *const[]){ "-include", "opencl-c.h", "-include", PROCESS_EXTRA_INPUT_PATH, NULL });
+    if (!request->backend.optimise)
+        VEC_PUSH(arena, &command, "-U__OPTIMIZE__");
+    if (report_in_colour())
+        VEC_PUSH(arena, &command, "-fcolor-diagnostics");
+    VEC_EACH(i, &request->clang_options)
+        VEC_PUSH(arena, &command, request->clang_options.items[i]);
+    VEC_EACH(i, &target->defines)
+        VEC_PUSH(arena, &command, arena_printf(arena, "-D%s", target->defines.items[i]));
+
+    const char *path = input->is_stream ? "-" : input->path;
+    /* clang would take such a name for an option, or for a response file. */
+    if (!input->is_stream && (*path == '-' || *path == '@'))
+        path = arena_printf(arena, "./%s", path);
+    push_all(arena, &command,
+             (const char *const[]){ "-main-file-name", names_file_part(path), "-x",
+                                    input->language == LANGUAGE_CPP ? "clcpp" : "cl", path, NULL });
+    return command;
+}
+
+static void sort_includes(Arena *arena, const Input *input, const char *rule, FrontendResult *result)
+{
+    Words files = { 0 };
+    depfile_parse(arena, rule, &files);
+    /* The first is the source itself. */
+    for (uint32_t i = input->is_stream ? 0 : 1; i < files.count; i++) {
+        const char *file = files.items[i], *name = names_file_part(file);
+        if (strcmp(file, PROCESS_EXTRA_INPUT_PATH) == 0 || strcmp(file, "-") == 0)
+            continue;
+        bool is_own =
+            strstr(file, "/clang/") && (strcmp(name, "opencl-c-base.h") == 0 || strcmp(name, "opencl-c.h") == 0);
+        VEC_PUSH(arena, is_own ? &result->own_headers : &result->includes, file);
+    }
+}
+
+static const char *find_failure(Arena *arena, const Request *request, const Input *input, FrontendGoal goal, int error,
+                                const ProcessResult *process)
+{
+    const char *clang = request->clang;
+    Bytes output = process->streams[PROCESS_OUTPUT];
+    if (error == EFBIG)
+        return arena_printf(arena, "what %s makes of '%s' is past the limit of %zu MiB", clang, input->path,
+                            FILE_SIZE_LIMIT >> 20);
+    if (error)
+        return arena_printf(arena, "cannot run %s: %s; --clang or KILN_CLANG names another", clang, strerror(error));
+    if (WIFSIGNALED(process->wait_status))
+        return arena_printf(arena, "%s crashed on '%s': %s", clang, input->path,
+                            strsignal(WTERMSIG(process->wait_status)));
+    int status = WEXITSTATUS(process->wait_status);
+    if (status > 1 || (status && !strstr(process->streams[PROCESS_ERRORS].data, "error: ")))
+        return arena_printf(arena, "%s ended with status %d on '%s'", clang, status, input->path);
+    if (status || goal == FRONTEND_PREPROCESSED || goal == FRONTEND_INCLUDE_DIRECTIVES)
+        return NULL;
+    if (!bitcode_has_magic(output))
+        return arena_printf(arena, "%s wrote no bitcode for '%s'", clang, input->path);
+    if (bitcode_producer_version(output) > backend_llvm_major_version())
+        return arena_printf(arena, "%s writes bitcode of LLVM %u, which is too new for kiln's LLVM %u", clang,
+                            bitcode_producer_version(output), backend_llvm_major_version());
+    return NULL;
+}
+
+static FrontendResult run_clang(Arena *arena, const Request *request, const Target *target, const Input *input,
+                                FrontendGoal goal, bool all_declarations)
+{
+    Words command = make_command(arena, request, target, input, goal, all_declarations);
+    if (request->verbose)
+        (void)fputs(arena_printf(arena, "%s\n", words_join(arena, &command)), stderr);
+    Bytes declarations = { declarations_text, strlen(declarations_text) };
+    ProcessInput feed = { input->is_stream ? &input->content : NULL, all_declarations ? &declarations : NULL };
+    ProcessResult process = { .streams = { { "" }, { "" }, { "" } } };
+    int error = process_run(arena, &command, feed, &process);
+    FrontendResult result = {
+        .failure = find_failure(arena, request, input, goal, error, &process),
+        .output = process.streams[PROCESS_OUTPUT],
+        .diagnostics = process.streams[PROCESS_ERRORS].data,
+    };
+    result.ok = !result.failure && process.wait_status == 0;
+    sort_includes(arena, input, process.streams[PROCESS_EXTRA].data, &result);
+    return result;
+}
+
+FrontendResult frontend_run(Arena *arena, const Request *request, const Target *target, const Input *input,
+                            FrontendGoal goal)
+{
+    /* Parsing every declaration takes several times as long as most sources do, so only those that need it pay. */
+    FrontendResult result = run_clang(arena, request, target, input, goal, false);
+    if (!result.ok && !result.failure && declarations_might_help(result.diagnostics))
+        result = run_clang(arena, request, target, input, goal, true);
+    return result;
+}

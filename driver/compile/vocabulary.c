@@ -1,0 +1,143 @@
+/* The words that a source and its includes contain. */
+#include "driver/compile/vocabulary.h"
+
+#include <string.h>
+
+#include "driver/compile/lexer.h"
+
+/* A word or a number: ## joins both. */
+typedef struct VocabularyWord {
+    const char *text;
+    size_t length;
+    const char *user; /* the first file that has it other than in a pragma or a string, or NULL */
+} VocabularyWord;
+
+/* What the rest of the line is. */
+typedef enum LineKind {
+    LINE_CODE,
+    LINE_DIRECTIVE_NAME,
+    LINE_PRAGMA,
+    LINE_FREE_TEXT, /* clang finds no comments in a message or between < and > */
+} LineKind;
+
+static void add_word(Vocabulary *vocabulary, Token token, const char *user)
+{
+    void **slot = map_slot_bytes(vocabulary->arena, &vocabulary->words, token.start, token.length);
+    VocabularyWord *word = *slot;
+    if (!word) {
+        *slot = word = ARENA_NEW(vocabulary->arena, VocabularyWord);
+        *word = (VocabularyWord){ .text = token.start, .length = token.length };
+        VEC_PUSH(vocabulary->arena, &vocabulary->by_initial[(unsigned char)*token.start], word);
+    }
+    if (!word->user)
+        word->user = user;
+}
+
+static void note_number(Vocabulary *vocabulary, Token token)
+{
+    bool hexadecimal = token.length > 1 && (token.start[1] | ' ') == 'x';
+    bool floating = false;
+    for (size_t i = 0; i < token.length; i++)
+        floating |= token.start[i] == '.' || (token.start[i] | ' ') == (hexadecimal ? 'p' : 'e');
+    char suffix = (char)(token.start[token.length - 1] | ' ');
+    /* Of the rarer suffixes, such as f16, each counts as both. */
+    vocabulary->has_double_literal |= floating && suffix != 'f' && suffix != 'h';
+    vocabulary->has_half_literal |=
+        floating && (suffix == 'h' || (!hexadecimal && suffix != 'f' && memchr(token.start, 'f', token.length)));
+}
+
+/* _Pragma takes its words from a string. */
+static void add_words_in_literal(Vocabulary *vocabulary, Token literal)
+{
+    for (const char *at = literal.start, *end = at + literal.length; at < end;) {
+        size_t length = strcspn(at, " \t\n\"'():,");
+        length = length < (size_t)(end - at) ? length : (size_t)(end - at);
+        if (length)
+            add_word(vocabulary, (Token){ TOKEN_WORD, at, length }, NULL);
+        at += length + 1;
+    }
+}
+
+static LineKind kind_after(LineKind kind, Token token)
+{
+    if (token.kind == TOKEN_NEWLINE)
+        return LINE_CODE;
+    if (token.kind == TOKEN_DIRECTIVE)
+        return LINE_DIRECTIVE_NAME;
+    if (kind != LINE_DIRECTIVE_NAME)
+        return kind;
+    if (token_is(token, "pragma"))
+        return LINE_PRAGMA;
+    bool is_free_text = token_is(token, "error") || token_is(token, "warning") || token_is(token, "include");
+    return is_free_text ? LINE_FREE_TEXT : LINE_CODE;
+}
+
+void vocabulary_add_text(Vocabulary *vocabulary, const char *name, Bytes text)
+{
+    Lexer lexer = lexer_open(vocabulary->arena, text);
+    for (LineKind line = LINE_CODE;;) {
+        const char *before = lexer.at;
+        Token token = lexer_next(&lexer);
+        if (line != LINE_CODE && memchr(before, '\n', (size_t)(token.start - before)))
+            vocabulary->incomplete = true; /* what we took for a comment may be none */
+        if (token.kind == TOKEN_END)
+            break;
+        if (token.kind == TOKEN_NUMBER)
+            note_number(vocabulary, token);
+        if (token.kind == TOKEN_WORD || token.kind == TOKEN_NUMBER)
+            add_word(vocabulary, token, line == LINE_CODE ? name : NULL);
+        if (token.kind == TOKEN_LITERAL)
+            add_words_in_literal(vocabulary, token);
+        vocabulary->pastes |= token.kind == TOKEN_PASTE;
+        line = kind_after(line, token);
+    }
+    vocabulary->incomplete |= lexer.doubtful;
+}
+
+void vocabulary_add_file(Vocabulary *vocabulary, const char *path)
+{
+    void **seen = map_slot_bytes(vocabulary->arena, &vocabulary->files, path, strlen(path));
+    if (*seen)
+        return;
+    *seen = vocabulary;
+    Bytes text;
+    if (file_is_regular(path) && file_try_read(vocabulary->arena, path, &text) == 0)
+        vocabulary_add_text(vocabulary, path, text);
+    else
+        vocabulary->incomplete = true;
+}
+
+/* Finds a word that matches the pattern, or if the source pastes, the last of some words that together do. */
+static const VocabularyWord *find_match(const Vocabulary *vocabulary, const char *pattern, bool in_code_only)
+{
+    size_t length = strcspn(pattern, "*");
+    bool is_prefix = pattern[length] == '*';
+    bool reached[VOCABULARY_LONGEST_PATTERN + 1] = { true };
+    for (size_t at = 0; at < length && at < VOCABULARY_LONGEST_PATTERN; at++) {
+        if (!reached[at])
+            continue;
+        size_t rest = length - at;
+        VEC_EACH(i, &vocabulary->by_initial[(unsigned char)pattern[at]]) {
+            const VocabularyWord *word = vocabulary->by_initial[(unsigned char)pattern[at]].items[i];
+            if ((in_code_only && !word->user) || (word->length > rest && !is_prefix) ||
+                memcmp(word->text, pattern + at, word->length < rest ? word->length : rest) != 0)
+                continue;
+            if (word->length >= rest)
+                return word;
+            if (vocabulary->pastes && at + word->length < VOCABULARY_LONGEST_PATTERN)
+                reached[at + word->length] = true;
+        }
+    }
+    return NULL;
+}
+
+bool vocabulary_might_use(const Vocabulary *vocabulary, const char *pattern)
+{
+    return vocabulary->incomplete || find_match(vocabulary, pattern, false);
+}
+
+const char *vocabulary_tester_of(const Vocabulary *vocabulary, const char *macro)
+{
+    const VocabularyWord *word = find_match(vocabulary, macro, true);
+    return word ? word->user : NULL;
+}
