@@ -17,7 +17,10 @@ void opt_simplify_function(IrFunction *function);
 void opt_inline_call(IrValue *call);
 
 /* lower/: shared by both environments, and told by the target what it has. */
+void lower_check_links(IrModule *module);
 void lower_extensions(IrModule *module);
+/* Part of lower_extensions(): an instruction that tells the raw10 or raw12 image format from others, or NULL. */
+const IrValue *lower_find_raw_format_test(IrModule *module);
 void lower_copies(IrModule *module);
 void lower_aggregates(IrModule *module);
 void lower_vectors(IrModule *module);

@@ -230,7 +230,8 @@ void ir_constant_store(IrModule *module, IrValue *constant, uint8_t *bytes)
         bool is_vector = constant->type->kind == IR_TYPE_VECTOR && ir_is_constant(constant);
         const IrValue *scalar = is_vector ? ir_constant_member(module, constant, lane) : constant;
         if (!ir_is_constant(scalar))
-            ir_error(module, NULL, "an initialiser of type %s must be a plain number", ir_type_name(module, constant->type));
+            ir_error(module, NULL, "an initialiser of type %s must be a plain number",
+                     ir_type_name(module, constant->type));
         /* Lanes are packed, so a byte of one may straddle two in memory. */
         for (uint32_t bit = 0; scalar->op == SpvOpConstant && bit < bits; bit += 8) {
             uint64_t at = (uint64_t)lane * bits + bit;

@@ -31,7 +31,8 @@ static IrValue *import_switch(Importer *importer, LLVMValueRef source)
         labels[i] = ir_constant(importer->module, selector->type, label->words);
         targets[i] = block_of(importer, LLVMGetSuccessor(source, i + 1));
     }
-    return ir_build_switch(&importer->b, selector, block_of(importer, LLVMGetSuccessor(source, 0)), labels, targets, count);
+    return ir_build_switch(&importer->b, selector, block_of(importer, LLVMGetSuccessor(source, 0)), labels, targets,
+                           count);
 }
 
 static IrValue *import_branch(Importer *importer, LLVMValueRef source)

@@ -57,9 +57,14 @@ typedef struct AttributeRow {
 } AttributeRow;
 
 static const AttributeRow parameter_attributes[] = {
-    { "byval", IR_BY_VALUE },      { "sret", IR_STRUCT_RETURN },  { "byref", 0 },
-    { "noalias", IR_NO_ALIAS },    { "readonly", IR_NO_WRITE },   { "zeroext", IR_ZERO_EXTEND },
-    { "signext", IR_SIGN_EXTEND }, { "align", 0 },
+    { "byval", IR_BY_VALUE },
+    { "sret", IR_STRUCT_RETURN },
+    { "byref", 0 },
+    { "noalias", IR_NO_ALIAS },
+    { "readonly", IR_NO_WRITE },
+    { "zeroext", IR_ZERO_EXTEND },
+    { "signext", IR_SIGN_EXTEND },
+    { "align", 0 },
 };
 
 static const AttributeRow function_attributes[] = {
@@ -97,7 +102,8 @@ static IrFunction *declare_function(Importer *importer, LLVMValueRef source)
     if (LLVMIsDeclaration(source))
         return function;
     if (LLVMIsFunctionVarArg(type))
-        import_error(importer, "'%s' takes a variable number of arguments, which SPIR-V cannot express", function->value.name);
+        import_error(importer, "'%s' takes a variable number of arguments, which SPIR-V cannot express",
+                     function->value.name);
     for (size_t i = 0; i < COUNT_OF(function_attributes); i++)
         if (import_attribute(source, LLVMAttributeFunctionIndex, function_attributes[i].name))
             function->control |= function_attributes[i].flag;
@@ -142,7 +148,8 @@ IrValue *import_global(Importer *importer, LLVMValueRef source)
     SpvStorageClass space = import_type(importer, LLVMTypeOf(source))->space;
     const IrType *element = import_type(importer, LLVMGlobalGetValueType(source));
     global = ir_global_new(importer->module, space, element, NULL, import_name(importer, source));
-    global->linkage = space == SpvStorageClassFunction && !LLVMIsDeclaration(source) ? IR_INTERNAL : linkage_of(importer, source);
+    global->linkage =
+        space == SpvStorageClassFunction && !LLVMIsDeclaration(source) ? IR_INTERNAL : linkage_of(importer, source);
     global->align = LLVMGetAlignment(source) ? LLVMGetAlignment(source) : element->align;
     global->flags = LLVMIsGlobalConstant(source) ? IR_NO_WRITE : 0;
     map_set(importer->module->arena, &importer->constants, MAP_KEY(source), global);

@@ -294,7 +294,8 @@ static IrValue *expand_funnel_shift(const Call *call)
     if (bits == 1)
         return call->x[!left];
     if (call->x[0] == call->x[1] && power_of_two && bits >= 8 && bits <= 64)
-        return ir_build_binary(b, IR_CL(Rotate), call->x[0], left ? call->x[2] : ir_build_unary(b, SpvOpSNegate, call->x[2]));
+        return ir_build_binary(b, IR_CL(Rotate), call->x[0],
+                               left ? call->x[2] : ir_build_unary(b, SpvOpSNegate, call->x[2]));
     IrValue *amount = power_of_two ? ir_build_binary_int(b, SpvOpBitwiseAnd, call->x[2], bits - 1)
                                    : ir_build_binary_int(b, SpvOpUMod, call->x[2], bits);
     IrValue *near = ir_build_binary(b, call->row->op, call->x[!left], amount);
@@ -313,7 +314,8 @@ static IrValue *overflows(const Call *call, IrValue *result)
     if (bits_of(x) == 1) {
         /* As signed numbers the two values are 0 and -1. */
         IrValue *first = op == SpvOpISub ? ir_build_unary(b, SpvOpLogicalNot, x) : x;
-        return op == SpvOpIMul && !is_signed ? ir_zero(b->module, x->type) : ir_build_binary(b, SpvOpLogicalAnd, first, y);
+        return op == SpvOpIMul && !is_signed ? ir_zero(b->module, x->type)
+                                             : ir_build_binary(b, SpvOpLogicalAnd, first, y);
     }
     if (op == SpvOpIMul) {
         IrValue *high = ir_build_binary(b, is_signed ? IR_CL(SMul_hi) : IR_CL(UMul_hi), x, y);
@@ -322,7 +324,8 @@ static IrValue *overflows(const Call *call, IrValue *result)
         return ir_build_compare(b, SpvOpINotEqual, high, expected);
     }
     if (!is_signed)
-        return op == SpvOpIAdd ? ir_build_compare(b, SpvOpULessThan, result, x) : ir_build_compare(b, SpvOpULessThan, x, y);
+        return op == SpvOpIAdd ? ir_build_compare(b, SpvOpULessThan, result, x)
+                               : ir_build_compare(b, SpvOpULessThan, x, y);
     IrValue *fell = ir_build_compare(b, SpvOpSLessThan, result, x);
     IrValue *should_fall = ir_build_compare_int(b, op == SpvOpIAdd ? SpvOpSLessThan : SpvOpSGreaterThan, y, 0);
     return ir_build_binary(b, SpvOpLogicalNotEqual, fell, should_fall);
@@ -362,7 +365,8 @@ static IrValue *float_extreme(IrBuilder *b, const Intrinsic *row, IrValue *x, Ir
 {
     IrValue *result = ir_build_binary(b, row->op, x, y);
     IrValue *x_bits = as_integer(b, x);
-    IrValue *tie = ir_build_binary(b, row->op == IR_CL(Fmin) ? SpvOpBitwiseOr : SpvOpBitwiseAnd, x_bits, as_integer(b, y));
+    IrValue *tie =
+        ir_build_binary(b, row->op == IR_CL(Fmin) ? SpvOpBitwiseOr : SpvOpBitwiseAnd, x_bits, as_integer(b, y));
     tie = ir_build_bitcast(b, tie, x->type);
     result = ir_build_select(b, ir_build_compare(b, SpvOpFOrdEqual, x, y), tie, result);
     if (!row->propagates_nan)
@@ -398,9 +402,16 @@ static IrValue *expand_float_class(const Call *call)
     uint64_t normal = infinity & -infinity;
     uint64_t quiet = infinity + normal / 2;
     const uint64_t ranges[][2] = {
-        { infinity + 1, quiet },   { quiet, sign },       { sign + infinity, sign + infinity + 1 },
-        { sign + normal, sign + infinity }, { sign + 1, sign + normal }, { sign, sign + 1 },
-        { 0, 1 }, { 1, normal }, { normal, infinity }, { infinity, infinity + 1 },
+        { infinity + 1, quiet },
+        { quiet, sign },
+        { sign + infinity, sign + infinity + 1 },
+        { sign + normal, sign + infinity },
+        { sign + 1, sign + normal },
+        { sign, sign + 1 },
+        { 0, 1 },
+        { 1, normal },
+        { normal, infinity },
+        { infinity, infinity + 1 },
     };
     IrValue *bits = as_integer(b, call->x[0]);
     IrValue *magnitude = ir_build_binary_int(b, SpvOpBitwiseAnd, bits, (int64_t)(sign - 1));
@@ -442,7 +453,8 @@ static IrValue *expand_saturating_conversion(const Call *call)
     IrValue *most = bits == 1 ? ir_int(module, type, !is_signed) : greatest(b, type, is_signed);
     IrValue *least = is_signed ? ir_build_unary(b, SpvOpNot, most) : ir_zero(module, type);
     IrValue *result = IR_BUILD(b, call->row->op, type, x);
-    result = ir_build_select(b, ir_build_compare(b, SpvOpFOrdGreaterThanEqual, x, ir_float(module, x->type, bound)), most, result);
+    result = ir_build_select(b, ir_build_compare(b, SpvOpFOrdGreaterThanEqual, x, ir_float(module, x->type, bound)),
+                             most, result);
     IrValue *low = ir_build_compare(b, SpvOpFOrdLessThanEqual, x, ir_float(module, x->type, is_signed ? -bound : 0));
     result = ir_build_select(b, low, least, result);
     result = ir_build_select(b, ir_build_compare(b, SpvOpUnordered, x, x), ir_zero(module, type), result);
@@ -490,7 +502,8 @@ static void import_annotation(Importer *importer, LLVMValueRef call)
     LLVMValueRef text = LLVMGetOperand(call, 1);
     text = LLVMIsAGlobalVariable(text) ? LLVMGetInitializer(text) : NULL;
     size_t length = 0;
-    const char *name = text && LLVMIsAConstantDataArray(text) && LLVMIsConstantString(text) ? LLVMGetAsString(text, &length) : "";
+    const char *name =
+        text && LLVMIsAConstantDataArray(text) && LLVMIsConstantString(text) ? LLVMGetAsString(text, &length) : "";
     if (length != sizeof "runtime_aligned" || memcmp(name, "runtime_aligned", length) != 0)
         return;
     for (LLVMUseRef use = LLVMGetFirstUse(LLVMGetOperand(call, 0)); use; use = LLVMGetNextUse(use))
@@ -548,7 +561,8 @@ static IrValue *expand(Call *call, LLVMValueRef source)
         return expand_invocation(call);
     default:
         /* "Not known": false, null, or all ones for the greatest size of an object. */
-        return call->row->is_signed && ir_is_zero(call->x[1]) ? ir_int(b->module, call->type, -1) : ir_zero(b->module, call->type);
+        return call->row->is_signed && ir_is_zero(call->x[1]) ? ir_int(b->module, call->type, -1)
+                                                              : ir_zero(b->module, call->type);
     }
 }
 

@@ -17,7 +17,8 @@ static IrValue *import_alloca(Importer *importer, LLVMValueRef source, const IrT
             import_error(importer, "a variable is past the limit of 4 GiB");
         variable = ir_build_variable(b, count == 1 ? element : ir_type_array(b->module, element, (uint32_t)count));
     } else {
-        variable = IR_BUILD(b, SpvOpVariableLengthArrayINTEL, type, ir_build_resize(b, length, ir_type_size(b->module), false));
+        variable = IR_BUILD(b, SpvOpVariableLengthArrayINTEL, type,
+                            ir_build_resize(b, length, ir_type_size(b->module), false));
         variable->element = element;
     }
     variable->align = LLVMGetAlignment(source);
@@ -87,7 +88,8 @@ static IrValue *cast_space(Importer *importer, IrValue *pointer, const IrType *t
     /* clang writes every null pointer as a cast of the generic one. */
     if (ir_is_constant(pointer))
         return ir_zero(b->module, type);
-    const IrType *global = ir_type_like(b->module, type, ir_type_pointer(b->module, SpvStorageClassCrossWorkgroup, NULL));
+    const IrType *global =
+        ir_type_like(b->module, type, ir_type_pointer(b->module, SpvStorageClassCrossWorkgroup, NULL));
     if (is_shared_memory(from))
         return cast_space(importer, IR_BUILD(b, SpvOpPtrCastToCrossWorkgroupINTEL, global, pointer), type);
     if (is_shared_memory(to))
@@ -98,7 +100,8 @@ static IrValue *cast_space(Importer *importer, IrValue *pointer, const IrType *t
         return IR_BUILD(b, SpvOpGenericCastToPtr, type, pointer);
     if (from == SpvStorageClassInput)
         return pointer; /* built-in variables are only loaded, and in any space */
-    import_error(importer, "a pointer of type %s cannot be cast to %s", ir_type_name(b->module, pointer->type), ir_type_name(b->module, type));
+    import_error(importer, "a pointer of type %s cannot be cast to %s", ir_type_name(b->module, pointer->type),
+                 ir_type_name(b->module, type));
 }
 
 static IrValue *scope_of(Importer *importer, LLVMValueRef source)
@@ -107,9 +110,9 @@ static IrValue *scope_of(Importer *importer, LLVMValueRef source)
         char name[16];
         SpvScope scope;
     } rows[] = {
-        { "singlethread", SpvScopeInvocation }, { "work_item", SpvScopeInvocation },
-        { "subgroup", SpvScopeSubgroup },       { "sub_group", SpvScopeSubgroup },
-        { "workgroup", SpvScopeWorkgroup },     { "work_group", SpvScopeWorkgroup },
+        { "singlethread", SpvScopeInvocation },     { "work_item", SpvScopeInvocation },
+        { "subgroup", SpvScopeSubgroup },           { "sub_group", SpvScopeSubgroup },
+        { "workgroup", SpvScopeWorkgroup },         { "work_group", SpvScopeWorkgroup },
         { "all_svm_devices", SpvScopeCrossDevice },
     };
     unsigned id = LLVMGetAtomicSyncScopeID(source);
@@ -143,7 +146,8 @@ static const IrType *atomic_type(Importer *importer, const IrType *type)
 /* Bools lie in memory as the low bits of bytes. */
 static const IrType *memory_type(IrModule *module, const IrType *type)
 {
-    return ir_type_scalar(type)->kind == IR_TYPE_BOOL ? ir_type_int(module, 8 * (uint32_t)ir_type_stored_size(type)) : type;
+    return ir_type_scalar(type)->kind == IR_TYPE_BOOL ? ir_type_int(module, 8 * (uint32_t)ir_type_stored_size(type))
+                                                      : type;
 }
 
 static IrValue *import_load(Importer *importer, LLVMValueRef source, const IrType *type)
@@ -152,7 +156,8 @@ static IrValue *import_load(Importer *importer, LLVMValueRef source, const IrTyp
     IrValue *pointer = import_operand(importer, source, 0);
     if (LLVMGetOrdering(source) != LLVMAtomicOrderingNotAtomic) {
         IrValue *semantics = semantics_of(b->module, LLVMGetOrdering(source));
-        IrValue *load = IR_BUILD(b, SpvOpAtomicLoad, atomic_type(importer, type), pointer, scope_of(importer, source), semantics);
+        IrValue *load =
+            IR_BUILD(b, SpvOpAtomicLoad, atomic_type(importer, type), pointer, scope_of(importer, source), semantics);
         return ir_build_bitcast(b, load, type);
     }
     IrValue *load = ir_build_load(b, memory_type(b->module, type), pointer, LLVMGetAlignment(source));
@@ -174,7 +179,8 @@ static IrValue *import_store(Importer *importer, LLVMValueRef source, const IrTy
     }
     const IrType *stored = memory_type(b->module, value->type);
     if (stored != value->type)
-        value = ir_build_resize(b, ir_build_bitcast(b, value, ir_type_int(b->module, ir_type_lanes(value->type))), stored, false);
+        value = ir_build_resize(b, ir_build_bitcast(b, value, ir_type_int(b->module, ir_type_lanes(value->type))),
+                                stored, false);
     IrValue *store = ir_build_store(b, pointer, value, LLVMGetAlignment(source));
     store->flags = LLVMGetVolatile(source) ? IR_VOLATILE : 0;
     return store;
@@ -189,7 +195,8 @@ static IrValue *import_compare_exchange(Importer *importer, LLVMValueRef source,
     IrValue *desired = ir_build_bitcast(b, import_operand(importer, source, 2), bits);
     IrValue *success = semantics_of(b->module, LLVMGetCmpXchgSuccessOrdering(source));
     IrValue *failure = semantics_of(b->module, LLVMGetCmpXchgFailureOrdering(source));
-    IrValue *old = IR_BUILD(b, SpvOpAtomicCompareExchange, bits, pointer, scope_of(importer, source), success, failure, desired, expected);
+    IrValue *old = IR_BUILD(b, SpvOpAtomicCompareExchange, bits, pointer, scope_of(importer, source), success, failure,
+                            desired, expected);
     IrValue *swapped = ir_build_compare(b, SpvOpIEqual, old, expected);
     return IR_BUILD(b, SpvOpCompositeConstruct, type, ir_build_bitcast(b, old, type->members[0]), swapped);
 }
@@ -264,7 +271,8 @@ IrValue *import_memory_operation(Importer *importer, LLVMValueRef source, LLVMOp
     case LLVMAtomicRMW:
         return import_read_modify_write(importer, source, type);
     case LLVMFence:
-        return IR_BUILD(&importer->b, SpvOpMemoryBarrier, type, scope_of(importer, source), semantics_of(importer->module, LLVMGetOrdering(source)));
+        return IR_BUILD(&importer->b, SpvOpMemoryBarrier, type, scope_of(importer, source),
+                        semantics_of(importer->module, LLVMGetOrdering(source)));
     default:
         import_error(importer, "exceptions, indirect branches and va_arg have no form in SPIR-V");
     }

@@ -85,7 +85,8 @@ LLVMAttributeRef import_attribute(LLVMValueRef function_or_call, unsigned index,
 
 static const char *string_attribute(Importer *importer, LLVMValueRef function, const char *name)
 {
-    LLVMAttributeRef attribute = LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, name, (unsigned)strlen(name));
+    LLVMAttributeRef attribute =
+        LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, name, (unsigned)strlen(name));
     unsigned length = 0;
     const char *text = attribute ? LLVMGetStringAttributeValue(attribute, &length) : NULL;
     return attribute ? arena_strndup(importer->module->arena, text, length) : NULL;
@@ -113,10 +114,12 @@ static const IrAnnotation *read_annotation(Importer *importer, const Node *node,
     uint32_t kind = integer_at(importer, node, first);
     const GrammarEntry *entry = grammar_find(table, kind);
     if (!entry)
-        malformed(importer, node->name, arena_printf(arena, "the SPIR-V grammar that kiln was built with has no number %u", kind));
+        malformed(importer, node->name,
+                  arena_printf(arena, "the SPIR-V grammar that kiln was built with has no number %u", kind));
     Vec(uint32_t) words = { 0 };
     for (uint32_t i = 0; i < entry->operand_count || first + 1 + i < node->count; i++) {
-        if (i >= entry->operand_count && (!i || grammar_operands(entry)[entry->operand_count - 1].quantifier != GRAMMAR_ANY))
+        if (i >= entry->operand_count &&
+            (!i || grammar_operands(entry)[entry->operand_count - 1].quantifier != GRAMMAR_ANY))
             malformed(importer, node->name, "too many entries");
         LLVMValueRef item = item_at(importer, node, first + 1 + i);
         const char *text = string_of(importer, item);
@@ -269,7 +272,8 @@ static void set_mode(Importer *importer, IrFunction *function, const IrAnnotatio
     const IrAnnotation *old = ir_find_annotation(function->execution_modes, mode->kind);
     if (old && old->count == mode->count && !memcmp(old->words, mode->words, mode->count * sizeof(uint32_t)))
         return;
-    function->execution_modes = ir_annotate(importer->module, function->execution_modes, mode->kind, mode->words, mode->count);
+    function->execution_modes =
+        ir_annotate(importer->module, function->execution_modes, mode->kind, mode->words, mode->count);
     if (mode->kind == SpvExecutionModeLocalSize)
         memcpy(kernel->required_size, mode->words, sizeof kernel->required_size);
     else if (mode->kind == SpvExecutionModeLocalSizeHint)
@@ -301,7 +305,8 @@ static void import_sizes(Importer *importer, LLVMValueRef source, IrFunction *fu
             text_printf(attributes, "%c%u", i ? ',' : '(', sizes[i]);
         }
         text_printf(attributes, ")");
-        set_mode(importer, function, &(IrAnnotation){ .kind = rows[row].mode, .count = rows[row].count, .words = sizes });
+        set_mode(importer, function,
+                 &(IrAnnotation){ .kind = rows[row].mode, .count = rows[row].count, .words = sizes });
     }
 
     const char *threads = string_attribute(importer, source, "hlsl.numthreads");
@@ -331,8 +336,11 @@ static void import_vector_hint(Importer *importer, LLVMValueRef source, IrFuncti
     uint32_t code = is_float ? 3 : 0;
     for (uint32_t bits = 8; bits < scalar->bits && bits < 64; bits *= 2)
         code++;
-    text_printf(attributes, " vec_type_hint(%s%s%.0u)", is_float || integer_at(importer, &node, 1) ? "" : "u", names[code], type->count);
-    set_mode(importer, function, &(IrAnnotation){ .kind = SpvExecutionModeVecTypeHint, .count = 1, .words = &(uint32_t){ type->count << 16 | code } });
+    text_printf(attributes, " vec_type_hint(%s%s%.0u)", is_float || integer_at(importer, &node, 1) ? "" : "u",
+                names[code], type->count);
+    set_mode(importer, function,
+             &(IrAnnotation){
+                 .kind = SpvExecutionModeVecTypeHint, .count = 1, .words = &(uint32_t){ type->count << 16 | code } });
 }
 
 void import_kernel(Importer *importer, LLVMValueRef source, IrFunction *function)

@@ -115,13 +115,20 @@ static IrValue *import_integer_comparison(Importer *importer, LLVMValueRef sourc
 static IrValue *import_float_comparison(Importer *importer, LLVMValueRef source, const IrType *type)
 {
     static const IrOp ops[] = {
-        [LLVMRealOEQ] = SpvOpFOrdEqual,          [LLVMRealOGT] = SpvOpFOrdGreaterThan,
-        [LLVMRealOGE] = SpvOpFOrdGreaterThanEqual, [LLVMRealOLT] = SpvOpFOrdLessThan,
-        [LLVMRealOLE] = SpvOpFOrdLessThanEqual,  [LLVMRealONE] = SpvOpFOrdNotEqual,
-        [LLVMRealORD] = SpvOpOrdered,            [LLVMRealUNO] = SpvOpUnordered,
-        [LLVMRealUEQ] = SpvOpFUnordEqual,        [LLVMRealUGT] = SpvOpFUnordGreaterThan,
-        [LLVMRealUGE] = SpvOpFUnordGreaterThanEqual, [LLVMRealULT] = SpvOpFUnordLessThan,
-        [LLVMRealULE] = SpvOpFUnordLessThanEqual, [LLVMRealUNE] = SpvOpFUnordNotEqual,
+        [LLVMRealOEQ] = SpvOpFOrdEqual,
+        [LLVMRealOGT] = SpvOpFOrdGreaterThan,
+        [LLVMRealOGE] = SpvOpFOrdGreaterThanEqual,
+        [LLVMRealOLT] = SpvOpFOrdLessThan,
+        [LLVMRealOLE] = SpvOpFOrdLessThanEqual,
+        [LLVMRealONE] = SpvOpFOrdNotEqual,
+        [LLVMRealORD] = SpvOpOrdered,
+        [LLVMRealUNO] = SpvOpUnordered,
+        [LLVMRealUEQ] = SpvOpFUnordEqual,
+        [LLVMRealUGT] = SpvOpFUnordGreaterThan,
+        [LLVMRealUGE] = SpvOpFUnordGreaterThanEqual,
+        [LLVMRealULT] = SpvOpFUnordLessThan,
+        [LLVMRealULE] = SpvOpFUnordLessThanEqual,
+        [LLVMRealUNE] = SpvOpFUnordNotEqual,
     };
     LLVMRealPredicate predicate = LLVMGetFCmpPredicate(source);
     if (predicate == LLVMRealPredicateFalse || predicate == LLVMRealPredicateTrue)
@@ -145,7 +152,8 @@ static IrValue *import_cast(Importer *importer, LLVMValueRef source, LLVMOpcode 
     switch (opcode) {
     case LLVMFPToUI:
     case LLVMFPToSI:
-        x = IR_BUILD(b, opcode == LLVMFPToSI ? SpvOpConvertFToS : SpvOpConvertFToU, is_bool(type) ? words_like(b->module, type) : type, x);
+        x = IR_BUILD(b, opcode == LLVMFPToSI ? SpvOpConvertFToS : SpvOpConvertFToU,
+                     is_bool(type) ? words_like(b->module, type) : type, x);
         return ir_build_resize(b, x, type, false);
     case LLVMUIToFP:
     case LLVMSIToFP:
@@ -160,7 +168,8 @@ static IrValue *import_cast(Importer *importer, LLVMValueRef source, LLVMOpcode 
         return ir_build_bitcast(b, ir_build_resize(b, x, size, false), type);
     case LLVMBitCast:
         if (x->type != type && (type->kind == IR_TYPE_OPAQUE || x->type->kind == IR_TYPE_OPAQUE))
-            import_error(importer, "a value of type %s cannot be used as %s", ir_type_name(b->module, x->type), ir_type_name(b->module, type));
+            import_error(importer, "a value of type %s cannot be used as %s", ir_type_name(b->module, x->type),
+                         ir_type_name(b->module, type));
         return ir_build_bitcast(b, x, type);
     default:
         return ir_build_resize(b, x, type, opcode == LLVMSExt);
@@ -187,7 +196,8 @@ static IrValue *import_lane_access(Importer *importer, LLVMValueRef source, IrVa
     if (vector->type->kind != IR_TYPE_VECTOR || ir_match_int(index, &lane)) {
         if (lane >= ir_type_lanes(vector->type))
             return ir_undef(b->module, type);
-        return member ? ir_build_insert(b, vector, (uint32_t)lane, member) : ir_build_extract(b, vector, (uint32_t)lane);
+        return member ? ir_build_insert(b, vector, (uint32_t)lane, member)
+                      : ir_build_extract(b, vector, (uint32_t)lane);
     }
     index = ir_build_resize(b, index, ir_type_int(b->module, 32), false);
     return member ? IR_BUILD(b, SpvOpVectorInsertDynamic, type, vector, member, index)
@@ -206,9 +216,11 @@ static IrValue *import_shuffle(Importer *importer, LLVMValueRef source, const Ir
     for (uint32_t i = 0; i < lanes; i++) {
         int mask = LLVMGetMaskValue(source, i);
         uint32_t lane = mask != LLVMGetUndefMaskElem() ? (uint32_t)mask : i % given;
-        operands[i + 2] = scalars ? ir_build_extract(b, operands[lane / given], lane % given) : ir_literal(b->module, lane);
+        operands[i + 2] =
+            scalars ? ir_build_extract(b, operands[lane / given], lane % given) : ir_literal(b->module, lane);
     }
-    return scalars ? ir_build_construct(b, type, operands + 2) : ir_build(b, SpvOpVectorShuffle, type, operands, lanes + 2);
+    return scalars ? ir_build_construct(b, type, operands + 2)
+                   : ir_build(b, SpvOpVectorShuffle, type, operands, lanes + 2);
 }
 
 /* extractvalue, or insertvalue if `member` is given; one index to an instruction. */
@@ -238,7 +250,8 @@ static IrValue *import_call(Importer *importer, LLVMValueRef source)
 
     const IrType *type = import_type(importer, LLVMTypeOf(source));
     unsigned count = LLVMGetNumArgOperands(source);
-    IrValue *call = ir_build(&importer->b, direct ? SpvOpFunctionCall : SpvOpFunctionPointerCallINTEL, type, NULL, count + 1);
+    IrValue *call =
+        ir_build(&importer->b, direct ? SpvOpFunctionCall : SpvOpFunctionPointerCallINTEL, type, NULL, count + 1);
     call->flags = import_fast_math(source);
     call->operands[0] = direct ? &import_callee(importer, callee)->value : import_value(importer, callee);
     for (unsigned i = 0; i < count; i++)
@@ -249,11 +262,24 @@ static IrValue *import_call(Importer *importer, LLVMValueRef source)
 static IrOp binary_op(LLVMOpcode opcode)
 {
     static const IrOp ops[] = {
-        [LLVMAdd] = SpvOpIAdd,   [LLVMFAdd] = SpvOpFAdd, [LLVMSub] = SpvOpISub,  [LLVMFSub] = SpvOpFSub,
-        [LLVMMul] = SpvOpIMul,   [LLVMFMul] = SpvOpFMul, [LLVMUDiv] = SpvOpUDiv, [LLVMSDiv] = SpvOpSDiv,
-        [LLVMFDiv] = SpvOpFDiv,  [LLVMURem] = SpvOpUMod, [LLVMSRem] = SpvOpSRem, [LLVMFRem] = IR_CL(Fmod),
-        [LLVMShl] = SpvOpShiftLeftLogical, [LLVMLShr] = SpvOpShiftRightLogical, [LLVMAShr] = SpvOpShiftRightArithmetic,
-        [LLVMAnd] = SpvOpBitwiseAnd, [LLVMOr] = SpvOpBitwiseOr, [LLVMXor] = SpvOpBitwiseXor,
+        [LLVMAdd] = SpvOpIAdd,
+        [LLVMFAdd] = SpvOpFAdd,
+        [LLVMSub] = SpvOpISub,
+        [LLVMFSub] = SpvOpFSub,
+        [LLVMMul] = SpvOpIMul,
+        [LLVMFMul] = SpvOpFMul,
+        [LLVMUDiv] = SpvOpUDiv,
+        [LLVMSDiv] = SpvOpSDiv,
+        [LLVMFDiv] = SpvOpFDiv,
+        [LLVMURem] = SpvOpUMod,
+        [LLVMSRem] = SpvOpSRem,
+        [LLVMFRem] = IR_CL(Fmod),
+        [LLVMShl] = SpvOpShiftLeftLogical,
+        [LLVMLShr] = SpvOpShiftRightLogical,
+        [LLVMAShr] = SpvOpShiftRightArithmetic,
+        [LLVMAnd] = SpvOpBitwiseAnd,
+        [LLVMOr] = SpvOpBitwiseOr,
+        [LLVMXor] = SpvOpBitwiseXor,
     };
     return (size_t)opcode < COUNT_OF(ops) ? ops[opcode] : SpvOpNop;
 }

@@ -126,7 +126,8 @@ IrModule *llvm_import(LlvmReader *reader, const BackendOptions *options)
     Importer *importer = reader->importer = ARENA_NEW(reader->arena, Importer);
     importer_open(importer, module, reader->module);
     importer->keeps_exports = options->create_library;
-    for (LLVMValueRef function = LLVMGetFirstFunction(reader->module); function; function = LLVMGetNextFunction(function))
+    for (LLVMValueRef function = LLVMGetFirstFunction(reader->module); function;
+         function = LLVMGetNextFunction(function))
         if (is_root(importer, function))
             import_function(importer, function);
     for (LLVMValueRef global = LLVMGetFirstGlobal(reader->module); global; global = LLVMGetNextGlobal(global))

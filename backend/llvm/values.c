@@ -26,9 +26,9 @@ static SpvStorageClass storage_class(Importer *importer, LLVMTypeRef pointer)
 {
     /* Space 10, Private, holds each work-item's own globals. Pointers to them are as pointers to its variables. */
     static const SpvStorageClass classes[] = {
-        SpvStorageClassFunction,  SpvStorageClassCrossWorkgroup, SpvStorageClassUniformConstant,
-        SpvStorageClassWorkgroup, SpvStorageClassGeneric,        SpvStorageClassDeviceOnlyINTEL,
-        SpvStorageClassHostOnlyINTEL, SpvStorageClassInput,      SpvStorageClassOutput,
+        SpvStorageClassFunction,         SpvStorageClassCrossWorkgroup, SpvStorageClassUniformConstant,
+        SpvStorageClassWorkgroup,        SpvStorageClassGeneric,        SpvStorageClassDeviceOnlyINTEL,
+        SpvStorageClassHostOnlyINTEL,    SpvStorageClassInput,          SpvStorageClassOutput,
         SpvStorageClassCodeSectionINTEL, SpvStorageClassFunction,
     };
     unsigned space = LLVMGetPointerAddressSpace(pointer);
@@ -54,7 +54,8 @@ static const IrType *import_target_type(Importer *importer, LLVMTypeRef type)
     const GrammarEntry *entry = NULL;
     if (!strncmp(name, "spirv.", strlen("spirv.")))
         entry = grammar_find_name(GRAMMAR_CORE, arena_printf(module->arena, "Type%s", name + strlen("spirv.")));
-    if (!entry || (entry->value >= SpvOpTypeArray && entry->value <= SpvOpTypeFunction) || entry->value < SpvOpTypeImage)
+    if (!entry || (entry->value >= SpvOpTypeArray && entry->value <= SpvOpTypeFunction) ||
+        entry->value < SpvOpTypeImage)
         refuse_type(importer, type, "is not an opaque type of the SPIR-V grammar that kiln was built with");
 
     bool sampled = entry->value == SpvOpTypeSampledImage;
@@ -98,7 +99,8 @@ static const IrType *translate_type(Importer *importer, LLVMTypeRef type)
     case LLVMArrayTypeKind:
         if (LLVMGetArrayLength2(type) > max_object_size)
             refuse_type(importer, type, "is past the limit of 4 GiB");
-        return ir_type_array(module, import_type(importer, LLVMGetElementType(type)), (uint32_t)LLVMGetArrayLength2(type));
+        return ir_type_array(module, import_type(importer, LLVMGetElementType(type)),
+                             (uint32_t)LLVMGetArrayLength2(type));
     case LLVMStructTypeKind:
         return import_struct(importer, type);
     case LLVMPointerTypeKind:
@@ -211,7 +213,8 @@ static IrValue *translate_constant(Importer *importer, LLVMValueRef constant)
     case LLVMGlobalAliasValueKind:
         return import_value(importer, LLVMAliasGetAliasee(constant));
     case LLVMFunctionValueKind:
-        return IR_BUILD(&importer->b, SpvOpConstantFunctionPointerINTEL, type, &import_function(importer, constant)->value);
+        return IR_BUILD(&importer->b, SpvOpConstantFunctionPointerINTEL, type,
+                        &import_function(importer, constant)->value);
     case LLVMConstantExprValueKind:
         return import_operation(importer, constant, LLVMGetConstOpcode(constant));
     case LLVMUndefValueValueKind:
@@ -225,7 +228,8 @@ static IrValue *translate_constant(Importer *importer, LLVMValueRef constant)
     if (LLVMIsNull(constant))
         return ir_zero(module, type);
     if (type->kind == IR_TYPE_VECTOR || ir_type_is_aggregate(type))
-        return LLVMIsAConstantDataSequential(constant) ? import_data(importer, constant, type) : import_composite(importer, constant, type);
+        return LLVMIsAConstantDataSequential(constant) ? import_data(importer, constant, type)
+                                                       : import_composite(importer, constant, type);
     if (LLVMGetTypeKind(LLVMTypeOf(constant)) == LLVMVectorTypeKind)
         return import_value(importer, LLVMGetAggregateElement(constant, 0));
     return import_scalar(importer, constant, type);

@@ -44,7 +44,9 @@ void opencl_hints(IrModule *module)
     bool strict = has_strict_product(module);
     IR_EACH_FUNCTION(function, module) {
         mark_loops(function);
-        if (strict && function->kernel && !ir_find_annotation(function->execution_modes, SpvExecutionModeContractionOff))
-            function->execution_modes = ir_annotate(module, function->execution_modes, SpvExecutionModeContractionOff, NULL, 0);
+        if (strict && function->kernel &&
+            !ir_find_annotation(function->execution_modes, SpvExecutionModeContractionOff))
+            function->execution_modes =
+                ir_annotate(module, function->execution_modes, SpvExecutionModeContractionOff, NULL, 0);
     }
 }

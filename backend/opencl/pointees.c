@@ -82,7 +82,8 @@ static const IrType *demanded_pointee(IrModule *module, const IrValue *inst, uin
     case SpvOpCrossWorkgroupCastToPtrINTEL:
         return inst->type->element;
     case SpvOpFunctionCall:
-        return index <= ir_callee(inst)->parameters.count ? ir_callee(inst)->parameters.items[index - 1]->type->element : NULL;
+        return index <= ir_callee(inst)->parameters.count ? ir_callee(inst)->parameters.items[index - 1]->type->element
+                                                          : NULL;
     case SpvOpCopyMemorySized:
     case SpvOpReturnValue:
     case SpvOpCompositeConstruct:
@@ -136,7 +137,8 @@ static void restate_step(IrModule *module, IrValue *offset, const IrType *pointe
 {
     IrValue *index = ir_operand(offset, 1);
     int64_t step = ir_signed_value(index);
-    if (pointee->size > 1 && !ir_type_is_aggregate(pointee) && pointee->kind != IR_TYPE_OPAQUE && step % (int64_t)pointee->size == 0) {
+    if (pointee->size > 1 && !ir_type_is_aggregate(pointee) && pointee->kind != IR_TYPE_OPAQUE &&
+        step % (int64_t)pointee->size == 0) {
         offset->element = pointee;
         offset->operands[1] = ir_int(module, index->type, step / (int64_t)pointee->size);
     }
@@ -197,7 +199,8 @@ static void cast_operands(IrFunction *function, IrValue *inst)
     IrModule *module = function->module;
     for (uint32_t i = 0; i < inst->operand_count; i++) {
         IrValue *operand = ir_operand(inst, i);
-        bool is_expression = !operand->block && operand->op != IR_GLOBAL && operand->op != SpvOpFunction && operand->op != SpvOpFunctionParameter;
+        bool is_expression = !operand->block && operand->op != IR_GLOBAL && operand->op != SpvOpFunction &&
+                             operand->op != SpvOpFunctionParameter;
         if (is_expression && operand->type && (is_pointer(operand) || ir_type_is_aggregate(operand->type)))
             operand = inst->operands[i] = storage_constant(module, operand, storage_type(module, operand->type));
         const IrType *pointee = is_pointer(operand) ? demanded_pointee(module, inst, i) : NULL;

@@ -9,7 +9,8 @@ typedef Vec(const IrType *) Types;
 
 static const IrType *byte_array(IrModule *module, uint64_t size)
 {
-    return size == 1 ? ir_type_int(module, 8) : storage_type(module, ir_type_array(module, ir_type_int(module, 8), (uint32_t)size));
+    return size == 1 ? ir_type_int(module, 8)
+                     : storage_type(module, ir_type_array(module, ir_type_int(module, 8), (uint32_t)size));
 }
 
 static bool is_legal_number(const IrModule *module, const IrType *type)
@@ -20,7 +21,8 @@ static bool is_legal_number(const IrModule *module, const IrType *type)
         return false;
     bool usual_width = scalar->bits == 8 || scalar->bits == 16 || scalar->bits == 32 || scalar->bits == 64;
     return (usual_width || target_allows_capability(module->target, SpvCapabilityArbitraryPrecisionIntegersINTEL)) &&
-           (lanes <= 4 || lanes == 8 || lanes == 16 || target_allows_capability(module->target, SpvCapabilityVectorAnyINTEL));
+           (lanes <= 4 || lanes == 8 || lanes == 16 ||
+            target_allows_capability(module->target, SpvCapabilityVectorAnyINTEL));
 }
 
 static bool is_cut_into_rows(const IrModule *module, const IrType *type)
@@ -33,7 +35,9 @@ static const IrType *storage_array(IrModule *module, const IrType *type)
     const IrType *element = storage_type(module, type->element);
     if (!is_cut_into_rows(module, type))
         return ir_type_array(module, element, type->count);
-    const IrType *parts[] = { storage_type(module, ir_type_array(module, ir_type_array(module, element, ROW), type->count / ROW)), ir_type_array(module, element, type->count % ROW) };
+    const IrType *parts[] = { storage_type(module, ir_type_array(module, ir_type_array(module, element, ROW),
+                                                                 type->count / ROW)),
+                              ir_type_array(module, element, type->count % ROW) };
     return ir_type_struct(module, parts, type->count % ROW ? 2 : 1, false);
 }
 
@@ -125,7 +129,8 @@ static IrValue *storage_members(IrModule *module, IrValue *constant, const IrTyp
         while (from < original->count && !original->members[from]->size)
             from++;
         bool is_padding = from == original->count || original->offsets[from] != type->offsets[i];
-        members[i] = is_padding ? ir_zero(module, type->members[i]) : storage_constant(module, ir_operand(constant, from++), type->members[i]);
+        members[i] = is_padding ? ir_zero(module, type->members[i])
+                                : storage_constant(module, ir_operand(constant, from++), type->members[i]);
     }
     return ir_constant_composite(module, type, members);
 }

@@ -21,7 +21,8 @@ static IrValue *address_in(IrFunction *function, IrValue *global)
     if (address)
         return address;
     if (function->value.linkage != IR_INTERNAL || global->linkage == IR_IMPORT)
-        ir_error(module, &function->value, "the work-item's own global '%s' cannot be shared with another module", global->name);
+        ir_error(module, &function->value, "the work-item's own global '%s' cannot be shared with another module",
+                 global->name);
     if (function->kernel) {
         IrBuilder b = ir_builder_at_start(function->first);
         address = ir_build_variable(&b, global->element);
@@ -65,7 +66,9 @@ static void initialise(IrFunction *kernel)
         IrValue *address = address_in(kernel, global);
         IrValue *before = b.before->previous;
         if (ir_is_zero(value))
-            IR_BUILD(&b, IR_MEMSET, ir_type_void(b.module), address, ir_int(b.module, ir_type_int(b.module, 8), 0), ir_int(b.module, ir_type_size(b.module), (int64_t)global->element->size))->align = global->align;
+            IR_BUILD(&b, IR_MEMSET, ir_type_void(b.module), address, ir_int(b.module, ir_type_int(b.module, 8), 0),
+                     ir_int(b.module, ir_type_size(b.module), (int64_t)global->element->size))
+                ->align = global->align;
         else
             ir_build_store(&b, address, ir_build_expression(&b, value), global->align);
         for (IrValue *inst = before->next; inst != b.before; inst = inst->next)
@@ -93,5 +96,7 @@ void opencl_work_item_globals(IrModule *module)
     ir_remove_unused(module);
     VEC_EACH(i, &module->globals)
         if (is_private(module->globals.items[i]))
-            ir_error(module, NULL, "a variable that work-items share holds the address of '%s', which is each one's own", module->globals.items[i]->name);
+            ir_error(module, NULL,
+                     "a variable that work-items share holds the address of '%s', which is each one's own",
+                     module->globals.items[i]->name);
 }

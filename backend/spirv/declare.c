@@ -8,7 +8,8 @@ static uint32_t end_shared(Emitter *emitter, uint32_t opcode, uint32_t id_index)
 {
     Words *words = &emitter->pending;
     words->items[id_index] = opcode;
-    void **slot = map_slot_bytes(emitter->module->arena, &emitter->shared_ids, words->items, words->count * sizeof(uint32_t));
+    void **slot =
+        map_slot_bytes(emitter->module->arena, &emitter->shared_ids, words->items, words->count * sizeof(uint32_t));
     if (!*slot) {
         words->items[id_index] = emitter_new_id(emitter);
         *slot = arena_copy(emitter->module->arena, &words->items[id_index], sizeof(uint32_t));
@@ -60,7 +61,8 @@ static uint32_t declare_struct(Emitter *emitter, const IrType *type)
     if (type->laid_out) {
         decorate_flag(emitter, id, SpvDecorationBlock);
         for (uint32_t i = 0; i < type->count; i++)
-            WRITE(emitter, SECTION_DECORATIONS, SpvOpMemberDecorate, id, i, SpvDecorationOffset, (uint32_t)type->offsets[i]);
+            WRITE(emitter, SECTION_DECORATIONS, SpvOpMemberDecorate, id, i, SpvDecorationOffset,
+                  (uint32_t)type->offsets[i]);
     } else if (type->packed && !emitter->vulkan) {
         decorate_flag(emitter, id, SpvDecorationCPacked);
     }
@@ -76,7 +78,8 @@ static uint32_t declare_opaque(Emitter *emitter, const IrType *type)
     if (type->element)
         words[count++] = declare_type(emitter, type->element);
     for (uint32_t i = 0; i < type->count; i++, count++) {
-        bool is_id = count <= entry->operand_count && grammar_category(grammar_operands(entry)[count - 1].kind) == GRAMMAR_ID;
+        bool is_id =
+            count <= entry->operand_count && grammar_category(grammar_operands(entry)[count - 1].kind) == GRAMMAR_ID;
         words[count] = is_id ? declare_value(emitter, ir_u32(emitter->module, type->literals[i])) : type->literals[i];
     }
     words[0] = emitter_new_id(emitter);
@@ -203,7 +206,8 @@ static void write_value(Emitter *emitter, IrValue *value)
         break;
     case SpvOpConstantComposite:
         write_operands(emitter, value, 0);
-        end_long(emitter, is_specialised(value) ? SpvOpSpecConstantComposite : value->op, SPV_OP_CONSTANT_COMPOSITE_CONTINUED + is_specialised(value));
+        end_long(emitter, is_specialised(value) ? SpvOpSpecConstantComposite : value->op,
+                 SPV_OP_CONSTANT_COMPOSITE_CONTINUED + is_specialised(value));
         break;
     case SpvOpConstantNull:
     case SpvOpUndef:
@@ -225,7 +229,8 @@ static const uint32_t in_progress = UINT32_MAX;
 static void push_undeclared(Emitter *emitter, IrValues *stack, IrValue *value)
 {
     if (emitter_id(emitter, value) == in_progress)
-        ir_error(emitter->module, emitter->at, "an initialiser leads back to its own variable, which SPIR-V cannot express");
+        ir_error(emitter->module, emitter->at,
+                 "an initialiser leads back to its own variable, which SPIR-V cannot express");
     if (value->op == IR_LITERAL || emitter_id(emitter, value))
         return;
     if (!value->operand_count) {

@@ -29,7 +29,8 @@ void decorate_annotation(Emitter *emitter, uint32_t id, GrammarKind kind, const 
 
 void decorate_word(Emitter *emitter, uint32_t id, uint32_t decoration, uint32_t word)
 {
-    decorate_annotation(emitter, id, GRAMMAR_KIND_Decoration, &(IrAnnotation){ .kind = decoration, .count = 1, .words = &word });
+    decorate_annotation(emitter, id, GRAMMAR_KIND_Decoration,
+                        &(IrAnnotation){ .kind = decoration, .count = 1, .words = &word });
 }
 
 void decorate_flag(Emitter *emitter, uint32_t id, uint32_t decoration)
@@ -39,9 +40,9 @@ void decorate_flag(Emitter *emitter, uint32_t id, uint32_t decoration)
 
 static void decorate_linkage(Emitter *emitter, uint32_t id, const IrValue *value)
 {
-    static const SpvLinkageType types[] = {
-        [IR_EXPORT] = SpvLinkageTypeExport, [IR_IMPORT] = SpvLinkageTypeImport, [IR_LINK_ONCE] = SpvLinkageTypeLinkOnceODR
-    };
+    static const SpvLinkageType types[] = { [IR_EXPORT] = SpvLinkageTypeExport,
+                                            [IR_IMPORT] = SpvLinkageTypeImport,
+                                            [IR_LINK_ONCE] = SpvLinkageTypeLinkOnceODR };
     require_entry(emitter, GRAMMAR_KIND_LinkageType, types[value->linkage]);
     write_word(emitter, id);
     write_word(emitter, SpvDecorationLinkageAttributes);
@@ -71,7 +72,8 @@ static void decorate_parameter(Emitter *emitter, uint32_t id, uint32_t flags)
 
 static bool is_float_arithmetic(IrOp op)
 {
-    return op == SpvOpFAdd || op == SpvOpFSub || op == SpvOpFMul || op == SpvOpFDiv || op == SpvOpFRem || op == SpvOpFMod;
+    return op == SpvOpFAdd || op == SpvOpFSub || op == SpvOpFMul || op == SpvOpFDiv || op == SpvOpFRem ||
+           op == SpvOpFMod;
 }
 
 static void decorate_fast_math(Emitter *emitter, uint32_t id, uint32_t flags)
@@ -92,7 +94,8 @@ static void decorate_fast_math(Emitter *emitter, uint32_t id, uint32_t flags)
 /* These are hints: they never raise the version. */
 static void decorate_wrapping(Emitter *emitter, uint32_t id, const IrValue *inst)
 {
-    bool takes_them = inst->op == SpvOpIAdd || inst->op == SpvOpISub || inst->op == SpvOpIMul || inst->op == SpvOpShiftLeftLogical;
+    bool takes_them =
+        inst->op == SpvOpIAdd || inst->op == SpvOpISub || inst->op == SpvOpIMul || inst->op == SpvOpShiftLeftLogical;
     if (!takes_them || !emitter->wrap_hints)
         return;
     if (inst->flags & IR_NO_SIGNED_WRAP)
@@ -129,10 +132,12 @@ void decorate_value(Emitter *emitter, const IrValue *value)
         decorate_wrapping(emitter, id, value);
     if (!emitter->vulkan)
         decorate_for_opencl(emitter, id, value);
-    else if ((is_float_arithmetic(value->op) || value->op == SpvOpDot || value->op == SpvOpVectorTimesScalar) && !(value->flags & IR_CONTRACT))
+    else if ((is_float_arithmetic(value->op) || value->op == SpvOpDot || value->op == SpvOpVectorTimesScalar) &&
+             !(value->flags & IR_CONTRACT))
         WRITE(emitter, SECTION_DECORATIONS, SpvOpDecorate, id, SpvDecorationNoContraction);
 
-    bool is_named = value->op == SpvOpFunctionParameter ? emitter->module->options->kernel_arg_info : emitter->module->options->debug_lines;
+    bool is_named = value->op == SpvOpFunctionParameter ? emitter->module->options->kernel_arg_info
+                                                        : emitter->module->options->debug_lines;
     if (value->name && *value->name && is_named) {
         write_word(emitter, id);
         write_string(emitter, value->name);

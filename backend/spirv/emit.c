@@ -71,7 +71,8 @@ static void write_memory_operands(Emitter *emitter, const IrValue *inst)
 {
     const IrType *pointer = ir_operand(inst, 0)->type;
     bool implied = emitter->vulkan ? pointer->space != SpvStorageClassPhysicalStorageBuffer
-                                   : inst->op != SpvOpCopyMemorySized && inst->align == pointer->element->align && !ir_type_is_aggregate(pointer->element);
+                                   : inst->op != SpvOpCopyMemorySized && inst->align == pointer->element->align &&
+                                         !ir_type_is_aggregate(pointer->element);
     uint32_t mask = inst->align && !implied ? SpvMemoryAccessAlignedMask : 0;
     mask |= inst->flags & IR_VOLATILE ? SpvMemoryAccessVolatileMask : 0;
     mask |= inst->flags & IR_NONTEMPORAL ? SpvMemoryAccessNontemporalMask : 0;
@@ -155,8 +156,10 @@ static void write_block(Emitter *emitter, IrBlock *block)
         const SourceLocation *location = inst->location;
         if (declare_is_hoisted(inst))
             continue;
-        if (location && location != shown && emitter->module->options->debug_lines && inst->op != SpvOpVariable && inst->op != SpvOpPhi) {
-            WRITE(emitter, SECTION_FUNCTIONS, SpvOpLine, emitter_id(emitter, ir_string(emitter->module, location->file)), location->line, location->column);
+        if (location && location != shown && emitter->module->options->debug_lines && inst->op != SpvOpVariable &&
+            inst->op != SpvOpPhi) {
+            WRITE(emitter, SECTION_FUNCTIONS, SpvOpLine,
+                  emitter_id(emitter, ir_string(emitter->module, location->file)), location->line, location->column);
             shown = location;
         }
         if (block->merge && !inst->next)
@@ -168,7 +171,8 @@ static void write_block(Emitter *emitter, IrBlock *block)
 static void write_function(Emitter *emitter, IrFunction *function)
 {
     emitter->at = &function->value;
-    WRITE(emitter, SECTION_FUNCTIONS, SpvOpFunction, declare_type(emitter, function->value.type), emitter_id(emitter, &function->value), function->control, declare_function_type(emitter, function));
+    WRITE(emitter, SECTION_FUNCTIONS, SpvOpFunction, declare_type(emitter, function->value.type),
+          emitter_id(emitter, &function->value), function->control, declare_function_type(emitter, function));
     decorate_value(emitter, &function->value);
     VEC_EACH(i, &function->parameters) {
         emitter_set_id(emitter, function->parameters.items[i], emitter_new_id(emitter));
@@ -227,13 +231,16 @@ static void declare_module_needs(Emitter *emitter)
 static void write_preamble(Emitter *emitter)
 {
     IrModule *module = emitter->module;
-    SpvAddressingModel addressing = module->pointer_bits == 64 ? SpvAddressingModelPhysical64 : SpvAddressingModelPhysical32;
+    SpvAddressingModel addressing =
+        module->pointer_bits == 64 ? SpvAddressingModelPhysical64 : SpvAddressingModelPhysical32;
     if (emitter->vulkan)
-        addressing = emitter->target->physical_addressing ? SpvAddressingModelPhysicalStorageBuffer64 : SpvAddressingModelLogical;
+        addressing = emitter->target->physical_addressing ? SpvAddressingModelPhysicalStorageBuffer64
+                                                          : SpvAddressingModelLogical;
     require_entry(emitter, GRAMMAR_KIND_AddressingModel, addressing);
     if (!emitter->vulkan)
         WRITE(emitter, SECTION_STRINGS, SpvOpSource, module->source_language, module->source_version);
-    WRITE(emitter, SECTION_IMPORTS, SpvOpMemoryModel, addressing, emitter->vulkan ? SpvMemoryModelGLSL450 : SpvMemoryModelOpenCL);
+    WRITE(emitter, SECTION_IMPORTS, SpvOpMemoryModel, addressing,
+          emitter->vulkan ? SpvMemoryModelGLSL450 : SpvMemoryModelOpenCL);
     entry_points_write(emitter);
     VEC_EACH(i, &emitter->capabilities)
         WRITE(emitter, SECTION_CAPABILITIES, SpvOpCapability, emitter->capabilities.items[i]);
@@ -263,13 +270,18 @@ static const uint32_t *join_sections(const Emitter *emitter, Arena *arena, size_
 const uint32_t *spirv_emit(IrModule *module, Arena *arena, size_t *word_count)
 {
     const Target *target = module->target;
-    Emitter emitter = { .module = module, .target = target, .vulkan = target->api == TARGET_VULKAN, .bound = 1, .version = SPIRV_VERSION(1, 0) };
+    Emitter emitter = { .module = module,
+                        .target = target,
+                        .vulkan = target->api == TARGET_VULKAN,
+                        .bound = 1,
+                        .version = SPIRV_VERSION(1, 0) };
     /* Storage buffers are core from 1.3, which every Vulkan environment takes. */
     if (emitter.vulkan && target->spirv_version >= SPIRV_VERSION(1, 3))
         emitter.version = SPIRV_VERSION(1, 3);
     ir_clear_notes(module);
     declare_module_needs(&emitter);
-    emitter.wrap_hints = target_allows_extension(target, "SPV_KHR_no_integer_wrap_decoration") || (!emitter.vulkan && emitter.version >= SPIRV_VERSION(1, 4));
+    emitter.wrap_hints = target_allows_extension(target, "SPV_KHR_no_integer_wrap_decoration") ||
+                         (!emitter.vulkan && emitter.version >= SPIRV_VERSION(1, 4));
 
     VEC_EACH(i, &module->functions)
         if (!module->functions.items[i]->first)

@@ -29,7 +29,7 @@ typedef struct Emitter {
     IrModule *module;
     const Target *target;
     bool vulkan;
-    bool wrap_hints; /* NoSignedWrap and NoUnsignedWrap cost nothing, or were asked for */
+    bool wrap_hints;   /* NoSignedWrap and NoUnsignedWrap cost nothing, or were asked for */
     const IrValue *at; /* what errors point to */
     Words sections[SECTION_COUNT];
     Words pending; /* the instruction being written */
@@ -55,8 +55,9 @@ void write_scalar(Emitter *emitter, const IrValue *constant);
 void write_operands(Emitter *emitter, const IrValue *user, uint32_t first);
 void write_end(Emitter *emitter, Section section, uint32_t opcode);
 void write_instruction(Emitter *emitter, Section section, uint32_t opcode, const uint32_t *words, uint32_t count);
-#define WRITE(emitter, section, opcode, ...) \
-    write_instruction(emitter, section, opcode, (uint32_t[]){ __VA_ARGS__ }, sizeof((uint32_t[]){ __VA_ARGS__ }) / sizeof(uint32_t))
+#define WRITE(emitter, section, opcode, ...)                                 \
+    write_instruction(emitter, section, opcode, (uint32_t[]){ __VA_ARGS__ }, \
+                      sizeof((uint32_t[]){ __VA_ARGS__ }) / sizeof(uint32_t))
 uint32_t emitter_new_id(Emitter *emitter);
 void emitter_set_id(Emitter *emitter, IrValue *value, uint32_t id);
 

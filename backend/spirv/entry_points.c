@@ -11,15 +11,20 @@ static void write_float_controls(Emitter *emitter, const IrFunction *kernel)
         { "shaderSignedZeroInfNanPreserveFloat", SpvExecutionModeSignedZeroInfNanPreserve },
         { "shaderRoundingModeRTEFloat", SpvExecutionModeRoundingModeRTE },
     };
-    if (!emitter->vulkan || emitter->module->options->relaxed_math || ir_find_annotation(kernel->execution_modes, SPV_MODE_FP_FAST_MATH_DEFAULT))
+    if (!emitter->vulkan || emitter->module->options->relaxed_math ||
+        ir_find_annotation(kernel->execution_modes, SPV_MODE_FP_FAST_MATH_DEFAULT))
         return;
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         if (ir_find_annotation(kernel->execution_modes, rows[i].mode) ||
-            (rows[i].mode == SpvExecutionModeRoundingModeRTE && ir_find_annotation(kernel->execution_modes, SpvExecutionModeRoundingModeRTZ)))
+            (rows[i].mode == SpvExecutionModeRoundingModeRTE &&
+             ir_find_annotation(kernel->execution_modes, SpvExecutionModeRoundingModeRTZ)))
             continue;
         for (uint32_t bits = 16; bits <= 64; bits *= 2)
-            if (emitter->float_widths & bits && target_has_feature(emitter->target, arena_printf(emitter->module->arena, "%s%u", rows[i].property, bits)))
-                decorate_annotation(emitter, emitter_id(emitter, &kernel->value), GRAMMAR_KIND_ExecutionMode, &(IrAnnotation){ .kind = rows[i].mode, .count = 1, .words = &bits });
+            if (emitter->float_widths & bits &&
+                target_has_feature(emitter->target,
+                                   arena_printf(emitter->module->arena, "%s%u", rows[i].property, bits)))
+                decorate_annotation(emitter, emitter_id(emitter, &kernel->value), GRAMMAR_KIND_ExecutionMode,
+                                    &(IrAnnotation){ .kind = rows[i].mode, .count = 1, .words = &bits });
     }
 }
 
@@ -84,7 +89,8 @@ static void write_interface(Emitter *emitter, IrFunction *kernel)
                 reach_operands(&reach, inst);
         else if (lists_all)
             reach_operands(&reach, value);
-        if (value->op == IR_GLOBAL && (lists_all || value->type->space == SpvStorageClassInput || value->type->space == SpvStorageClassOutput))
+        if (value->op == IR_GLOBAL &&
+            (lists_all || value->type->space == SpvStorageClassInput || value->type->space == SpvStorageClassOutput))
             write_word(emitter, emitter_id(emitter, value));
     }
 }

@@ -1,5 +1,5 @@
-/* Numbers from the SPIR-V registry that the oldest supported SPIRV-Headers lack. Emitting one that the installed grammar
- * does not know is an error that names it. */
+/* Numbers from the SPIR-V registry that the oldest supported SPIRV-Headers lack. Emitting one that the installed
+ * grammar does not know is an error that names it. */
 #ifndef KILN_SPIRV_NUMBERS_H
 #define KILN_SPIRV_NUMBERS_H
 
@@ -12,6 +12,7 @@ enum {
     SPV_CAPABILITY_BFLOAT16_TYPE = 5116,
     SPV_CAPABILITY_FLOAT_CONTROLS2 = 6029,
     SPV_CAPABILITY_LONG_COMPOSITES = 6089,
+    SPV_CAPABILITY_ARITHMETIC_FENCE = 6144,
 
     SPV_DECORATION_FP_MAX_ERROR = 6170,
     SPV_DECORATION_CACHE_CONTROL_LOAD = 6442,

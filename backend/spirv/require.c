@@ -62,9 +62,10 @@ static _Noreturn void refuse_capability(Emitter *emitter, uint32_t capability)
     const char *feature = target_feature_for_capability(emitter->target, capability);
     const char *extension = entry->extension_count ? grammar_extension(entry, 0) : NULL;
     if (!feature && !extension)
-        ir_error(emitter->module, emitter->at, "this needs the capability %s, which the environment does not have", grammar_name(entry));
-    ir_error(emitter->module, emitter->at, "this needs the capability %s%s%s; add +%s to the target", grammar_name(entry),
-             extension ? " of " : "", extension ? extension : "", feature ? feature : extension);
+        ir_error(emitter->module, emitter->at, "this needs the capability %s, which the environment does not have",
+                 grammar_name(entry));
+    ir_error(emitter->module, emitter->at, "this needs the capability %s%s%s; add +%s to the target",
+             grammar_name(entry), extension ? " of " : "", extension ? extension : "", feature ? feature : extension);
 }
 
 void require_capability(Emitter *emitter, uint32_t capability)
@@ -152,7 +153,8 @@ void require_type(Emitter *emitter, const IrType *type)
         break;
     case IR_TYPE_VECTOR:
         if (type->count > 4)
-            require_capability(emitter, type->count == 8 || type->count == 16 ? SpvCapabilityVector16 : SpvCapabilityVectorAnyINTEL);
+            require_capability(emitter, type->count == 8 || type->count == 16 ? SpvCapabilityVector16
+                                                                              : SpvCapabilityVectorAnyINTEL);
         break;
     case IR_TYPE_POINTER:
         require_entry(emitter, GRAMMAR_KIND_StorageClass, type->space);
@@ -173,7 +175,8 @@ static uint32_t require_enumerant(Emitter *emitter, const IrValue *inst, uint32_
     uint32_t word = (uint32_t)ir_operand(inst, index++)->words[0];
     if (grammar_category(kind) == GRAMMAR_VALUE_ENUM)
         return index + require_entry(emitter, kind, word)->operand_count;
-    if (kind == GRAMMAR_KIND_ImageOperands && inst->op == SpvOpImageWrite && word & SpvImageOperandsLodMask && !emitter->vulkan)
+    if (kind == GRAMMAR_KIND_ImageOperands && inst->op == SpvOpImageWrite && word & SpvImageOperandsLodMask &&
+        !emitter->vulkan)
         require_capability(emitter, SpvCapabilityImageMipmap);
     for (; word; word &= word - 1)
         index += require_entry(emitter, kind, word & -word)->operand_count;
@@ -186,15 +189,18 @@ static void require_enumerants(Emitter *emitter, const IrValue *inst)
     for (uint32_t i = 0, index = 0; entry && i < entry->operand_count && index < inst->operand_count; i++) {
         GrammarKind kind = grammar_operands(entry)[i].kind;
         bool is_enum = grammar_category(kind) == GRAMMAR_VALUE_ENUM || grammar_category(kind) == GRAMMAR_BIT_ENUM;
-        index = is_enum && ir_operand(inst, index)->op == IR_LITERAL ? require_enumerant(emitter, inst, index, kind) : index + 1;
+        index = is_enum && ir_operand(inst, index)->op == IR_LITERAL ? require_enumerant(emitter, inst, index, kind)
+                                                                     : index + 1;
     }
 }
 
 /* Where the grammar lists several capabilities, the operands decide among them. */
 static void require_by_operands(Emitter *emitter, const IrValue *inst)
 {
-    static const uint32_t add[] = { SpvCapabilityAtomicFloat16AddEXT, SpvCapabilityAtomicFloat32AddEXT, SpvCapabilityAtomicFloat64AddEXT };
-    static const uint32_t extreme[] = { SpvCapabilityAtomicFloat16MinMaxEXT, SpvCapabilityAtomicFloat32MinMaxEXT, SpvCapabilityAtomicFloat64MinMaxEXT };
+    static const uint32_t add[] = { SpvCapabilityAtomicFloat16AddEXT, SpvCapabilityAtomicFloat32AddEXT,
+                                    SpvCapabilityAtomicFloat64AddEXT };
+    static const uint32_t extreme[] = { SpvCapabilityAtomicFloat16MinMaxEXT, SpvCapabilityAtomicFloat32MinMaxEXT,
+                                        SpvCapabilityAtomicFloat64MinMaxEXT };
     IrOp op = inst->op;
     if (op == SpvOpAtomicFAddEXT || op == SpvOpAtomicFMinEXT || op == SpvOpAtomicFMaxEXT) {
         require_capability(emitter, (op == SpvOpAtomicFAddEXT ? add : extreme)[inst->type->bits / 32]);
@@ -204,10 +210,12 @@ static void require_by_operands(Emitter *emitter, const IrValue *inst)
             require_capability(emitter, SpvCapabilityInt64Atomics);
     } else if (op >= SpvOpGroupNonUniformIAdd && op <= SpvOpGroupNonUniformLogicalXor) {
         bool clustered = ir_operand(inst, 1)->words[0] == SpvGroupOperationClusteredReduce;
-        require_capability(emitter, clustered ? SpvCapabilityGroupNonUniformClustered : SpvCapabilityGroupNonUniformArithmetic);
+        require_capability(emitter,
+                           clustered ? SpvCapabilityGroupNonUniformClustered : SpvCapabilityGroupNonUniformArithmetic);
     } else if (op >= SpvOpSDot && op <= SpvOpSUDotAccSat) {
         const IrType *type = ir_operand(inst, 0)->type;
-        uint32_t vector = ir_type_stored_size(type) == 4 && type->count == 4 ? SpvCapabilityDotProductInput4x8Bit : SpvCapabilityDotProductInputAll;
+        uint32_t vector = ir_type_stored_size(type) == 4 && type->count == 4 ? SpvCapabilityDotProductInput4x8Bit
+                                                                             : SpvCapabilityDotProductInputAll;
         require_capability(emitter, type->kind == IR_TYPE_VECTOR ? vector : SpvCapabilityDotProductInput4x8BitPacked);
     }
 }

@@ -44,7 +44,8 @@ void write_instruction(Emitter *emitter, Section section, uint32_t opcode, const
 {
     Words *out = &emitter->sections[section];
     if (count >= MAX_INSTRUCTION_WORDS)
-        ir_error(emitter->module, emitter->at, "an Op%s is past SPIR-V's limit of %d words", ir_op_name(opcode), MAX_INSTRUCTION_WORDS);
+        ir_error(emitter->module, emitter->at, "an Op%s is past SPIR-V's limit of %d words", ir_op_name(opcode),
+                 MAX_INSTRUCTION_WORDS);
     while (out->capacity <= out->count + count)
         out->items = vec_grow(emitter->module->arena, out->items, &out->capacity, sizeof *out->items);
     uint32_t *next = out->items + out->count;

@@ -1,0 +1,257 @@
+/* Turns each load and store into accesses of whole array elements, in each region that its pointer may lead to.
+ *
+ * A value is cut into pieces that are aligned to their size. A piece that is a whole element is moved as it is. A
+ * smaller one is shifted out of or into its element; where other work-items may be writing the rest of that element,
+ * it is cleared and set by two atomics, which touch no other bits. */
+#include "backend/vulkan/memory.h"
+
+static uint32_t log2_of(uint64_t size)
+{
+    return (uint32_t)__builtin_ctzll(size);
+}
+
+static Place physical_place(Memory *memory, IrBuilder *b, const Address *address, const IrType *unit, uint64_t size)
+{
+    IrValue *bits = ir_build_bitcast(b, address->packed, ir_type_size(b->module));
+    Place place = { 0 };
+    bits = ir_build_binary_int(b, SpvOpIAdd, bits, address->constant);
+    if (size < unit->size) {
+        IrValue *within = ir_build_binary_int(b, SpvOpBitwiseAnd, ir_build_resize(b, bits, memory->word, false),
+                                              (int64_t)unit->size - 1);
+        place.shift = ir_build_binary_int(b, SpvOpShiftLeftLogical, within, 3);
+        bits = ir_build_binary_int(b, SpvOpBitwiseAnd, bits, -(int64_t)unit->size);
+    }
+    const IrType *type = ir_type_pointer(b->module, SpvStorageClassPhysicalStorageBuffer, unit);
+    place.pointer = IR_BUILD(b, SpvOpBitcast, type, ir_build_bitcast(b, bits, memory->pair));
+    return place;
+}
+
+Place memory_place(Memory *memory, IrBuilder *b, Region *region, Address address, const IrType *unit, uint64_t size)
+{
+    uint32_t shift = log2_of(unit->size);
+    uint32_t mask = (uint32_t)unit->size - 1;
+    if (region_has_views(region) && ir_type_scalar(unit)->bits < 32)
+        ir_declare_capability(b->module, ir_type_scalar(unit)->bits == 8 ? SpvCapabilityStorageBuffer8BitAccess
+                                                                         : SpvCapabilityStorageBuffer16BitAccess);
+    if (region->kind == REGION_PHYSICAL)
+        return physical_place(memory, b, &address, unit, size);
+
+    Place place = { 0 };
+    IrValue *index = NULL;
+    address.constant -= region->bias;
+    if (!address.packed && (!address.scaled || address.shift >= shift)) {
+        /* The constant may be negative, where the index makes up for it. */
+        if (address.constant & mask)
+            place.shift = ir_u32(b->module, 8 * (address.constant & mask));
+        address.constant = (uint32_t)((int32_t)(address.constant & ~mask) / (int32_t)unit->size);
+        address.shift -= address.scaled ? shift : 0;
+        index = address_offset(b, &address);
+    } else {
+        IrValue *offset = address_offset(b, &address);
+        index = shift ? ir_build_binary_int(b, SpvOpShiftRightLogical, offset, shift) : offset;
+        if (size < unit->size)
+            place.shift =
+                ir_build_binary_int(b, SpvOpShiftLeftLogical, ir_build_binary_int(b, SpvOpBitwiseAnd, offset, mask), 3);
+    }
+    if (place.shift)
+        place.shift = ir_build_resize(b, place.shift, ir_type_int(b->module, 8 * (uint32_t)unit->size), false);
+    place.pointer = region_element(memory, b, region, unit, index);
+    return place;
+}
+
+IrValue *place_extract(IrBuilder *b, const Place *place, IrValue *unit, const IrType *piece)
+{
+    if (unit->type == piece)
+        return unit;
+    return ir_build_resize(b, place->shift ? ir_build_binary(b, SpvOpShiftRightLogical, unit, place->shift) : unit,
+                           piece, false);
+}
+
+IrValue *place_widen(IrBuilder *b, const Place *place, IrValue *piece)
+{
+    IrValue *unit = ir_build_resize(b, piece, place->pointer->type->element, false);
+    return place->shift ? ir_build_binary(b, SpvOpShiftLeftLogical, unit, place->shift) : unit;
+}
+
+static IrValue *other_bits(IrBuilder *b, const Place *place, const IrType *piece)
+{
+    IrValue *ones = ir_int(b->module, place->pointer->type->element, (int64_t)(UINT64_MAX >> (64 - piece->bits)));
+    return ir_build_unary(b, SpvOpNot, place_widen(b, place, ones));
+}
+
+IrValue *place_insert(IrBuilder *b, const Place *place, IrValue *unit, IrValue *piece)
+{
+    if (unit->type == piece->type)
+        return piece;
+    IrValue *rest = ir_build_binary(b, SpvOpBitwiseAnd, unit, other_bits(b, place, piece->type));
+    return ir_build_binary(b, SpvOpBitwiseOr, rest, place_widen(b, place, piece));
+}
+
+/* How one load or store is cut up in one region. */
+typedef struct Plan {
+    Memory *memory;
+    IrBuilder *b;
+    Region *region;
+    Address address;
+    const IrType *unit, *piece;
+    const IrType *lanes; /* all the pieces, as one vector */
+    uint32_t count, flags;
+} Plan;
+
+static Plan make_plan(Memory *memory, IrBuilder *b, Region *region, const Address *address, const IrType *type,
+                      const IrValue *inst)
+{
+    uint32_t align = memory_alignment(inst, type);
+    uint64_t size = ir_type_stored_size(type);
+    Plan plan = { memory,
+                  b,
+                  region,
+                  *address,
+                  .piece = region_piece(memory, region, type, align),
+                  .flags = inst->flags & IR_VOLATILE };
+    plan.unit = region_has_views(region) ? plan.piece : region->unit;
+    if (plan.unit != plan.piece || size % plan.piece->size || align < plan.piece->size)
+        plan.piece = ir_type_int(b->module, 8 * ir_align_at(align, size | plan.unit->size));
+    plan.count = (uint32_t)(size / plan.piece->size);
+    plan.lanes = ir_type_vector(b->module, ir_type_scalar(plan.piece), plan.count * ir_type_lanes(plan.piece));
+    /* An address has no variable to be marked Coherent. */
+    if (region->kind == REGION_PHYSICAL && memory->orders_device_memory)
+        plan.flags = IR_VOLATILE;
+    return plan;
+}
+
+static Place next_place(Plan *plan)
+{
+    Place place = memory_place(plan->memory, plan->b, plan->region, plan->address, plan->unit, plan->piece->size);
+    plan->address.constant += (uint32_t)plan->piece->size;
+    return place;
+}
+
+static uint32_t bits_of(const IrType *type)
+{
+    return ir_type_scalar(type)->bits * ir_type_lanes(type);
+}
+
+/* Between a value and its bytes, which may hold a few bits more. */
+static IrValue *reshape(IrBuilder *b, IrValue *value, const IrType *type)
+{
+    if (bits_of(value->type) != bits_of(type)) {
+        value = ir_build_bitcast(b, value, ir_type_int(b->module, bits_of(value->type)));
+        value = ir_build_resize(b, value, ir_type_int(b->module, bits_of(type)), false);
+    }
+    return ir_build_bitcast(b, value, type);
+}
+
+static IrValue *load_unit(const Plan *plan, const Place *place)
+{
+    IrValue *load = ir_build_load(plan->b, plan->unit, place->pointer, (uint32_t)plan->unit->size);
+    load->flags = plan->flags;
+    return load;
+}
+
+IrValue *memory_load(Memory *memory, IrBuilder *b, Region *region, const Address *address, const IrType *type,
+                     const IrValue *inst)
+{
+    Plan plan = make_plan(memory, b, region, address, type, inst);
+    uint32_t width = ir_type_lanes(plan.piece);
+    IrValue **lanes = ARENA_ARRAY(b->module->arena, IrValue *, plan.count * width);
+    for (uint32_t i = 0; i < plan.count; i++) {
+        Place place = next_place(&plan);
+        IrValue *piece = place_extract(b, &place, load_unit(&plan, &place), plan.piece);
+        if (plan.count == 1)
+            return reshape(b, piece, type);
+        for (uint32_t j = 0; j < width; j++)
+            lanes[i * width + j] = ir_build_extract(b, piece, j);
+    }
+    return reshape(b, ir_build_construct(b, plan.lanes, lanes), type);
+}
+
+static void store_piece(Plan *plan, IrValue *piece)
+{
+    IrBuilder *b = plan->b;
+    Place place = next_place(plan);
+    if (plan->piece == plan->unit || !region_is_shared(plan->region)) {
+        IrValue *unit = plan->piece == plan->unit ? piece : place_insert(b, &place, load_unit(plan, &place), piece);
+        ir_build_store(b, place.pointer, unit, (uint32_t)plan->unit->size)->flags = plan->flags;
+        return;
+    }
+    IrValue *scope = ir_u32(b->module, region_is_local(plan->region) ? SpvScopeWorkgroup : SpvScopeDevice);
+    IrValue *relaxed = ir_u32(b->module, 0);
+    IR_BUILD(b, SpvOpAtomicAnd, plan->unit, place.pointer, scope, relaxed, other_bits(b, &place, plan->piece));
+    IR_BUILD(b, SpvOpAtomicOr, plan->unit, place.pointer, scope, relaxed, place_widen(b, &place, piece));
+}
+
+void memory_store(Memory *memory, IrBuilder *b, Region *region, const Address *address, IrValue *value,
+                  const IrValue *inst)
+{
+    Plan plan = make_plan(memory, b, region, address, value->type, inst);
+    uint32_t width = ir_type_lanes(plan.piece);
+    value = reshape(b, value, plan.lanes);
+    for (uint32_t i = 0; i < plan.count; i++) {
+        IrValue *lanes[4];
+        for (uint32_t j = 0; plan.count > 1 && j < width; j++)
+            lanes[j] = ir_build_extract(b, value, i * width + j);
+        store_piece(&plan, plan.count > 1 ? ir_build_construct(b, plan.piece, lanes) : value);
+    }
+}
+
+/* Returns the result, if the instruction has one. */
+static IrValue *access_region(Memory *memory, IrBuilder *b, Region *region, const Access *access)
+{
+    const IrValue *inst = access->inst;
+    if (ir_op_is_atomic(inst->op))
+        return atomic_lower(memory, b, region, &access->pointer->address, inst);
+    if (inst->op == SpvOpLoad)
+        return memory_load(memory, b, region, &access->pointer->address, inst->type, inst);
+    memory_store(memory, b, region, &access->pointer->address, ir_operand(inst, 1), inst);
+    return NULL;
+}
+
+/* Tests the tag against each region but the last. With no region, the pointer is null and the code never runs. */
+static void lower_access(Memory *memory, const Access *access)
+{
+    IrValue *inst = access->inst;
+    IrBuilder b = ir_builder_before(inst);
+    bool has_result = inst->type->kind != IR_TYPE_VOID;
+    uint32_t tests = access->regions.count ? access->regions.count - 1 : 0;
+    IrIf *branches = ARENA_ARRAY(b.module->arena, IrIf, tests);
+    IrValue **results = ARENA_ARRAY(b.module->arena, IrValue *, tests);
+    IrValue *tag = tests ? address_tag(&b, &access->pointer->address) : NULL;
+    for (uint32_t i = 0; i < tests; i++) {
+        branches[i] = ir_begin_if(&b, ir_build_compare_int(&b, SpvOpIEqual, tag, access->regions.items[i]->tag));
+        results[i] = access_region(memory, &b, access->regions.items[i], access);
+        ir_begin_else(&b, &branches[i]);
+    }
+    IrValue *result = access->regions.count ? access_region(memory, &b, VEC_LAST(&access->regions), access)
+                                            : ir_zero(b.module, inst->type);
+    for (uint32_t i = tests; i--;) {
+        ir_end_if(&b, &branches[i]);
+        if (has_result)
+            result = ir_if_result(&b, &branches[i], results[i], result);
+    }
+    if (has_result)
+        ir_replace(inst, result);
+    else
+        ir_remove(inst);
+}
+
+static bool orders_device_memory(const IrValue *inst)
+{
+    uint64_t scope = SpvScopeDevice;
+    bool is_barrier = inst->op == SpvOpControlBarrier || inst->op == SpvOpMemoryBarrier;
+    if (!is_barrier && !ir_op_is_atomic(inst->op))
+        return false;
+    uint32_t first = inst->op != SpvOpMemoryBarrier;
+    (void)ir_match_int(ir_operand(inst, first), &scope);
+    return scope <= SpvScopeDevice && !ir_is_zero(ir_operand(inst, first + 1));
+}
+
+void memory_lower_accesses(Memory *memory)
+{
+    IR_EACH_FUNCTION(function, memory->module)
+        for (IrValue *inst = memory->physical ? ir_first_inst(function) : NULL; inst; inst = ir_next_inst(inst))
+            memory->orders_device_memory |= orders_device_memory(inst);
+    /* Last to first, since each may split its block. */
+    for (uint32_t i = memory->accesses.count; i--;)
+        lower_access(memory, &memory->accesses.items[i]);
+}

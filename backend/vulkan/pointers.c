@@ -1,0 +1,278 @@
+/* Replaces pointers. One that is computed from another gets an Address and no instruction. One that comes from a phi, a
+ * call, memory or an integer becomes a pair of words, and an Address is packed into a pair only for such a user. */
+#include "backend/vulkan/memory.h"
+
+enum {
+    /* A 32-bit address is its region's number, shifted by this much, plus the offset. */
+    SHORT_TAG_SHIFT = 27,
+};
+
+uint64_t memory_address_bits(const Memory *memory, uint32_t tag, uint32_t offset)
+{
+    return memory->module->pointer_bits == 64 ? (uint64_t)tag << 32 | offset
+                                              : (uint32_t)((tag << SHORT_TAG_SHIFT) + offset);
+}
+
+static IrValue *shifted_left(IrBuilder *b, IrValue *x, uint32_t shift)
+{
+    return shift ? ir_build_binary_int(b, SpvOpShiftLeftLogical, x, shift) : x;
+}
+
+static IrValue *sum(IrBuilder *b, IrValue *x, IrValue *y)
+{
+    if (!x || !y)
+        return x ? x : y;
+    return ir_build_binary(b, SpvOpIAdd, x, y);
+}
+
+IrValue *address_offset(IrBuilder *b, const Address *address)
+{
+    IrValue *offset = address->packed ? ir_build_extract(b, address->packed, 0) : NULL;
+    if (address->scaled)
+        offset = sum(b, offset, shifted_left(b, address->scaled, address->shift));
+    return address->constant || !offset ? sum(b, offset, ir_u32(b->module, address->constant)) : offset;
+}
+
+IrValue *address_tag(IrBuilder *b, const Address *address)
+{
+    return address->packed ? ir_build_extract(b, address->packed, 1) : ir_u32(b->module, address->tag);
+}
+
+IrValue *address_pack(const Memory *memory, IrBuilder *b, const Address *address)
+{
+    if (address->packed && !address->scaled && !address->constant)
+        return address->packed;
+    IrValue *offset = address_offset(b, address);
+    IrValue *words[] = { offset, address_tag(b, address) };
+    return address->packed || address->scaled ? ir_build_construct(b, memory->pair, words)
+                                              : ir_constant_composite(b->module, memory->pair, words);
+}
+
+static Pointer *pointer_of(const Memory *memory, const IrValue *value)
+{
+    return ir_note(memory->module, value);
+}
+
+/* The note tells a pointer even after its type has changed. Null has none, or one whose Address is zero. */
+static bool was_pointer(const Memory *memory, const IrValue *value)
+{
+    return value->op != SpvOpFunction && (pointer_of(memory, value) || memory_is_pointer(value));
+}
+
+static Address address_of(const Memory *memory, const IrValue *value)
+{
+    const Pointer *pointer = pointer_of(memory, value);
+    return pointer ? pointer->address : (Address){ 0 };
+}
+
+static IrValue *pack(const Memory *memory, IrBuilder *b, const IrValue *value)
+{
+    Address address = address_of(memory, value);
+    return address_pack(memory, b, &address);
+}
+
+static IrValue *to_integer(const Memory *memory, IrBuilder *b, const IrValue *value)
+{
+    Address address = address_of(memory, value);
+    if (b->module->pointer_bits == 64)
+        return ir_build_bitcast(b, address_pack(memory, b, &address), ir_type_size(b->module));
+    IrValue *high = shifted_left(b, address_tag(b, &address), SHORT_TAG_SHIFT);
+    return sum(b, high, address_offset(b, &address));
+}
+
+/* Thirty-two bits cannot hold both a tag and any offset, so they give a pointer only if its region is known. */
+static IrValue *from_integer(Memory *memory, IrBuilder *b, IrValue *bits, const IrValue *inst)
+{
+    if (b->module->pointer_bits == 64)
+        return ir_build_bitcast(b, bits, memory->pair);
+    Regions regions = memory_regions_of(memory, pointer_of(memory, inst));
+    VEC_EACH(i, &regions)
+        if (regions.items[i] != regions.items[0])
+            ir_error(b->module, inst,
+                     "on Vulkan, a pointer in memory or in an integer that may lead to several objects needs bits=64");
+    uint32_t tag = regions.count ? regions.items[0]->tag : 0;
+    IrValue *offset = ir_build_binary_int(b, SpvOpISub, bits, (int64_t)memory_address_bits(memory, tag, 0));
+    return IR_BUILD(b, SpvOpCompositeConstruct, memory->pair, offset, ir_u32(b->module, tag));
+}
+
+static uint32_t trailing_zeros(uint64_t value)
+{
+    return (uint32_t)__builtin_ctzll(value);
+}
+
+static Address add_index(const Memory *memory, IrBuilder *b, Address address, IrValue *index, uint64_t stride)
+{
+    if (index->op == SpvOpConstant || !stride) {
+        address.constant += stride ? (uint32_t)((uint64_t)ir_signed_value(index) * stride) : 0;
+        return address;
+    }
+    uint32_t shift = trailing_zeros(stride);
+    if (address.scaled && address.shift < shift)
+        shift = address.shift;
+    IrValue *term = ir_build_resize(b, index, memory->word, true);
+    if (stride >> shift != 1)
+        term = ir_build_binary_int(b, SpvOpIMul, term, (int64_t)(stride >> shift));
+    address.scaled = sum(b, address.scaled ? shifted_left(b, address.scaled, address.shift - shift) : NULL, term);
+    address.shift = shift;
+    return address;
+}
+
+/* A device address carries into its high word. */
+static Address add_long_index(const Memory *memory, IrBuilder *b, const IrValue *inst)
+{
+    IrValue *base = to_integer(memory, b, ir_operand(inst, 0));
+    IrValue *index = ir_build_resize(b, ir_operand(inst, 1), base->type, true);
+    IrValue *address = sum(b, base, ir_build_binary_int(b, SpvOpIMul, index, (int64_t)inst->element->size));
+    return (Address){ .packed = ir_build_bitcast(b, address, memory->pair) };
+}
+
+static IrValue *has_kind(IrBuilder *b, IrValue *tag, RegionKind kind)
+{
+    IrValue *high = ir_build_binary_int(b, SpvOpShiftRightLogical, tag, TAG_KIND_SHIFT);
+    return ir_build_compare_int(b, SpvOpIEqual, high, (TAG_BASE >> TAG_KIND_SHIFT) + kind);
+}
+
+static IrValue *lies_in(const Memory *memory, IrBuilder *b, const IrValue *generic, SpvStorageClass space)
+{
+    Address address = address_of(memory, generic);
+    IrValue *tag = address_tag(b, &address);
+    IrValue *is_private = has_kind(b, tag, REGION_PRIVATE);
+    IrValue *is_local = has_kind(b, tag, REGION_LOCAL);
+    is_local = ir_build_binary(b, SpvOpLogicalOr, is_local, has_kind(b, tag, REGION_LOCAL_ARGUMENT));
+    if (space == SpvStorageClassCrossWorkgroup)
+        return ir_build_unary(b, SpvOpLogicalNot, ir_build_binary(b, SpvOpLogicalOr, is_private, is_local));
+    return space == SpvStorageClassFunction ? is_private : is_local;
+}
+
+static IrValue *select_pair(IrBuilder *b, IrValue *condition, IrValue *if_true, IrValue *if_false)
+{
+    return ir_build_select(b, ir_build_splat(b, condition, 2), if_true, if_false);
+}
+
+/* The Address of an instruction that only computes a pointer from its operands; false for any other. */
+static bool compute_address(Memory *memory, IrValue *inst, Address *address)
+{
+    IrBuilder b = ir_builder_before(inst);
+    Pointer *pointer = pointer_of(memory, inst);
+    switch (inst->op) {
+    case SpvOpVariable:
+        *address = region_address(pointer->only);
+        return true;
+    case IR_OFFSET:
+        *address = memory_may_be_physical(memory, pointer)
+                       ? add_long_index(memory, &b, inst)
+                       : add_index(memory, &b, address_of(memory, ir_operand(inst, 0)), ir_operand(inst, 1),
+                                   inst->element->size);
+        return true;
+    case SpvOpPtrCastToGeneric:
+    case SpvOpGenericCastToPtr:
+    case SpvOpCopyObject:
+    case SpvOpBitcast:
+        *address = address_of(memory, ir_operand(inst, 0));
+        return true;
+    case SpvOpGenericCastToPtrExplicit: {
+        IrValue *fits = lies_in(memory, &b, ir_operand(inst, 0), pointer->space);
+        address->packed = select_pair(&b, fits, pack(memory, &b, ir_operand(inst, 0)), ir_zero(b.module, memory->pair));
+        return true;
+    }
+    case SpvOpSelect: {
+        IrValue *if_true = pack(memory, &b, ir_operand(inst, 1));
+        address->packed = select_pair(&b, ir_operand(inst, 0), if_true, pack(memory, &b, ir_operand(inst, 2)));
+        return true;
+    }
+    case SpvOpConvertUToPtr:
+        address->packed =
+            from_integer(memory, &b, ir_build_resize(&b, ir_operand(inst, 0), ir_type_size(b.module), false), inst);
+        return true;
+    default:
+        return false;
+    }
+}
+
+static const IrType *without_pointers(const Memory *memory, const IrType *type)
+{
+    if (type->kind == IR_TYPE_POINTER)
+        return type->element ? type : memory->pair;
+    if (type->kind != IR_TYPE_STRUCT)
+        return type;
+    const IrType **members = ARENA_ARRAY(memory->module->arena, const IrType *, type->count);
+    for (uint32_t i = 0; i < type->count; i++)
+        members[i] = without_pointers(memory, type->members[i]);
+    return ir_type_struct(memory->module, members, type->count, type->packed);
+}
+
+/* The value itself becomes the pair. */
+static void retype(Memory *memory, IrValue *value)
+{
+    Pointer *pointer = pointer_of(memory, value);
+    if (value->op == SpvOpLoad && pointer) {
+        IrBuilder b = ir_builder_after(value);
+        value->type = memory->module->pointer_bits == 64 ? memory->pair : memory->word;
+        pointer->address.packed = from_integer(memory, &b, value, value);
+        return;
+    }
+    value->type = without_pointers(memory, value->type);
+    if (pointer)
+        pointer->address.packed = value;
+}
+
+static void lower_operands(Memory *memory, IrValue *inst)
+{
+    IrBuilder b = ir_builder_before(inst);
+    bool is_access = inst->op == SpvOpLoad || inst->op == SpvOpStore || ir_op_is_atomic(inst->op);
+    if (inst->op == SpvOpConvertPtrToU) {
+        ir_replace(inst, ir_build_resize(&b, to_integer(memory, &b, ir_operand(inst, 0)), inst->type, false));
+    } else if (inst->op == SpvOpGenericPtrMemSemantics) {
+        IrValue *is_local = lies_in(memory, &b, ir_operand(inst, 0), SpvStorageClassWorkgroup);
+        ir_replace(inst, ir_build_select(&b, is_local, ir_u32(b.module, SpvMemorySemanticsWorkgroupMemoryMask),
+                                         ir_u32(b.module, SpvMemorySemanticsCrossWorkgroupMemoryMask)));
+    } else {
+        for (uint32_t i = is_access; i < inst->operand_count; i++) {
+            IrValue *operand = ir_operand(inst, i);
+            if (inst->op == SpvOpPhi)
+                b = ir_builder_before(inst->blocks[i]->last);
+            if (was_pointer(memory, operand))
+                inst->operands[i] = is_access && b.module->pointer_bits == 32 ? to_integer(memory, &b, operand)
+                                                                              : pack(memory, &b, operand);
+        }
+    }
+}
+
+static void lower_function(Memory *memory, IrFunction *function)
+{
+    Arena *arena = memory->module->arena;
+    IrValues users = { 0 };
+    IrValues computed = { 0 };
+    function->value.type = without_pointers(memory, function->value.type);
+    VEC_EACH(i, &function->parameters)
+        retype(memory, function->parameters.items[i]);
+    IR_EACH_FUNCTION_INST(inst, function) {
+        Pointer *pointer = pointer_of(memory, inst);
+        if (pointer && compute_address(memory, inst, &pointer->address)) {
+            VEC_PUSH(arena, &computed, inst);
+            continue;
+        }
+        bool uses_pointer = false;
+        for (uint32_t i = 0; i < inst->operand_count && !uses_pointer; i++)
+            uses_pointer = was_pointer(memory, ir_operand(inst, i));
+        if (uses_pointer)
+            VEC_PUSH(arena, &users, inst);
+        if (pointer || inst->type->kind == IR_TYPE_STRUCT)
+            retype(memory, inst);
+    }
+    VEC_EACH(i, &users)
+        lower_operands(memory, users.items[i]);
+    VEC_EACH(i, &computed)
+        ir_remove(computed.items[i]);
+}
+
+void memory_lower_pointers(Memory *memory)
+{
+    VEC_EACH(i, &memory->objects) {
+        Region *object = memory->objects.items[i];
+        if (object->object && object->object->op == IR_GLOBAL)
+            pointer_of(memory, object->object)->address = region_address(object);
+    }
+    IR_EACH_FUNCTION(function, memory->module)
+        lower_function(memory, function);
+}
