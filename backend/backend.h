@@ -22,8 +22,9 @@ typedef struct BackendOptions {
     bool rounded_divide;  /* -cl-fp32-correctly-rounded-divide-sqrt */
     bool verify_each;     /* run the IR verifier after every pass */
     bool time_passes;
-    const char *dump_after; /* a pass name, "all" or NULL */
-    Text *log;              /* receives dumps and timings */
+    const char *dump_after;    /* a pass name, "all" or NULL */
+    Text *log;                 /* receives dumps and timings */
+    const char **current_pass; /* if not NULL, kept up to date for a crash handler */
 } BackendOptions;
 
 typedef enum BackendArgumentKind {

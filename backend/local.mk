@@ -29,12 +29,16 @@ libbackend_a_SOURCES = \
 	backend/llvm/operations.c \
 	backend/llvm/read.c \
 	backend/llvm/values.c \
+	backend/lower/extensions.c \
+	backend/lower/links.c \
+	backend/lower/raw_formats.c \
 	backend/opencl/hints.c \
 	backend/opencl/pointees.c \
 	backend/opencl/storage.c \
 	backend/opencl/storage.h \
 	backend/opencl/work_item_globals.c \
 	backend/passes.h \
+	backend/pipeline.c \
 	backend/spirv/declare.c \
 	backend/spirv/decorate.c \
 	backend/spirv/emit.c \
@@ -61,7 +65,15 @@ libbackend_a_SOURCES = \
 	backend/util/text.c \
 	backend/util/text.h \
 	backend/util/vec.h \
-	backend/vulkan/objects.h
+	backend/vulkan/accesses.c \
+	backend/vulkan/atomics.c \
+	backend/vulkan/memory.c \
+	backend/vulkan/memory.h \
+	backend/vulkan/objects.h \
+	backend/vulkan/pointers.c \
+	backend/vulkan/points_to.c \
+	backend/vulkan/regions.c \
+	backend/vulkan/specialise.c
 
 grammar_generator = $(srcdir)/backend/spirv/generate_grammar.py
 grammar_folder = $(SPIRV_HEADERS_INCLUDEDIR)/spirv/unified1

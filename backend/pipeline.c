@@ -49,7 +49,7 @@ struct BackendProgram {
     const IrModule *module;
 };
 
-/* What must outlive a longjmp is kept here, in the scratch arena's owner, rather than in local variables. */
+/* It lives in an arena, since local variables do not survive a longjmp. */
 typedef struct Job {
     Arena scratch;
     DiagnosticSink sink;
@@ -69,6 +69,8 @@ static double thread_milliseconds(void)
 static void begin_step(Job *job, const char *name)
 {
     job->sink.diagnostic.pass = name;
+    if (job->options->current_pass)
+        *job->options->current_pass = name;
     if (job->options->time_passes)
         job->started = thread_milliseconds();
 }
