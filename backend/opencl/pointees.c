@@ -32,6 +32,21 @@ static void point_to(IrModule *module, IrValue *pointer, const IrType *pointee)
     pointer->type = ir_type_pointer(module, pointer->type->space, pointee);
 }
 
+/* The type of a value whose pointers nothing has given a pointee. */
+static const IrType *with_byte_pointers(IrModule *module, const IrType *type)
+{
+    if (type->kind == IR_TYPE_POINTER)
+        return type->element ? type : storage_type(module, type);
+    if (type->kind == IR_TYPE_ARRAY)
+        return ir_type_array(module, with_byte_pointers(module, type->element), type->count);
+    if (type->kind != IR_TYPE_STRUCT)
+        return type;
+    const IrType **members = ARENA_ARRAY(module->arena, const IrType *, type->count);
+    for (uint32_t i = 0; i < type->count; i++)
+        members[i] = with_byte_pointers(module, type->members[i]);
+    return ir_type_struct(module, members, type->count, type->packed);
+}
+
 static const IrType *extended_pointee(IrModule *module, const IrValue *inst)
 {
     switch (inst->op) {
@@ -164,8 +179,8 @@ static void choose_pointees(IrModule *module, IrFunction *function)
         for (IrValue *inst = block->last; inst; inst = inst->previous) {
             if (is_untyped(inst))
                 point_to(module, inst, has_fixed_pointee(inst) ? storage_type(module, inst->element) : bytes(module));
-            else if (inst->type->kind == IR_TYPE_STRUCT)
-                inst->type = storage_type(module, inst->type);
+            else if (ir_type_is_aggregate(inst->type))
+                inst->type = with_byte_pointers(module, inst->type);
             for (uint32_t i = 0; i < inst->operand_count; i++) {
                 const IrType *pointee = is_untyped(ir_operand(inst, i)) ? demanded_pointee(module, inst, i) : NULL;
                 if (pointee)
@@ -173,9 +188,8 @@ static void choose_pointees(IrModule *module, IrFunction *function)
             }
         }
     VEC_EACH(i, &function->parameters)
-        function->parameters.items[i]->type = storage_type(module, function->parameters.items[i]->type);
-    if (function->value.type->kind != IR_TYPE_VOID)
-        function->value.type = storage_type(module, function->value.type);
+        function->parameters.items[i]->type = with_byte_pointers(module, function->parameters.items[i]->type);
+    function->value.type = with_byte_pointers(module, function->value.type);
 }
 
 /* One cast serves all of a function's uses: it follows the definition, or opens the function. */
@@ -201,8 +215,8 @@ static void cast_operands(IrFunction *function, IrValue *inst)
         IrValue *operand = ir_operand(inst, i);
         bool is_expression = !operand->block && operand->op != IR_GLOBAL && operand->op != SpvOpFunction &&
                              operand->op != SpvOpFunctionParameter;
-        if (is_expression && operand->type && (is_pointer(operand) || ir_type_is_aggregate(operand->type)))
-            operand = inst->operands[i] = storage_constant(module, operand, storage_type(module, operand->type));
+        if (is_expression && operand->type && with_byte_pointers(module, operand->type) != operand->type)
+            operand = inst->operands[i] = storage_constant(module, operand, with_byte_pointers(module, operand->type));
         const IrType *pointee = is_pointer(operand) ? demanded_pointee(module, inst, i) : NULL;
         if (pointee && pointee != operand->type->element)
             inst->operands[i] = cast_to(function, operand, ir_type_pointer(module, operand->type->space, pointee));

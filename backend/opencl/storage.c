@@ -68,7 +68,7 @@ static const IrType *storage_struct(IrModule *module, const IrType *type, bool p
 const IrType *storage_type(IrModule *module, const IrType *type)
 {
     if (type->kind == IR_TYPE_POINTER)
-        return type->element ? type : ir_type_pointer(module, type->space, ir_type_int(module, 8));
+        return ir_type_pointer(module, type->space, ir_type_int(module, 8));
     if (type->kind == IR_TYPE_OPAQUE || is_legal_number(module, type))
         return type;
     if (!type->size || !ir_type_is_aggregate(type))
