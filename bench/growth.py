@@ -42,7 +42,7 @@ SHAPES = {
     "loop-nesting": Shape(12, lambda n: kernel(repeat(n, "for (uint i = 0; i < x; i++) { x += p[i];") + "}" * n)),
     "expression": Shape(300, lambda n: kernel("x = x" + repeat(n, " + p[@] * x") + ";")),
     "calls": Shape(100, call_chain),
-    "table": Shape(5000, lambda n: f"constant uint table[] = {{ {repeat(n, '@ * 7919,')} }};" + kernel("x = table[x];")),
+    "table": Shape(5000, lambda n: f"constant uint t[] = {{ {repeat(n, '@ * 7919,')} }};" + kernel("x = t[x];")),
     "switch": Shape(300, lambda n: kernel(f"switch (x) {{ {repeat(n, 'case @: x += p[@]; break;')} }}")),
     "variants": Shape(4, lambda _: kernel(repeat(100, "if (x & @) x += p[x] * VARIANT;")), has_variants=True),
 }

@@ -35,7 +35,8 @@ def main() -> int:
             goals += compile_time.run(build, scratch, settings.suite or list(compile_time.SUITES),
                                       settings.side or compile_time.SIDES, settings.repeats)
         if "run" in parts:
-            goals += run_time.run(build, scratch, settings.driver or run_time.DRIVERS, settings.kernel, settings.repeats)
+            goals += run_time.run(build, scratch, settings.driver or run_time.DRIVERS, settings.kernel,
+                                  settings.repeats)
         if "growth" in parts:
             goals += growth.run(build, scratch, settings.shape or list(growth.SHAPES), settings.repeats)
     goals = [goal for goal in goals if goal.is_measured()]

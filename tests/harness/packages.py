@@ -11,8 +11,9 @@ HASHCAT_DEFINES = [
     "KERNEL_STATIC", "XM2S(x)=#x", "M2S(x)=XM2S(x)", "LOCAL_MEM_TYPE=2", "VENDOR_ID=2147483648", "CUDA_ARCH=0",
     "VECT_SIZE=1", "DEVICE_TYPE=2", "DGST_R0=0", "DGST_R1=3", "DGST_R2=2", "DGST_R3=1", "DGST_ELEM=4", "KERN_TYPE=0",
     "ATTACK_EXEC=11", "ATTACK_KERN=0", "ATTACK_MODE=0",
-    *(f"HAS_{name}=0" for name in ("ADD", "ADDC", "SUB", "SUBC", "VADD", "VADDC", "VADD_CO", "VADDC_CO", "VSUB", "VSUBB",
-                                   "VSUB_CO", "VSUBB_CO", "VPERM", "VADD3", "VBFE", "BFE", "LOP3", "MOV64", "PRMT")),
+    *(f"HAS_{name}=0" for name in ("ADD", "ADDC", "SUB", "SUBC", "VADD", "VADDC", "VADD_CO", "VADDC_CO", "VSUB",
+                                   "VSUBB", "VSUB_CO", "VSUBB_CO", "VPERM", "VADD3", "VBFE", "BFE", "LOP3", "MOV64",
+                                   "PRMT")),
 ]
 HASHCAT_KERNELS = ["m00000_a0-pure", "m00100_a3-optimized", "m01400_a1-pure", "m01700_a3-pure", "m00500-pure",
                    "m02100-pure", "m11700_a0-optimized", "m17400_a3-optimized", "markov_le", "shared"]

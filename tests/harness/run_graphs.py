@@ -106,9 +106,10 @@ def write_kernel(name: str, graph: Graph) -> str:
         lines.append(f"b{at}: {work} {write_jump(selector, block.targets)}")
     lines.append(f"b{len(graph.blocks)}:")
     if graph.restarts:
+        restart = write_jump(f"(v1 >> 9) % {len(graph.restarts)}", graph.restarts)
         lines += ["    shared[item] = v0; barrier(CLK_LOCAL_MEM_FENCE);",
                   f"    v1 ^= shared[{ITEMS - 1} - item]; barrier(CLK_LOCAL_MEM_FENCE); steps = 0;",
-                  f"    if (++rounds < {ROUNDS}) {{ {write_jump(f'(v1 >> 9) % {len(graph.restarts)}', graph.restarts)} }}"]
+                  f"    if (++rounds < {ROUNDS}) {{ {restart} }}"]
     return "\n".join([*lines, f"    out[item] = {' + '.join(f'v{v}' for v in range(VARIABLES))} + 1;", "}", ""])
 
 
