@@ -178,7 +178,8 @@ void import_instruction_metadata(Importer *importer, LLVMValueRef source, IrValu
         return;
     }
     node = attached(importer, source, "fpmath");
-    if (node.count && LLVMIsAConstantFP(node.items[0])) {
+    /* The builtin library is imported once there is a target, and its errors are its own affair. */
+    if (!importer->module->target && node.count && LLVMIsAConstantFP(node.items[0])) {
         uint32_t error = (uint32_t)import_value(importer, node.items[0])->words[0];
         ir_decorate(importer->module, inst, SPV_DECORATION_FP_MAX_ERROR, &error, 1);
     }

@@ -264,16 +264,15 @@ static const IrBlock *deciding_block(const IrBlock *from)
     return from->first->op == SpvOpBranch && from->predecessors.count == 1 ? from->predecessors.items[0] : from;
 }
 
-/* Before SPIR-V 1.4 only a scalar can be selected by a scalar. The legalisers see to vectors if they are yet to run. */
-static bool can_select(const IrModule *module, const IrType *type)
+static bool can_select(const IrType *type)
 {
-    IrTypeKind kind = (module->target ? type : ir_type_scalar(type))->kind;
+    IrTypeKind kind = ir_type_scalar(type)->kind;
     return kind == IR_TYPE_BOOL || kind == IR_TYPE_INT || kind == IR_TYPE_FLOAT;
 }
 
 static IrValue *phi_to_select(IrBuilder *b, const IrValue *phi)
 {
-    if (phi->operand_count != 2 || !can_select(b->module, phi->type))
+    if (phi->operand_count != 2 || !can_select(phi->type))
         return NULL;
     const IrBlock *head = deciding_block(phi->blocks[0]);
     if (head != deciding_block(phi->blocks[1]) || head->last->op != SpvOpBranchConditional ||
@@ -281,7 +280,9 @@ static IrValue *phi_to_select(IrBuilder *b, const IrValue *phi)
         return NULL;
     const IrBlock *when_true = head->last->blocks[0] == phi->block ? head : head->last->blocks[0];
     uint32_t first = phi->blocks[0] != when_true;
-    return ir_build_select(b, ir_operand(head->last, 0), ir_operand(phi, first), ir_operand(phi, 1 - first));
+    /* Before SPIR-V 1.4 a vector is selected lane by lane. */
+    IrValue *condition = ir_build_splat(b, ir_operand(head->last, 0), ir_type_lanes(phi->type));
+    return ir_build_select(b, condition, ir_operand(phi, first), ir_operand(phi, 1 - first));
 }
 
 static IrValue *after_phis(const IrBlock *block)
