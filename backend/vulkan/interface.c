@@ -165,9 +165,3 @@ const IrAnnotation *vulkan_place_globals(IrModule *module, const uint8_t *bytes,
     interface->variables_size = (uint32_t)size;
     return vulkan_descriptor(module, VULKAN_ARGUMENT_SET, interface->variables_binding);
 }
-
-void vulkan_relocate_global(IrModule *module, uint64_t at, uint64_t target)
-{
-    VulkanRelocation relocation = { .at = (uint32_t)at, .target = (uint32_t)target };
-    VEC_PUSH(module->arena, &module->vulkan->relocations, relocation);
-}

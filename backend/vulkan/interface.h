@@ -75,10 +75,6 @@ typedef struct VulkanPrintfInfo {
     uint32_t size_count;
 } VulkanPrintfInfo;
 
-typedef struct VulkanRelocation {
-    uint32_t at, target;
-} VulkanRelocation;
-
 typedef struct VulkanInterface {
     Vec(VulkanKernel) kernels;
     VulkanField launch[VULKAN_LAUNCH_FIELD_COUNT];
@@ -94,7 +90,6 @@ typedef struct VulkanInterface {
 
     const uint8_t *variables; /* the program's global variables, or NULL */
     uint32_t variables_size, variables_binding;
-    Vec(VulkanRelocation) relocations;
 } VulkanInterface;
 
 /* interface.c */

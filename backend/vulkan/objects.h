@@ -19,7 +19,4 @@
  * `bytes`. Records that for the host, and returns the buffer's DescriptorSet and Binding decorations. */
 const IrAnnotation *vulkan_place_globals(IrModule *module, const uint8_t *bytes, uint64_t size);
 
-/* With addressing=physical, the host must store the address of byte `target` of that buffer at its byte `at`. */
-void vulkan_relocate_global(IrModule *module, uint64_t at, uint64_t target);
-
 #endif

@@ -240,11 +240,6 @@ static void reflect_variables(Record *record, const VulkanInterface *interface)
         add_string(record, hexadecimal(record->module->arena, interface->variables + at, left < PIECE ? left : PIECE));
         finish(record, IR_REFLECTION(ProgramScopeVariablesStorageBuffer));
     }
-    VEC_EACH(i, &interface->relocations) {
-        add_pair(record, interface->relocations.items[i].target, interface->relocations.items[i].at);
-        add_number(record, sizeof(uint64_t));
-        finish(record, IR_REFLECTION(ProgramScopeVariablePointerRelocation));
-    }
 }
 
 void vulkan_reflect(IrModule *module)
