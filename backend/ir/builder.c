@@ -96,6 +96,8 @@ IrValue *ir_build_compare_int(IrBuilder *b, IrOp op, IrValue *x, int64_t y)
 
 IrValue *ir_build_select(IrBuilder *b, IrValue *condition, IrValue *if_true, IrValue *if_false)
 {
+    if (condition->type->kind == IR_TYPE_BOOL)
+        condition = ir_build_splat(b, condition, ir_type_lanes(if_true->type));
     return IR_BUILD(b, SpvOpSelect, if_true->type, condition, if_true, if_false);
 }
 

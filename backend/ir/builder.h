@@ -43,6 +43,7 @@ IrValue *ir_build_binary_int(IrBuilder *b, IrOp op, IrValue *x, int64_t y);
 /* The result is bool, in x's lanes. */
 IrValue *ir_build_compare(IrBuilder *b, IrOp op, IrValue *x, IrValue *y);
 IrValue *ir_build_compare_int(IrBuilder *b, IrOp op, IrValue *x, int64_t y);
+/* A scalar condition serves all lanes. */
 IrValue *ir_build_select(IrBuilder *b, IrValue *condition, IrValue *if_true, IrValue *if_false);
 /* Truncates or extends between integer types of equal lanes; either may be bool. */
 IrValue *ir_build_resize(IrBuilder *b, IrValue *x, const IrType *type, bool is_signed);

@@ -3,7 +3,7 @@
  * It is looser than SPIR-V until the lowerings have run: integers have any width and vectors any length, pointers have
  * no pointee, control flow has any shape, and the IR_* opcodes below exist. It always holds that
  * - bool takes only the logical opcodes, Select, Phi and the composite ones, and is never loaded, stored or bitcast;
- * - both operands of a shift have the result's type, and Select's condition has the result's lanes or is scalar;
+ * - both operands of a shift have the result's type, and Select's condition has the result's lanes;
  * - operands come in the order of the SPIR-V instruction, literal words as IR_LITERAL values, except that labels are in
  *   `blocks`, and memory operands and the common decorations are in fields;
  * - a phi has one operand for each distinct predecessor, and no branch leads to the entry block;

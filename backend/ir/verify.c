@@ -106,7 +106,7 @@ bool ir_types_fit(const IrValue *inst)
         return bitcast_matches(first, inst->type);
     case SpvOpSelect:
         return is_kind(first, IR_TYPE_BOOL) && operands_have_type(inst, 1, inst->type) &&
-               (first->kind == IR_TYPE_BOOL || first->count == ir_type_lanes(inst->type));
+               ir_type_lanes(first) == ir_type_lanes(inst->type);
     case SpvOpPhi:
         return operands_have_type(inst, 0, inst->type);
     case SpvOpLoad:

@@ -176,14 +176,11 @@ static IrValue *import_cast(Importer *importer, LLVMValueRef source, LLVMOpcode 
     }
 }
 
-static IrValue *import_select(Importer *importer, LLVMValueRef source, const IrType *type)
+static IrValue *import_select(Importer *importer, LLVMValueRef source)
 {
     IrValue *condition = import_operand(importer, source, 0);
     IrValue *if_true = import_operand(importer, source, 1);
-    IrValue *if_false = import_operand(importer, source, 2);
-    if (condition->type->kind == IR_TYPE_BOOL)
-        condition = ir_build_splat(&importer->b, condition, ir_type_lanes(type));
-    return ir_build_select(&importer->b, condition, if_true, if_false);
+    return ir_build_select(&importer->b, condition, if_true, import_operand(importer, source, 2));
 }
 
 /* extractelement, or insertelement if `member` is given. */
@@ -301,7 +298,7 @@ IrValue *import_operation(Importer *importer, LLVMValueRef source, LLVMOpcode op
     case LLVMFCmp:
         return import_float_comparison(importer, source, type);
     case LLVMSelect:
-        return import_select(importer, source, type);
+        return import_select(importer, source);
     case LLVMFreeze: {
         IrValue *x = import_operand(importer, source, 0);
         return x->op == SpvOpUndef ? ir_zero(importer->module, type) : x;

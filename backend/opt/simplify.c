@@ -280,9 +280,7 @@ static IrValue *phi_to_select(IrBuilder *b, const IrValue *phi)
         return NULL;
     const IrBlock *when_true = head->last->blocks[0] == phi->block ? head : head->last->blocks[0];
     uint32_t first = phi->blocks[0] != when_true;
-    /* Before SPIR-V 1.4 a vector is selected lane by lane. */
-    IrValue *condition = ir_build_splat(b, ir_operand(head->last, 0), ir_type_lanes(phi->type));
-    return ir_build_select(b, condition, ir_operand(phi, first), ir_operand(phi, 1 - first));
+    return ir_build_select(b, ir_operand(head->last, 0), ir_operand(phi, first), ir_operand(phi, 1 - first));
 }
 
 static IrValue *after_phis(const IrBlock *block)

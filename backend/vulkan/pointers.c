@@ -144,11 +144,6 @@ static IrValue *lies_in(const Memory *memory, IrBuilder *b, const IrValue *gener
     return space == SpvStorageClassFunction ? is_private : is_local;
 }
 
-static IrValue *select_pair(IrBuilder *b, IrValue *condition, IrValue *if_true, IrValue *if_false)
-{
-    return ir_build_select(b, ir_build_splat(b, condition, 2), if_true, if_false);
-}
-
 /* The Address of an instruction that only computes a pointer from its operands; false for any other. */
 static bool compute_address(Memory *memory, IrValue *inst, Address *address)
 {
@@ -172,12 +167,13 @@ static bool compute_address(Memory *memory, IrValue *inst, Address *address)
         return true;
     case SpvOpGenericCastToPtrExplicit: {
         IrValue *fits = lies_in(memory, &b, ir_operand(inst, 0), pointer->space);
-        address->packed = select_pair(&b, fits, pack(memory, &b, ir_operand(inst, 0)), ir_zero(b.module, memory->pair));
+        address->packed =
+            ir_build_select(&b, fits, pack(memory, &b, ir_operand(inst, 0)), ir_zero(b.module, memory->pair));
         return true;
     }
     case SpvOpSelect: {
         IrValue *if_true = pack(memory, &b, ir_operand(inst, 1));
-        address->packed = select_pair(&b, ir_operand(inst, 0), if_true, pack(memory, &b, ir_operand(inst, 2)));
+        address->packed = ir_build_select(&b, ir_operand(inst, 0), if_true, pack(memory, &b, ir_operand(inst, 2)));
         return true;
     }
     case SpvOpConvertUToPtr:
