@@ -73,6 +73,9 @@ static IrValue *copy_of(IrModule *into, const IrValue *original)
 static void fill_instruction(IrModule *into, const IrModule *from, const IrValue *original)
 {
     IrValue *copy = into->copies[original->id];
+    /* Scopes speak of one run of the original, not of it and its copy. They come last, so they head the list. */
+    while (into == from && copy->decorations && ir_is_alias_annotation(copy->decorations))
+        copy->decorations = copy->decorations->next;
     for (uint32_t i = 0; i < original->operand_count; i++) {
         IrValue *operand = read_operand(original, i);
         if (operand->block || operand->op == SpvOpFunctionParameter)
@@ -123,6 +126,7 @@ static IrFunction *copy_declaration(IrModule *into, const IrFunction *original)
     IrFunction *copy = ir_function_new(into, original->value.name, original->value.type);
     copy_attributes(&copy->value, &original->value);
     copy->control = original->control;
+    copy->address_taken = original->address_taken;
     copy->execution_modes = original->execution_modes;
     VEC_EACH(i, &original->parameters)
         copy_attributes(ir_parameter_new(copy, original->parameters.items[i]->type), original->parameters.items[i]);

@@ -142,6 +142,7 @@ struct IrFunction {
     uint32_t control;      /* SpvFunctionControlMask; Inline means always */
     BackendKernel *kernel; /* NULL unless it is an entry point. No instruction calls a kernel. */
     const IrAnnotation *execution_modes;
+    bool address_taken;
     bool flow_current; /* lets ir_analyse_flow() return at once; the editing functions clear it */
     uint32_t visit;    /* for ir_call_order() */
 };
@@ -247,6 +248,12 @@ IrValue *ir_next_inst(const IrValue *inst);
 uint32_t ir_successor_count(const IrBlock *block); /* they are block->last->blocks, and may repeat */
 IrValue *ir_phi_incoming(const IrValue *phi, const IrBlock *predecessor);
 const IrAnnotation *ir_find_annotation(const IrAnnotation *list, uint32_t kind);
+
+/* These two stand for memory operands. They hold a domain's number and a scope's for each scope that they name. */
+static inline bool ir_is_alias_annotation(const IrAnnotation *annotation)
+{
+    return annotation->kind == SpvDecorationAliasScopeINTEL || annotation->kind == SpvDecorationNoAliasINTEL;
+}
 
 /* The length of `blocks`; 0 unless inst is a phi or a branch. */
 uint32_t ir_block_operand_count(const IrValue *inst);

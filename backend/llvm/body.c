@@ -116,13 +116,15 @@ void import_body(Importer *importer, LLVMValueRef source, IrFunction *function)
             IrValue *value = import_instruction(importer, inst, opcode);
             if (!value)
                 continue;
+            if (opcode == LLVMGetElementPtr && LLVMHasMetadata(inst))
+                value = import_pointer_decorations(importer, inst, value);
             if (opcode != LLVMStore)
                 define(importer, inst, value);
             if (opcode == LLVMPHI)
                 VEC_PUSH(arena, &phis, inst);
             else if (opcode == LLVMBr && LLVMHasMetadata(inst))
                 VEC_PUSH(arena, &annotated_branches, inst);
-            else if (value->block && value->id >= first_new && LLVMHasMetadata(inst))
+            else if (opcode != LLVMGetElementPtr && value->block && value->id >= first_new && LLVMHasMetadata(inst))
                 import_instruction_metadata(importer, inst, value);
         }
     }

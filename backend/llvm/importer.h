@@ -21,7 +21,7 @@ typedef struct Importer {
     LLVMContextRef context;
     LLVMPassManagerRef materialiser;
     bool keeps_exports;
-    Map types, constants, callees, intrinsics, alias_lists;
+    Map types, constants, callees, intrinsics, alias_numbers;
     Vec(ImportJob) jobs;
     uint32_t jobs_done, nesting;
 
@@ -70,6 +70,8 @@ IrValue *import_intrinsic(Importer *importer, LLVMValueRef call, LLVMValueRef ca
 void import_kernel(Importer *importer, LLVMValueRef source, IrFunction *function);
 void import_attached_metadata(Importer *importer, LLVMValueRef source, IrValue *value);
 void import_instruction_metadata(Importer *importer, LLVMValueRef source, IrValue *inst);
+/* The pointer that a GEP gave, or a decorated copy of it. */
+IrValue *import_pointer_decorations(Importer *importer, LLVMValueRef source, IrValue *pointer);
 void import_loop_hint(Importer *importer, LLVMValueRef branch, IrBlock *header);
 void import_module_metadata(Importer *importer);
 const SourceLocation *import_location(Importer *importer, LLVMValueRef source);

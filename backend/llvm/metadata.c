@@ -150,7 +150,7 @@ static void apply_decorations(Importer *importer, const Node *list, IrValue *val
             value->flags |= IR_SATURATE;
         else if (read->kind == SpvDecorationAlignment && value->op != SpvOpPhi)
             value->align = read->words[0];
-        else if (read->kind != SpvDecorationLinkageAttributes)
+        else if (read->kind != SpvDecorationLinkageAttributes && !ir_is_alias_annotation(read))
             value->decorations = read;
     }
 }
@@ -169,12 +169,68 @@ void import_attached_metadata(Importer *importer, LLVMValueRef source, IrValue *
     }
 }
 
+static uint32_t alias_number(Importer *importer, LLVMValueRef node)
+{
+    uint32_t *number = map_get(&importer->alias_numbers, MAP_KEY(node));
+    if (!number) {
+        number = arena_copy(importer->module->arena, &importer->alias_numbers.count, sizeof *number);
+        map_set(importer->module->arena, &importer->alias_numbers, MAP_KEY(node), number);
+    }
+    return *number;
+}
+
+/* A scope is a node whose second entry is its domain. */
+static void import_alias_scopes(Importer *importer, LLVMValueRef source, const char *name, uint32_t kind, IrValue *inst)
+{
+    Node list = attached(importer, source, name);
+    uint32_t *words = ARENA_ARRAY(importer->module->arena, uint32_t, 2 * list.count);
+    for (size_t i = 0; i < list.count; i++) {
+        Node scope = node_of(importer, name, list.items[i]);
+        words[2 * i] = alias_number(importer, item_at(importer, &scope, 1));
+        words[2 * i + 1] = alias_number(importer, list.items[i]);
+    }
+    if (list.count)
+        ir_decorate(importer->module, inst, kind, words, 2 * list.count);
+}
+
+/* Decorations go on a copy of a pointer, which no folding of offsets will remove. */
+static IrValue *pointer_copy(IrBuilder *b, IrValue *pointer)
+{
+    return ir_build_unary(b, SpvOpCopyObject, pointer);
+}
+
+IrValue *import_pointer_decorations(Importer *importer, LLVMValueRef source, IrValue *pointer)
+{
+    Node node = attached(importer, source, "spirv.Decorations");
+    if (node.count)
+        apply_decorations(importer, &node, pointer = pointer_copy(&importer->b, pointer));
+    return pointer;
+}
+
+/* Each entry is a decoration, a cache level, a control, and the index of the pointer among LLVM's operands. */
+static void import_cache_controls(Importer *importer, LLVMValueRef source, IrValue *access)
+{
+    Node list = attached(importer, source, "spirv.DecorationCacheControlINTEL");
+    IrBuilder b = ir_builder_before(access);
+    if (list.count)
+        access->operands[0] = pointer_copy(&b, ir_operand(access, 0));
+    for (uint32_t i = 0; i < list.count; i++) {
+        Node node = node_of(importer, list.name, list.items[i]);
+        node.count -= node.count > 0;
+        access->operands[0]->decorations =
+            read_annotation(importer, &node, 0, GRAMMAR_KIND_Decoration, access->operands[0]->decorations);
+    }
+}
+
 void import_instruction_metadata(Importer *importer, LLVMValueRef source, IrValue *inst)
 {
     Node node = attached(importer, source, "spirv.Decorations");
     apply_decorations(importer, &node, inst);
     if (inst->op == SpvOpLoad || inst->op == SpvOpStore) {
         inst->flags |= attached(importer, source, "nontemporal").items ? IR_NONTEMPORAL : 0;
+        import_cache_controls(importer, source, inst);
+        import_alias_scopes(importer, source, "alias.scope", SpvDecorationAliasScopeINTEL, inst);
+        import_alias_scopes(importer, source, "noalias", SpvDecorationNoAliasINTEL, inst);
         return;
     }
     node = attached(importer, source, "fpmath");

@@ -213,6 +213,7 @@ static IrValue *translate_constant(Importer *importer, LLVMValueRef constant)
     case LLVMGlobalAliasValueKind:
         return import_value(importer, LLVMAliasGetAliasee(constant));
     case LLVMFunctionValueKind:
+        import_function(importer, constant)->address_taken = true;
         return IR_BUILD(&importer->b, SpvOpConstantFunctionPointerINTEL, type,
                         &import_function(importer, constant)->value);
     case LLVMConstantExprValueKind:

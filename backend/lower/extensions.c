@@ -9,7 +9,8 @@ typedef struct Extensions {
     IrModule *module;
     bool expect, fence, optnone, runtime_aligned, link_once, usm, function_pointers, variable_arrays;
     bool max_error, cache_controls, aliasing;
-    bool queries_format;
+    bool float_controls2;
+    bool has_bfloat, queries_format;
 } Extensions;
 
 static Extensions extensions_of(IrModule *module)
@@ -25,6 +26,7 @@ static Extensions extensions_of(IrModule *module)
         .usm = target_invites_capability(target, SpvCapabilityUSMStorageClassesINTEL),
         .function_pointers = target_invites_capability(target, SpvCapabilityFunctionPointersINTEL),
         .variable_arrays = target_invites_capability(target, SpvCapabilityVariableLengthArrayINTEL),
+        .float_controls2 = target_invites_capability(target, SPV_CAPABILITY_FLOAT_CONTROLS2),
         .max_error = target_allows_extension(target, "SPV_INTEL_fp_max_error"),
         .cache_controls = target_allows_extension(target, "SPV_INTEL_cache_controls"),
         .aliasing = target_allows_extension(target, "SPV_INTEL_memory_access_aliasing"),
@@ -47,6 +49,19 @@ static bool keeps_decoration(const Extensions *extensions, const IrAnnotation *d
     default:
         return true;
     }
+}
+
+static const IrAnnotation *kept_decorations(const Extensions *extensions, const IrAnnotation *list)
+{
+    const IrAnnotation *kept = NULL;
+    for (const IrAnnotation **end = &kept; list; list = list->next)
+        if (keeps_decoration(extensions, list)) {
+            IrAnnotation *copy = arena_copy(extensions->module->arena, list, sizeof *list);
+            copy->next = NULL;
+            *end = copy;
+            end = &copy->next;
+        }
+    return kept;
 }
 
 /* Device-only and host-only memory are parts of global memory. */
@@ -114,11 +129,7 @@ static IrValue *lower_constant(const Extensions *extensions, IrValue *value)
 
 static void lower_value(const Extensions *extensions, IrValue *value)
 {
-    const IrAnnotation *kept = NULL;
-    for (const IrAnnotation *decoration = value->decorations; decoration; decoration = decoration->next)
-        if (keeps_decoration(extensions, decoration))
-            kept = ir_annotate(extensions->module, kept, decoration->kind, decoration->words, decoration->count);
-    value->decorations = kept;
+    value->decorations = kept_decorations(extensions, value->decorations);
     if (!extensions->runtime_aligned)
         value->flags &= ~(uint32_t)IR_RUNTIME_ALIGNED;
     if (value->linkage == IR_LINK_ONCE && !extensions->link_once)
@@ -143,6 +154,39 @@ static bool is_plain_integer(const IrType *type)
 {
     return type->kind == IR_TYPE_BOOL ||
            (type->kind == IR_TYPE_INT && type->bits >= 32 && type->bits == 8 * type->size && type->bits <= 64);
+}
+
+static const IrType *bfloat_as_float(IrModule *module, const IrType *type)
+{
+    return ir_type_scalar(type)->brain ? ir_type_like(module, type, ir_type_float(module, 32)) : type;
+}
+
+/* SPV_KHR_bfloat16 only moves and converts. A float has over twice the digits, so rounding twice does no harm. */
+static IrValue *compute_in_float(IrValue *inst)
+{
+    IrBuilder b = ir_builder_before(inst);
+    if (inst->op == SpvOpSelect || (inst->op >= SpvOpConvertFToU && inst->op <= SpvOpFConvert))
+        return inst;
+    for (uint32_t i = 0; i < inst->operand_count; i++) {
+        IrValue *operand = ir_operand(inst, i);
+        if (operand->type && ir_type_scalar(operand->type)->brain)
+            inst->operands[i] = IR_BUILD(&b, SpvOpFConvert, bfloat_as_float(b.module, operand->type), operand);
+    }
+    if (!ir_type_scalar(inst->type)->brain)
+        return inst;
+    IrValue *result =
+        ir_build_like(&b, inst, bfloat_as_float(b.module, inst->type), inst->operands, inst->operand_count);
+    return IR_BUILD(&b, SpvOpFConvert, inst->type, result);
+}
+
+/* Without its default for fast maths a kernel is only the stricter. */
+static void drop_fast_math_default(IrFunction *function)
+{
+    const IrAnnotation *kept = NULL;
+    for (const IrAnnotation *mode = function->execution_modes; mode; mode = mode->next)
+        if (mode->kind != SPV_MODE_FP_FAST_MATH_DEFAULT)
+            kept = ir_annotate(function->module, kept, mode->kind, mode->words, mode->count);
+    function->execution_modes = kept;
 }
 
 /* What replaces an instruction: itself, another value, or NULL for nothing. */
@@ -173,11 +217,13 @@ static IrValue *lower_instruction(Extensions *extensions, IrValue *inst)
         return extensions->variable_arrays ? inst : ir_zero(module, inst->type);
     case SpvOpRestoreMemoryINTEL:
         return extensions->variable_arrays ? inst : NULL;
+    case SpvOpCopyObject:
+        return inst->decorations ? inst : ir_operand(inst, 0);
     case SpvOpImageQueryFormat:
         extensions->queries_format = true;
         return inst;
     default:
-        return inst;
+        return extensions->has_bfloat && ir_op_is_lanewise(inst->op) ? compute_in_float(inst) : inst;
     }
 }
 
@@ -185,6 +231,8 @@ static void lower_function(Extensions *extensions, IrFunction *function)
 {
     bool lost_fence = false;
     lower_value(extensions, &function->value);
+    if (!extensions->float_controls2)
+        drop_fast_math_default(function);
     if (!extensions->optnone)
         function->control &= ~(uint32_t)SpvFunctionControlOptNoneINTELMask;
     VEC_EACH(i, &function->parameters)
@@ -224,6 +272,8 @@ void lower_extensions(IrModule *module)
     if (vulkan && module->options->create_library)
         ir_error(module, NULL, "Vulkan cannot link modules, so -create-library needs an OpenCL target");
     extensions.usm |= !has_usm_types(module);
+    VEC_EACH(i, &module->types)
+        extensions.has_bfloat |= module->types.items[i]->brain;
     VEC_EACH(i, &module->globals) {
         IrValue *global = module->globals.items[i];
         lower_value(&extensions, global);

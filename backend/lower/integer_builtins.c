@@ -519,6 +519,7 @@ static void expand_builtin(IrValue *inst, const Builtin *builtin)
 void lower_integer_builtins(IrModule *module)
 {
     Legality legality = legality_of(module);
+    legality.any_width = false;
     IR_EACH_FUNCTION(function, module)
         IR_EACH_BLOCK(block, function)
             IR_EACH_INST(inst, block) {

@@ -10,6 +10,7 @@ Legality legality_of(const IrModule *module)
         .int16 = target_allows_capability(target, SpvCapabilityInt16),
         .int64 = target_allows_capability(target, SpvCapabilityInt64),
         .long_vectors = opencl,
+        .any_width = opencl && target_invites_capability(target, SpvCapabilityArbitraryPrecisionIntegersINTEL),
         .any_length = opencl && target_invites_capability(target, SpvCapabilityVectorAnyINTEL),
     };
 }
@@ -29,7 +30,7 @@ bool legality_lacks_integer(const Legality *legality, const IrType *type)
     case 64:
         return !legality->int64;
     default:
-        return true;
+        return !legality->any_width || type != scalar;
     }
 }
 

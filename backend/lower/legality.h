@@ -8,6 +8,7 @@ typedef struct Legality {
     bool int8, int16, int64;
     bool long_vectors; /* of 8 and 16 lanes */
     bool any_length;
+    bool any_width; /* of scalars, in core instructions */
 } Legality;
 
 Legality legality_of(const IrModule *module);

@@ -1,6 +1,7 @@
 /* States, in SPIR-V's terms, what the source said of contraction and of unrolling. It must be the last pass to look at
  * control flow: on OpenCL a merge instruction is only the carrier of a hint. */
 #include "backend/passes.h"
+#include "backend/spirv/numbers.h"
 
 static bool has_strict_product(const IrModule *module)
 {
@@ -45,6 +46,7 @@ void opencl_hints(IrModule *module)
     IR_EACH_FUNCTION(function, module) {
         mark_loops(function);
         if (strict && function->kernel &&
+            !ir_find_annotation(function->execution_modes, SPV_MODE_FP_FAST_MATH_DEFAULT) &&
             !ir_find_annotation(function->execution_modes, SpvExecutionModeContractionOff))
             function->execution_modes =
                 ir_annotate(module, function->execution_modes, SpvExecutionModeContractionOff, NULL, 0);

@@ -3,6 +3,7 @@
  * A variable points to its own type, an offset to its element, and any other pointer to what its first use suggests,
  * or else to bytes. Kernel metadata plays no part. Pointers in memory, in structs and as results point to bytes, so no
  * type is recursive. Requires legal value types; leaves no IR_OFFSET. */
+#include "backend/builtins/mangling.h"
 #include "backend/opencl/storage.h"
 #include "backend/passes.h"
 
@@ -45,6 +46,23 @@ static const IrType *with_byte_pointers(IrModule *module, const IrType *type)
     for (uint32_t i = 0; i < type->count; i++)
         members[i] = with_byte_pointers(module, type->members[i]);
     return ir_type_struct(module, members, type->count, type->packed);
+}
+
+/* The type of a function that is called through a pointer: its result and parameters, as the members of a struct. */
+static const IrType *function_type(IrModule *module, const IrType *result, IrValue *const *parameters, uint32_t count)
+{
+    const IrType **types = ARENA_ARRAY(module->arena, const IrType *, count + 1);
+    types[0] = with_byte_pointers(module, result);
+    for (uint32_t i = 0; i < count; i++) {
+        const IrType *type = ir_resolve(parameters[i])->type;
+        types[i + 1] = type->kind == IR_TYPE_POINTER ? storage_type(module, type) : with_byte_pointers(module, type);
+    }
+    return ir_type_opaque(module, SpvOpTypeFunction, ir_type_struct(module, types, count + 1, false), NULL, 0);
+}
+
+const IrType *storage_function_type(IrModule *module, const IrFunction *function)
+{
+    return function_type(module, function->value.type, function->parameters.items, function->parameters.count);
 }
 
 static const IrType *extended_pointee(IrModule *module, const IrValue *inst)
@@ -99,11 +117,12 @@ static const IrType *demanded_pointee(IrModule *module, const IrValue *inst, uin
     case SpvOpFunctionCall:
         return index <= ir_callee(inst)->parameters.count ? ir_callee(inst)->parameters.items[index - 1]->type->element
                                                           : NULL;
+    case SpvOpFunctionPointerCallINTEL:
+        return index ? bytes(module) : function_type(module, inst->type, inst->operands + 1, inst->operand_count - 1);
     case SpvOpCopyMemorySized:
     case SpvOpReturnValue:
     case SpvOpCompositeConstruct:
     case SpvOpCompositeInsert:
-    case SpvOpFunctionPointerCallINTEL:
     case SpvOpPtrEqual:
     case SpvOpPtrNotEqual:
     case SpvOpRestoreMemoryINTEL:
@@ -119,17 +138,24 @@ static const IrType *demanded_pointee(IrModule *module, const IrValue *inst, uin
     default:
         if (ir_op_is_atomic(inst->op))
             return inst->type;
-        return inst->op >= IR_CL_BASE ? extended_pointee(module, inst) : NULL;
+        if (inst->op >= IR_CL_BASE)
+            return extended_pointee(module, inst);
+        /* What the mangled name of a __spirv_ call declared. */
+        return inst->element && !index ? storage_type(module, inst->element) : NULL;
     }
 }
 
-static bool has_fixed_pointee(const IrValue *inst)
+/* NULL if the instruction leaves it open. */
+static const IrType *own_pointee(IrModule *module, const IrValue *inst)
 {
-    return inst->op == SpvOpVariable || inst->op == SpvOpVariableLengthArrayINTEL || inst->op == IR_OFFSET;
+    if (inst->op == SpvOpConstantFunctionPointerINTEL)
+        return storage_function_type(module, ir_as_function(ir_operand(inst, 0)));
+    bool has_element = inst->op == SpvOpVariable || inst->op == SpvOpVariableLengthArrayINTEL || inst->op == IR_OFFSET;
+    return has_element ? storage_type(module, inst->element) : NULL;
 }
 
 /* A pointer that comes from memory, a call or a struct points to bytes. */
-static bool takes_any_pointee(const IrValue *value)
+static bool takes_any_pointee(IrModule *module, const IrValue *value)
 {
     switch (value->op) {
     case SpvOpLoad:
@@ -138,7 +164,7 @@ static bool takes_any_pointee(const IrValue *value)
     case SpvOpCompositeExtract:
         return false;
     default:
-        return value->op == SpvOpFunctionParameter || (value->block && !has_fixed_pointee(value));
+        return value->op == SpvOpFunctionParameter || (value->block && !own_pointee(module, value));
     }
 }
 
@@ -163,22 +189,39 @@ static void suggest(IrModule *module, IrValue *pointer, const IrType *pointee)
 {
     if (is_byte_step(pointer))
         restate_step(module, pointer, pointee);
-    else if (takes_any_pointee(pointer) && pointee != bytes(module))
+    else if (takes_any_pointee(module, pointer) && pointee != bytes(module))
         point_to(module, pointer, pointee);
+}
+
+/* Where a function is seen from outside, its uses cannot decide: both sides go by its mangled name, if it has one. */
+static void choose_declared_pointees(IrModule *module, IrFunction *function)
+{
+    bool is_linked = function->value.linkage != IR_INTERNAL;
+    const MangledName *name = is_linked ? mangling_parse(module, function->value.name) : NULL;
+    uint32_t named = 0;
+    VEC_EACH(i, &function->parameters) {
+        IrValue *parameter = function->parameters.items[i];
+        const MangledType *mangled = name && named < MANGLING_MAX_PARAMETERS ? &name->parameters[named] : NULL;
+        named += !(parameter->flags & IR_STRUCT_RETURN);
+        if (!is_untyped(parameter))
+            continue;
+        if (parameter->element)
+            point_to(module, parameter, storage_type(module, parameter->element));
+        else if (mangled && mangled->indirections == 1 && mangled->number && !function->address_taken)
+            point_to(module, parameter, storage_type(module, mangled->number));
+        else if (is_linked || function->address_taken)
+            point_to(module, parameter, bytes(module));
+    }
 }
 
 /* Backwards, so that a pointer's users are settled before it is. */
 static void choose_pointees(IrModule *module, IrFunction *function)
 {
-    VEC_EACH(i, &function->parameters) {
-        IrValue *parameter = function->parameters.items[i];
-        if (is_untyped(parameter) && parameter->element)
-            point_to(module, parameter, storage_type(module, parameter->element));
-    }
+    choose_declared_pointees(module, function);
     for (IrBlock *block = function->last; block; block = block->previous)
         for (IrValue *inst = block->last; inst; inst = inst->previous) {
             if (is_untyped(inst))
-                point_to(module, inst, has_fixed_pointee(inst) ? storage_type(module, inst->element) : bytes(module));
+                point_to(module, inst, own_pointee(module, inst) ? own_pointee(module, inst) : bytes(module));
             else if (ir_type_is_aggregate(inst->type))
                 inst->type = with_byte_pointers(module, inst->type);
             for (uint32_t i = 0; i < inst->operand_count; i++) {

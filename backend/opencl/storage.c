@@ -1,5 +1,6 @@
 #include "backend/opencl/storage.h"
 
+#include "backend/lower/legality.h"
 #include "backend/spirv/numbers.h"
 
 /* An initialiser is one instruction, of at most 65,535 words, so a longer array becomes rows of this length. */
@@ -20,14 +21,13 @@ static bool is_legal_number(const IrModule *module, const IrType *type)
     if (scalar->kind != IR_TYPE_INT && scalar->kind != IR_TYPE_FLOAT)
         return false;
     bool usual_width = scalar->bits == 8 || scalar->bits == 16 || scalar->bits == 32 || scalar->bits == 64;
-    return (usual_width || target_allows_capability(module->target, SpvCapabilityArbitraryPrecisionIntegersINTEL)) &&
-           (lanes <= 4 || lanes == 8 || lanes == 16 ||
-            target_allows_capability(module->target, SpvCapabilityVectorAnyINTEL));
+    return (usual_width || (lanes == 1 && legality_of(module).any_width)) &&
+           (lanes <= 4 || lanes == 8 || lanes == 16 || legality_of(module).any_length);
 }
 
 static bool is_cut_into_rows(const IrModule *module, const IrType *type)
 {
-    return type->count > LONGEST_ARRAY && !target_allows_capability(module->target, SPV_CAPABILITY_LONG_COMPOSITES);
+    return type->count > LONGEST_ARRAY && !target_invites_capability(module->target, SPV_CAPABILITY_LONG_COMPOSITES);
 }
 
 static const IrType *storage_array(IrModule *module, const IrType *type)
@@ -94,6 +94,9 @@ static IrValue *storage_address(IrModule *module, IrValue *constant, const IrTyp
     if (constant->op == IR_GLOBAL)
         return expression(module, SpvOpBitcast, type, constant, NULL);
     IrValue *result = ir_value_new(module, constant->op, type, constant->operands, constant->operand_count);
+    if (constant->op == SpvOpConstantFunctionPointerINTEL)
+        result->type = ir_type_pointer(module, type->space,
+                                       storage_function_type(module, ir_as_function(ir_operand(constant, 0))));
     if (constant->op == IR_OFFSET) {
         result->op = constant->flags & IR_IN_BOUNDS ? SpvOpInBoundsPtrAccessChain : SpvOpPtrAccessChain;
         result->type = ir_type_pointer(module, type->space, storage_type(module, constant->element));

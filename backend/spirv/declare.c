@@ -69,9 +69,22 @@ static uint32_t declare_struct(Emitter *emitter, const IrType *type)
     return id;
 }
 
+/* The result's type comes first. */
+static uint32_t declare_signature(Emitter *emitter, const IrType *const *types, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++)
+        declare_type(emitter, types[i]);
+    write_word(emitter, 0);
+    for (uint32_t i = 0; i < count; i++)
+        write_word(emitter, declare_type(emitter, types[i]));
+    return end_shared(emitter, SpvOpTypeFunction, 0);
+}
+
 /* Some types, such as a cooperative matrix, take their numbers as constants. */
 static uint32_t declare_opaque(Emitter *emitter, const IrType *type)
 {
+    if (type->opcode == SpvOpTypeFunction)
+        return declare_signature(emitter, type->element->members, type->element->count);
     const GrammarEntry *entry = grammar_find(GRAMMAR_CORE, type->opcode);
     uint32_t *words = ARENA_ARRAY(emitter->module->arena, uint32_t, type->count + 2);
     uint32_t count = 1;
@@ -127,14 +140,34 @@ uint32_t declare_type(Emitter *emitter, const IrType *type)
 
 uint32_t declare_function_type(Emitter *emitter, const IrFunction *function)
 {
-    uint32_t result = declare_type(emitter, function->value.type);
+    const IrType **types = ARENA_ARRAY(emitter->module->arena, const IrType *, function->parameters.count + 1);
+    types[0] = function->value.type;
     VEC_EACH(i, &function->parameters)
-        declare_type(emitter, function->parameters.items[i]->type);
+        types[i + 1] = function->parameters.items[i]->type;
+    return declare_signature(emitter, types, function->parameters.count + 1);
+}
+
+/* The words are a domain's number and a scope's, for each scope in the list. The numbers only tell them apart. */
+uint32_t declare_alias_scopes(Emitter *emitter, const IrAnnotation *list)
+{
+    Arena *arena = emitter->module->arena;
+    uint32_t *scopes = ARENA_ARRAY(arena, uint32_t, list->count / 2);
+    require_entry(emitter, GRAMMAR_CORE, SpvOpAliasScopeListDeclINTEL);
+    for (uint32_t i = 0, parent = 0; i < list->count; i++) {
+        uint32_t *id = map_get(&emitter->alias_ids, list->words[i]);
+        if (!id) {
+            id = arena_copy(arena, &(uint32_t){ emitter_new_id(emitter) }, sizeof *id);
+            map_set(arena, &emitter->alias_ids, list->words[i], id);
+            write_instruction(emitter, SECTION_DECLARATIONS,
+                              i % 2 ? SpvOpAliasScopeDeclINTEL : SpvOpAliasDomainDeclINTEL, (uint32_t[]){ *id, parent },
+                              1 + i % 2);
+        }
+        scopes[i / 2] = parent = *id;
+    }
     write_word(emitter, 0);
-    write_word(emitter, result);
-    VEC_EACH(i, &function->parameters)
-        write_word(emitter, declare_type(emitter, function->parameters.items[i]->type));
-    return end_shared(emitter, SpvOpTypeFunction, 0);
+    for (uint32_t i = 0; i < list->count / 2; i++)
+        write_word(emitter, scopes[i]);
+    return end_shared(emitter, SpvOpAliasScopeListDeclINTEL, 0);
 }
 
 uint32_t declare_instruction_set(Emitter *emitter, IrOp op)

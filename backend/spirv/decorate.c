@@ -79,15 +79,15 @@ static bool is_float_arithmetic(IrOp op)
 static void decorate_fast_math(Emitter *emitter, uint32_t id, uint32_t flags)
 {
     uint32_t mode = flags & (IR_NOT_NAN | IR_NOT_INF | IR_NO_SIGNED_ZERO | IR_RECIPROCAL);
-    if (target_invites_capability(emitter->target, SPV_CAPABILITY_FLOAT_CONTROLS2)) {
+    if (emitter->float_controls2) {
         mode |= flags & IR_CONTRACT ? SPV_FAST_MATH_ALLOW_CONTRACT : 0;
         mode |= flags & IR_REASSOCIATE ? SPV_FAST_MATH_ALLOW_REASSOC : 0;
-        if (flags & (IR_CONTRACT | IR_REASSOCIATE))
+        if (flags & (IR_CONTRACT | IR_REASSOCIATE) || emitter->vulkan)
             require_capability(emitter, SPV_CAPABILITY_FLOAT_CONTROLS2);
     } else if ((flags & IR_FAST_MATH) == IR_FAST_MATH) {
         mode |= SpvFPFastMathModeFastMask;
     }
-    if (mode)
+    if (mode || emitter->vulkan)
         decorate_word(emitter, id, SpvDecorationFPFastMathMode, mode);
 }
 
@@ -123,18 +123,27 @@ static void decorate_for_opencl(Emitter *emitter, uint32_t id, const IrValue *va
         decorate_word(emitter, id, SpvDecorationFPRoundingMode, value->rounding - IR_ROUND_EVEN);
 }
 
+/* Left undecorated, float arithmetic may be fused and reordered. */
+static void decorate_for_vulkan(Emitter *emitter, uint32_t id, const IrValue *arithmetic)
+{
+    if (emitter->float_controls2)
+        decorate_fast_math(emitter, id, arithmetic->flags);
+    else if (!(arithmetic->flags & IR_CONTRACT))
+        WRITE(emitter, SECTION_DECORATIONS, SpvOpDecorate, id, SpvDecorationNoContraction);
+}
+
 void decorate_value(Emitter *emitter, const IrValue *value)
 {
     uint32_t id = emitter_id(emitter, value);
     for (const IrAnnotation *decoration = value->decorations; decoration; decoration = decoration->next)
-        decorate_annotation(emitter, id, GRAMMAR_KIND_Decoration, decoration);
+        if (!ir_is_alias_annotation(decoration))
+            decorate_annotation(emitter, id, GRAMMAR_KIND_Decoration, decoration);
     if (value->flags & (IR_NO_SIGNED_WRAP | IR_NO_UNSIGNED_WRAP))
         decorate_wrapping(emitter, id, value);
     if (!emitter->vulkan)
         decorate_for_opencl(emitter, id, value);
-    else if ((is_float_arithmetic(value->op) || value->op == SpvOpDot || value->op == SpvOpVectorTimesScalar) &&
-             !(value->flags & IR_CONTRACT))
-        WRITE(emitter, SECTION_DECORATIONS, SpvOpDecorate, id, SpvDecorationNoContraction);
+    else if (is_float_arithmetic(value->op) || value->op == SpvOpDot || value->op == SpvOpVectorTimesScalar)
+        decorate_for_vulkan(emitter, id, value);
 
     bool is_named = value->op == SpvOpFunctionParameter ? emitter->module->options->kernel_arg_info
                                                         : emitter->module->options->debug_lines;

@@ -67,7 +67,19 @@ static void declare_function_needs(Emitter *emitter, IrFunction *function)
         declare_needs(emitter, inst);
 }
 
-static void write_memory_operands(Emitter *emitter, const IrValue *inst)
+static bool has_memory_operands(const IrValue *inst)
+{
+    return inst->op == SpvOpLoad || inst->op == SpvOpStore || inst->op == SpvOpCopyMemorySized;
+}
+
+/* The list of an AliasScopeINTEL or NoAliasINTEL annotation, or 0. */
+static uint32_t alias_scopes(Emitter *emitter, const IrValue *inst, uint32_t kind)
+{
+    const IrAnnotation *list = has_memory_operands(inst) ? ir_find_annotation(inst->decorations, kind) : NULL;
+    return list ? declare_alias_scopes(emitter, list) : 0;
+}
+
+static void write_memory_operands(Emitter *emitter, const IrValue *inst, uint32_t within, uint32_t apart)
 {
     const IrType *pointer = ir_operand(inst, 0)->type;
     bool implied = emitter->vulkan ? pointer->space != SpvStorageClassPhysicalStorageBuffer
@@ -76,10 +88,16 @@ static void write_memory_operands(Emitter *emitter, const IrValue *inst)
     uint32_t mask = inst->align && !implied ? SpvMemoryAccessAlignedMask : 0;
     mask |= inst->flags & IR_VOLATILE ? SpvMemoryAccessVolatileMask : 0;
     mask |= inst->flags & IR_NONTEMPORAL ? SpvMemoryAccessNontemporalMask : 0;
+    mask |= within ? SpvMemoryAccessAliasScopeINTELMaskMask : 0;
+    mask |= apart ? SpvMemoryAccessNoAliasINTELMaskMask : 0;
     if (mask)
         write_word(emitter, mask);
     if (mask & SpvMemoryAccessAlignedMask)
         write_word(emitter, inst->align);
+    if (within)
+        write_word(emitter, within);
+    if (apart)
+        write_word(emitter, apart);
 }
 
 /* Returns the opcode. */
@@ -113,9 +131,7 @@ static uint32_t write_body(Emitter *emitter, const IrValue *inst)
     write_operands(emitter, inst, 0);
     for (uint32_t i = 0, count = ir_block_operand_count(inst); i < count; i++)
         write_word(emitter, label_of(inst->blocks[i]));
-    if ((inst->op == SpvOpLoad && inst->operand_count == 1) || (inst->op == SpvOpStore && inst->operand_count == 2) ||
-        (inst->op == SpvOpCopyMemorySized && inst->operand_count == 3))
-        write_memory_operands(emitter, inst);
+
     return inst->op >= IR_CL_BASE ? SpvOpExtInst : inst->op;
 }
 
@@ -123,11 +139,16 @@ static void write_operation(Emitter *emitter, const IrValue *inst)
 {
     uint32_t id = emitter_id(emitter, inst);
     emitter->at = inst;
+    uint32_t within = alias_scopes(emitter, inst, SpvDecorationAliasScopeINTEL);
+    uint32_t apart = alias_scopes(emitter, inst, SpvDecorationNoAliasINTEL);
     if (id) {
         write_word(emitter, emitter->type_ids.items[inst->type->index]);
         write_word(emitter, id);
     }
-    write_end(emitter, SECTION_FUNCTIONS, write_body(emitter, inst));
+    uint32_t opcode = write_body(emitter, inst);
+    if (has_memory_operands(inst))
+        write_memory_operands(emitter, inst, within, apart);
+    write_end(emitter, SECTION_FUNCTIONS, opcode);
     if (id)
         decorate_value(emitter, inst);
 }
@@ -278,6 +299,7 @@ const uint32_t *spirv_emit(IrModule *module, Arena *arena, size_t *word_count)
     /* Storage buffers are core from 1.3, which every Vulkan environment takes. */
     if (emitter.vulkan && target->spirv_version >= SPIRV_VERSION(1, 3))
         emitter.version = SPIRV_VERSION(1, 3);
+    emitter.float_controls2 = target_invites_capability(target, SPV_CAPABILITY_FLOAT_CONTROLS2);
     ir_clear_notes(module);
     declare_module_needs(&emitter);
     emitter.wrap_hints = target_allows_extension(target, "SPV_KHR_no_integer_wrap_decoration") ||

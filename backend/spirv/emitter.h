@@ -29,6 +29,7 @@ typedef struct Emitter {
     IrModule *module;
     const Target *target;
     bool vulkan;
+    bool float_controls2;
     bool wrap_hints;   /* NoSignedWrap and NoUnsignedWrap cost nothing, or were asked for */
     const IrValue *at; /* what errors point to */
     Words sections[SECTION_COUNT];
@@ -36,6 +37,7 @@ typedef struct Emitter {
     uint32_t bound, version;
     Words type_ids; /* by the type's index */
     Map shared_ids; /* of function types and hoisted constants, by their words */
+    Map alias_ids;
     Words capabilities;
     Vec(const char *) extensions;
     uint32_t instruction_sets[INSTRUCTION_SETS];
@@ -78,6 +80,7 @@ void require_instruction(Emitter *emitter, const IrValue *inst);
 uint32_t declare_type(Emitter *emitter, const IrType *type);
 uint32_t declare_function_type(Emitter *emitter, const IrFunction *function);
 uint32_t declare_value(Emitter *emitter, IrValue *value);
+uint32_t declare_alias_scopes(Emitter *emitter, const IrAnnotation *list);
 uint32_t declare_instruction_set(Emitter *emitter, IrOp op);
 /* Whether an instruction is really a constant, and belongs among the declarations. */
 bool declare_is_hoisted(const IrValue *inst);

@@ -129,6 +129,8 @@ static void visit_operand(Analysis *analysis, IrValue *inst, uint32_t index)
     } else if (memory_is_pointer(inst)) {
         flow_in(analysis, operand, pointer_of(analysis, inst));
     } else if (inst->op != SpvOpGenericPtrMemSemantics) {
+        if (inst->op != SpvOpStore && inst->op != SpvOpConvertPtrToU && inst->op != SpvOpCompositeConstruct)
+            ir_error(analysis->module, inst, "Vulkan cannot pass a pointer to %s", ir_op_name(inst->op));
         analysis->stores_addresses = true;
         flow_in(analysis, operand, analysis->kernel_memory);
     }

@@ -244,6 +244,8 @@ static void reflect_variables(Record *record, const VulkanInterface *interface)
 
 void vulkan_reflect(IrModule *module)
 {
+    if (!target_allows_extension(module->target, "SPV_KHR_non_semantic_info"))
+        return;
     const VulkanInterface *interface = module->vulkan;
     Record record = { .module = module };
     VEC_EACH(i, &interface->kernels)
