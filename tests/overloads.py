@@ -54,12 +54,14 @@ class Overload:
         """What the calling kernel must be given for this overload."""
         if "reserve_id_t" in self.parameters:
             return ", read_only pipe int source"
-        return "".join(f", {p} image" for p in self.parameters if "image" in p)
+        return next((f", {p} image" for p in self.parameters if "image" in p), "")
 
     def argument(self, index: int) -> str:
         parameter = self.parameters[index]
         if parameter == "event_t*":
             return "&event"
+        if "ndrange" in self.name and parameter.endswith("*"):
+            return "sizes"
         if parameter.endswith("*"):
             return f"({parameter}){next((m for space, m in MEMORY.items() if space in parameter), 'p')}"
         if "clustered" in self.name and index == len(self.parameters) - 1:
@@ -111,7 +113,7 @@ def write_kernels(items: list[str | Overload]) -> str:
             # Each kernel's name says how many calls it makes.
             lines += [
                 f"kernel void calls_{len(some)}_{len(lines)}(global long *g, local long *l, constant long *c{opaque})",
-                "{\n    long16 p[1];\n    event_t event = 0;",
+                "{\n    long16 p[1];\n    size_t sizes[3] = { 1, 2, 3 };\n    event_t event = 0;",
                 *some,
                 "}",
             ]

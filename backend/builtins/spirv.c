@@ -209,6 +209,11 @@ static IrValue *expand_copy(BuiltinCall *call)
     return with_memory_operands(call, copy, is_sized ? 3 : 2);
 }
 
+static IrValue *expand_null(BuiltinCall *call)
+{
+    return call->result->kind == IR_TYPE_VOID ? NULL : ir_zero(call->module, call->result);
+}
+
 static IrValue *expand_spec_constant(BuiltinCall *call)
 {
     uint32_t id = builtin_constant(call, 0);
@@ -253,6 +258,7 @@ const Builtin builtins_spirv[] = {
     { CORE_PREFIX "Store", "v:p?[uu", .expand = expand_store },
     { CORE_PREFIX "CopyMemory", "v:pp[uu", .expand = expand_copy },
     { CORE_PREFIX "CopyMemorySized", "v:ppn[uu", .expand = expand_copy },
+    { CORE_PREFIX "ConstantNull*", "?:", .expand = expand_null },
     { CORE_PREFIX "SpecConstant", "?:u?", .expand = expand_spec_constant },
     { CORE_PREFIX "SpecConstantComposite*", "?:*", .expand = expand_spec_composite },
     { OPENCL_PREFIX "*", "?:*", .expand = expand_opencl },

@@ -108,6 +108,10 @@ static IrValue *import_integer_comparison(Importer *importer, LLVMValueRef sourc
         const IrType *size = ir_type_like(b->module, x->type, ir_type_size(b->module));
         x = ir_build_bitcast(b, x, size);
         y = ir_build_bitcast(b, y, size);
+    } else if (x->type->kind == IR_TYPE_OPAQUE) {
+        /* clang compares queues and events as it did when they were pointers. */
+        x = IR_BUILD(b, SpvOpConvertPtrToU, ir_type_size(b->module), x);
+        y = IR_BUILD(b, SpvOpConvertPtrToU, x->type, y);
     }
     return import_integer_operation(b, ops[LLVMGetICmpPredicate(source)], x, y);
 }

@@ -213,6 +213,10 @@ static IrValue *translate_constant(Importer *importer, LLVMValueRef constant)
     case LLVMGlobalAliasValueKind:
         return import_value(importer, LLVMAliasGetAliasee(constant));
     case LLVMFunctionValueKind:
+        /* clang calls blocks directly, so the address that it leaves in their literals is never used. */
+        if (LLVMGetFunctionCallConv(constant) != LLVMSPIRKERNELCallConv &&
+            strstr(import_name(importer, constant), "_block_invoke"))
+            return ir_zero(module, type);
         import_function(importer, constant)->address_taken = true;
         return IR_BUILD(&importer->b, SpvOpConstantFunctionPointerINTEL, type,
                         &import_function(importer, constant)->value);

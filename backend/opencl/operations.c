@@ -81,12 +81,27 @@ static void fit_image_operands(IrModule *module, IrValue *inst, uint32_t index)
         inst->operand_count = index;
 }
 
+/* SPIR-V cannot compare queues or events, but memory gives a handle's bits. */
+static void read_handle(IrValue *inst)
+{
+    IrValue *handle = ir_operand(inst, 0);
+    if (handle->type->kind != IR_TYPE_OPAQUE)
+        return;
+    IrBuilder b = ir_builder_before(inst);
+    IrValue *variable = ir_build_variable(&b, handle->type);
+    ir_build_store(&b, variable, handle, inst->type->align);
+    ir_replace(inst, ir_build_load(&b, inst->type, variable, inst->type->align));
+}
+
 static void fit(Lowering *lowering, IrValue *inst)
 {
     IrModule *module = lowering->module;
     switch (inst->op) {
     case IR_BUILTIN:
         load_builtin(lowering, inst);
+        break;
+    case SpvOpConvertPtrToU:
+        read_handle(inst);
         break;
     case SpvOpControlBarrier:
     case SpvOpMemoryBarrier:

@@ -6,8 +6,24 @@
 
 #include "backend/util/arena.h"
 
-const char declarations_text[] =
-    "#pragma clang system_header\n"
+/* clang's own null queue, event and reservation still take those types for pointers: they crash it, or leave an
+ * undefined value. */
+#define NULL_HANDLES                                                                          \
+    "#pragma clang system_header\n"                                                           \
+    "#ifdef __opencl_c_device_enqueue\n"                                                      \
+    "queue_t __attribute__((overloadable)) __spirv_ConstantNull_Rqueue(void);\n"              \
+    "clk_event_t __attribute__((overloadable)) __spirv_ConstantNull_Revent(void);\n"          \
+    "#undef CLK_NULL_QUEUE\n#define CLK_NULL_QUEUE __spirv_ConstantNull_Rqueue()\n"           \
+    "#undef CLK_NULL_EVENT\n#define CLK_NULL_EVENT __spirv_ConstantNull_Revent()\n"           \
+    "#endif\n"                                                                                \
+    "#ifdef __opencl_c_pipes\n"                                                               \
+    "reserve_id_t __attribute__((overloadable)) __spirv_ConstantNull_Rid(void);\n"            \
+    "#undef CLK_NULL_RESERVE_ID\n#define CLK_NULL_RESERVE_ID __spirv_ConstantNull_Rid()\n"    \
+    "#endif\n"
+
+const char declarations_null_handles[] = NULL_HANDLES;
+
+const char declarations_text[] = NULL_HANDLES
     "#define __KILN_BUILTIN __attribute__((overloadable, convergent))\n"
     "#ifdef cl_intel_split_work_group_barrier\n"
     "void __KILN_BUILTIN intel_work_group_barrier_arrive(cl_mem_fence_flags);\n"

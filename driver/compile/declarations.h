@@ -4,7 +4,10 @@
 
 #include <stdbool.h>
 
-/* OpenCL C that declares those which clang's opencl-c.h lacks too. */
+/* OpenCL C that every source of OpenCL C 2.0 or later needs first. */
+extern const char declarations_null_handles[];
+
+/* That, and the functions which clang's opencl-c.h lacks too. */
 extern const char declarations_text[];
 
 /* Whether clang's diagnostics miss a function that opencl-c.h or that text might declare. */

@@ -112,6 +112,14 @@ static void push_features(Arena *arena, Words *command, const Target *target, Er
     VEC_PUSH(arena, command, arena_printf(arena, "-D__OPENCL_VERSION__=%u", frontend_opencl_version(target)));
 }
 
+/* The text that kiln puts before the source, or NULL. */
+static const char *declarations_for(const Request *request, const Input *input, bool all_declarations)
+{
+    if (all_declarations)
+        return declarations_text;
+    return era_of(frontend_standard(request, input)) == ERA_1 ? NULL : declarations_null_handles;
+}
+
 static Words make_command(Arena *arena, const Request *request, const Target *target, const Input *input,
                           FrontendGoal goal, bool all_declarations)
 {
@@ -125,8 +133,9 @@ static Words make_command(Arena *arena, const Request *request, const Target *ta
     VEC_PUSH(arena, &command, arena_printf(arena, "-cl-std=%s", standard));
     push_features(arena, &command, target, era_of(standard));
     if (all_declarations)
-        push_all(arena, &command,
-                 (const char *const[]){ "-include", "opencl-c.h", "-include", PROCESS_EXTRA_INPUT_PATH, NULL });
+        push_all(arena, &command, (const char *const[]){ "-include", "opencl-c.h", NULL });
+    if (declarations_for(request, input, all_declarations))
+        push_all(arena, &command, (const char *const[]){ "-include", PROCESS_EXTRA_INPUT_PATH, NULL });
     if (!request->backend.optimise)
         VEC_PUSH(arena, &command, "-U__OPTIMIZE__");
     if (report_in_colour())
@@ -193,8 +202,9 @@ static FrontendResult run_clang(Arena *arena, const Request *request, const Targ
     Words command = make_command(arena, request, target, input, goal, all_declarations);
     if (request->verbose)
         (void)fputs(arena_printf(arena, "%s\n", words_join(arena, &command)), stderr);
-    Bytes declarations = { declarations_text, strlen(declarations_text) };
-    ProcessInput feed = { input->is_stream ? &input->content : NULL, all_declarations ? &declarations : NULL };
+    const char *text = declarations_for(request, input, all_declarations);
+    Bytes declarations = { text, text ? strlen(text) : 0 };
+    ProcessInput feed = { input->is_stream ? &input->content : NULL, text ? &declarations : NULL };
     ProcessResult process = { .streams = { { "" }, { "" }, { "" } } };
     int error = process_run(arena, &command, feed, &process);
     FrontendResult result = {
