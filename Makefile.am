@@ -23,6 +23,7 @@ include fatbin/local.mk
 if BUILD_COMPILER
 include backend/local.mk
 include driver/local.mk
+include device/local.mk
 include bench/local.mk
 endif
 include tests/local.mk

@@ -47,8 +47,14 @@ libbackend_a_SOURCES = \
 	backend/spirv/entry_points.c \
 	backend/spirv/grammar.c \
 	backend/spirv/grammar.h \
+	backend/spirv/limits.c \
+	backend/spirv/limits.h \
 	backend/spirv/numbers.h \
+	backend/spirv/parsed.c \
+	backend/spirv/parsed.h \
 	backend/spirv/require.c \
+	backend/spirv/requirements.c \
+	backend/spirv/requirements.h \
 	backend/spirv/writer.c \
 	backend/target.c \
 	backend/target.h \

@@ -5,8 +5,12 @@ libcommands_a_SOURCES = \
 	driver/commands.h \
 	driver/file.c \
 	driver/file.h \
+	driver/json.c \
+	driver/json.h \
 	driver/options.c \
 	driver/options.h \
+	driver/profile_json.c \
+	driver/profile_json.h \
 	driver/quote.c \
 	driver/quote.h \
 	driver/report.c \
@@ -66,7 +70,7 @@ cl_offline_compiler_LDADD = libcommands.a libbackend.a libkiln-common.la
 
 bin_PROGRAMS += kiln
 kiln_CPPFLAGS = $(AM_CPPFLAGS) $(SPIRV_HEADERS_CFLAGS) $(SPIRV_TOOLS_CFLAGS:-I%=-isystem%)
-kiln_LDADD = libcompile.a libcommands.a libbackend.a libkiln-common.la
+kiln_LDADD = libcompile.a libcommands.a libwriter.a libbackend.a libkiln-core.la
 kiln_LDADD += $(LLVM_LIBS) $(SPIRV_TOOLS_LIBS) $(ZLIB_LIBS)
 kiln_LDFLAGS = -pthread $(COMPILER_LDFLAGS)
 # LLVM and SPIRV-Tools are C++. Naming a C++ source, which is never built, selects that linker.

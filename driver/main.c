@@ -13,6 +13,7 @@
 
 /* In the order of --help. */
 static const Command *const commands[] = {
+    &command_compile,
     &command_targets,
     ON_DEVICE("devices", "List this machine's OpenCL and Vulkan devices, or write their profiles"),
     ON_DEVICE("select", "Show which variant of a bundle a device gets, and why"),

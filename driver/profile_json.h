@@ -9,7 +9,13 @@
 
 typedef Vec(KilnProfile *) ProfileList;
 
-void profile_json_write(Text *json, KilnProfile *const *profiles, size_t count);
+/* Appends the members of an object that hold these sorted traits, each after a comma and on a line of its own. A
+ * profile and a variant's requirements are both written this way. */
+void profile_json_write_traits(Text *json, const KilnTrait *traits, size_t count, const char *indent);
+/* "opencl" or "vulkan". */
+const char *profile_json_api(KilnApi api);
+/* The SPIR-V grammar's name for a capability, or its number. */
+const char *profile_json_capability(Arena *arena, uint64_t capability);
 
 /* Appends the profiles in json, which describes one device or {"devices": [...]}. Returns NULL, or a sentence that says
  * what is wrong and on which line; nothing is appended then. */

@@ -11,5 +11,6 @@ void error_append(KilnError *error, const char *format, ...) __attribute__((form
 /* Yields status, as in `return ERROR_SET(...)`. A macro, so that static analysis sees which status is returned. */
 #define ERROR_SET(error, status, ...) (error_write(error, status, __VA_ARGS__), (status))
 #define ERROR_NO_MEMORY(error) ERROR_SET(error, KILN_ERROR_MEMORY, "out of memory")
+#define ERROR_NULL_ARGUMENT(error) ERROR_SET(error, KILN_ERROR_ARGUMENT, "%s was given a null pointer", __func__)
 
 #endif

@@ -20,7 +20,8 @@ const Feature feature_table[] = {
     { OPENCL(EXTENSION, "cl_khr_local_int32_extended_atomics"), .mandatory = 11, .emulated = true },
 
     /* Types. Only the embedded profile may lack 64-bit integers, and kiln's environments are the full profile. */
-    { OPENCL(LANGUAGE, "__opencl_c_int64"), .mandatory = 10, .emulated = true, .capabilities = { CAN(Int64) } },
+    { OPENCL(LANGUAGE, "__opencl_c_int64"), .mandatory = 10, .full_profile_only = true, .emulated = true,
+      .capabilities = { CAN(Int64) } },
     { OPENCL(EXTENSION, "cl_khr_fp64"), .capabilities = { CAN(Float64) }, .implies = { "__opencl_c_fp64" },
       .counterparts = { "shaderFloat64" } },
     { OPENCL(LANGUAGE, "__opencl_c_fp64"), .capabilities = { CAN(Float64) }, .implies = { "cl_khr_fp64" },

@@ -39,7 +39,7 @@ bool feature_grants_extension(const Feature *feature, const char *extension)
     return feature_list_has(feature->extensions, extension);
 }
 
-static bool grants(const Feature *feature, const KilnTrait *trait)
+bool feature_grants(const Feature *feature, const KilnTrait *trait)
 {
     switch (trait->kind) {
     case KILN_TRAIT_CAPABILITY:
@@ -56,20 +56,32 @@ static bool grants(const Feature *feature, const KilnTrait *trait)
 const Feature *feature_granting(KilnApi api, const KilnTrait *trait)
 {
     for (size_t i = 0; i < feature_count; i++)
-        if (feature_table[i].api == api && grants(&feature_table[i], trait))
+        if (feature_table[i].api == api && feature_grants(&feature_table[i], trait))
             return &feature_table[i];
     return NULL;
 }
 
+#define CAPABILITY_ROW(name, number) { #name, number },
+static const struct {
+    const char *name;
+    uint32_t number;
+} capabilities[] = { CAPABILITY_LIST(CAPABILITY_ROW) };
+
 const char *feature_capability_name(uint32_t capability)
 {
-#define CAPABILITY_CASE(name, number) \
-    case number:                      \
-        return #name;
-    switch (capability) {
-        CAPABILITY_LIST(CAPABILITY_CASE)
-    default:
-        return NULL;
+    for (size_t i = 0; i < sizeof capabilities / sizeof capabilities[0]; i++)
+        if (capabilities[i].number == capability)
+            return capabilities[i].name;
+    return NULL;
+}
+
+bool feature_capability_number(const char *name, uint32_t *capability)
+{
+    for (size_t i = 0; i < sizeof capabilities / sizeof capabilities[0]; i++) {
+        if (strcmp(capabilities[i].name, name) == 0) {
+            *capability = capabilities[i].number;
+            return true;
+        }
     }
-#undef CAPABILITY_CASE
+    return false;
 }

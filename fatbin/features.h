@@ -24,6 +24,7 @@ typedef struct Feature {
     FeatureKind kind;
     /* Every device has it from this version on (10 * major + minor; 0 for never), unless it is optional again since. */
     uint8_t mandatory, optional_again;
+    bool full_profile_only; /* mandatory but for OpenCL's embedded profile, so a device must still report it */
     /* OpenCL features only: kiln provides it on every Vulkan device. */
     bool emulated;
     /* What a module may then declare. Matrix, which is 0, is never listed: Shader implies it. */
@@ -36,6 +37,11 @@ typedef struct Feature {
     const char *counterparts[FEATURE_MAX_NAMES + 1];
 } Feature;
 
+/* Bits of CL_DEVICE_ATOMIC_FENCE_CAPABILITIES. Profiles and requirements name them, but no target does. */
+#define FEATURE_FENCE_SEQ_CST "fence_order_seq_cst"
+#define FEATURE_FENCE_DEVICE "fence_scope_device"
+#define FEATURE_FENCE_ALL_DEVICES "fence_scope_all_devices"
+
 extern const Feature feature_table[];
 extern const size_t feature_count;
 
@@ -47,9 +53,12 @@ bool feature_is_mandatory(const Feature *feature, uint32_t api_version);
 bool feature_list_has(const char *const *names, const char *name);
 bool feature_grants_capability(const Feature *feature, uint32_t capability);
 bool feature_grants_extension(const Feature *feature, const char *extension);
-/* The first feature of the API that grants the capability, extension or instruction set, or NULL. */
+/* For a capability, an extension or an instruction set. */
+bool feature_grants(const Feature *feature, const KilnTrait *trait);
+/* The first feature of the API that grants it, or NULL. */
 const Feature *feature_granting(KilnApi api, const KilnTrait *trait);
-/* NULL for a capability that the table does not mention. */
+/* NULL or false for a capability that the table does not mention. */
 const char *feature_capability_name(uint32_t capability);
+bool feature_capability_number(const char *name, uint32_t *capability);
 
 #endif

@@ -1,6 +1,5 @@
 # The OpenCL and Vulkan loaders. Each is built once, for its installed library and for kiln's own programs.
 loader_cflags = $(AM_CFLAGS) -fvisibility=hidden
-loader_ldflags = -version-info 0:0:0 -no-undefined
 
 if HAVE_OPENCL
 noinst_LTLIBRARIES += libkiln-opencl-core.la
@@ -14,8 +13,9 @@ libkiln_opencl_core_la_SOURCES = \
 lib_LTLIBRARIES += libkiln-opencl.la
 libkiln_opencl_la_SOURCES =
 libkiln_opencl_la_LIBADD = libkiln-opencl-core.la libkiln-common.la libkiln.la
-libkiln_opencl_la_LDFLAGS = $(loader_ldflags)
+libkiln_opencl_la_LDFLAGS = $(library_ldflags)
 pkginclude_HEADERS += include/kiln/opencl.h
+pkgconfig_DATA += fatbin/kiln-opencl.pc
 endif
 
 if HAVE_VULKAN
@@ -26,6 +26,7 @@ libkiln_vulkan_core_la_SOURCES = \
 	fatbin/reals.h \
 	fatbin/vulkan/descriptors.c \
 	fatbin/vulkan/dispatch.c \
+	fatbin/vulkan/enable.c \
 	fatbin/vulkan/formats.c \
 	fatbin/vulkan/formats.h \
 	fatbin/vulkan/kernel.c \
@@ -37,11 +38,14 @@ libkiln_vulkan_core_la_SOURCES = \
 	fatbin/vulkan/program.c \
 	fatbin/vulkan/program.h \
 	fatbin/vulkan/reflection.c \
-	fatbin/vulkan/reflection.h
+	fatbin/vulkan/reflection.h \
+	fatbin/vulkan/switches.c \
+	fatbin/vulkan/switches.h
 
 lib_LTLIBRARIES += libkiln-vulkan.la
 libkiln_vulkan_la_SOURCES =
 libkiln_vulkan_la_LIBADD = libkiln-vulkan-core.la libkiln-common.la libkiln.la
-libkiln_vulkan_la_LDFLAGS = $(loader_ldflags)
+libkiln_vulkan_la_LDFLAGS = $(library_ldflags)
 pkginclude_HEADERS += include/kiln/vulkan.h
+pkgconfig_DATA += fatbin/kiln-vulkan.pc
 endif

@@ -7,6 +7,57 @@ libkiln_common_la_SOURCES = \
 	fatbin/error.h \
 	fatbin/feature_table.c \
 	fatbin/features.c \
-	fatbin/features.h
+	fatbin/features.h \
+	fatbin/trait.c \
+	fatbin/trait.h \
+	fatbin/trait_list.c \
+	fatbin/trait_list.h
 
+# The reader is built once, for the installed library and for kiln's own programs.
+noinst_LTLIBRARIES += libkiln-core.la
+libkiln_core_la_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden $(ZLIB_CFLAGS)
+libkiln_core_la_LIBADD = libkiln-common.la $(ZLIB_LIBS)
+libkiln_core_la_SOURCES = \
+	fatbin/bundle.c \
+	fatbin/bundle.h \
+	fatbin/code.c \
+	fatbin/cursor.c \
+	fatbin/cursor.h \
+	fatbin/decode.c \
+	fatbin/directory.c \
+	fatbin/format.h \
+	fatbin/profile.c \
+	fatbin/select.c \
+	fatbin/streams.c \
+	fatbin/streams.h \
+	fatbin/version.c
+
+# The soname's number changes only if a released function or structure does.
+library_ldflags = -version-info 0:0:0 -no-undefined -Wl,--version-script=$(srcdir)/fatbin/libkiln.map
+EXTRA_DIST += fatbin/libkiln.map
+
+lib_LTLIBRARIES += libkiln.la
+libkiln_la_SOURCES =
+libkiln_la_LIBADD = libkiln-core.la
+libkiln_la_LDFLAGS = $(library_ldflags)
 pkginclude_HEADERS += include/kiln/kiln.h
+pkgconfig_DATA += fatbin/kiln.pc
+
+include fatbin/loaders.mk
+
+if BUILD_COMPILER
+# The writer also needs backend/util from libbackend.a.
+noinst_LIBRARIES += libwriter.a
+libwriter_a_CFLAGS = $(AM_CFLAGS) $(ZLIB_CFLAGS)
+libwriter_a_SOURCES = \
+	fatbin/buffer.c \
+	fatbin/buffer.h \
+	fatbin/delta.c \
+	fatbin/delta.h \
+	fatbin/encode.c \
+	fatbin/encode.h \
+	fatbin/pack.c \
+	fatbin/pack.h \
+	fatbin/writer.c \
+	fatbin/writer.h
+endif

@@ -131,6 +131,7 @@ typedef struct KilnVariant {
     size_t kernel_count;
     bool library;     /* for clLinkProgram: it may export and import functions */
     bool unvalidated; /* written under --no-validate */
+    bool big_endian;  /* it came from a big-endian SPIR-V file, which kiln extract gives back */
 } KilnVariant;
 
 /* ---- Bundles ---- */

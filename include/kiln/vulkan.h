@@ -26,7 +26,8 @@ typedef struct KilnVulkanFeatures KilnVulkanFeatures;
 
 KILN_API KilnStatus kiln_vulkan_features_create(const KilnBundle *bundle, VkPhysicalDevice physical_device,
                                                 uint32_t api_version, KilnVulkanFeatures **features, KilnError *error);
-/* Sets the features and extensions of info, which then points into `features`. */
+/* Adds them to what info enables already, after which it points into `features`. A feature that belongs in one of the
+ * structures of its pNext chain is switched on there. */
 KILN_API void kiln_vulkan_features_enable(KilnVulkanFeatures *features, VkDeviceCreateInfo *info);
 /* Accepts NULL. */
 KILN_API void kiln_vulkan_features_destroy(KilnVulkanFeatures *features);

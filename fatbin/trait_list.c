@@ -1,0 +1,56 @@
+/* Gathers a real device's traits. */
+#include "fatbin/trait_list.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "fatbin/error.h"
+
+void trait_list_add(TraitList *list, KilnTraitKind kind, const char *name, uint64_t value)
+{
+    enum { GROWTH = 128 };
+    if (list->count == list->capacity) {
+        KilnTrait *traits = realloc(list->traits, (2 * list->capacity + GROWTH) * sizeof *traits);
+        if (!traits) {
+            list->out_of_memory = true;
+            return;
+        }
+        list->traits = traits;
+        list->capacity = 2 * list->capacity + GROWTH;
+    }
+    char *copy = strdup(name);
+    if (copy)
+        list->traits[list->count++] = (KilnTrait){ kind, copy, value };
+    else
+        list->out_of_memory = true;
+}
+
+void trait_list_add_feature(TraitList *list, const char *name)
+{
+    trait_list_add(list, KILN_TRAIT_FEATURE, name, 0);
+}
+
+bool trait_list_has_feature(const TraitList *list, const char *name)
+{
+    for (size_t i = 0; i < list->count; i++)
+        if (list->traits[i].kind == KILN_TRAIT_FEATURE && strcmp(list->traits[i].name, name) == 0)
+            return true;
+    return false;
+}
+
+void trait_list_release(TraitList *list)
+{
+    for (size_t i = 0; i < list->count; i++)
+        free((void *)list->traits[i].name);
+    free(list->traits);
+}
+
+KilnStatus trait_list_finish(TraitList *list, KilnApi api, const char *device_name, KilnProfile **profile,
+                             KilnError *error)
+{
+    KilnStatus status = list->out_of_memory
+                            ? ERROR_NO_MEMORY(error)
+                            : kiln_profile_create(api, device_name, list->traits, list->count, profile, error);
+    trait_list_release(list);
+    return status;
+}
