@@ -16,6 +16,7 @@ libkiln_opencl_la_LIBADD = libkiln-opencl-core.la libkiln-common.la libkiln.la
 libkiln_opencl_la_LDFLAGS = $(library_ldflags)
 pkginclude_HEADERS += include/kiln/opencl.h
 pkgconfig_DATA += fatbin/kiln-opencl.pc
+dist_man_MANS += man/libkiln-opencl.3
 endif
 
 if HAVE_VULKAN
@@ -48,4 +49,5 @@ libkiln_vulkan_la_LIBADD = libkiln-vulkan-core.la libkiln-common.la libkiln.la
 libkiln_vulkan_la_LDFLAGS = $(library_ldflags)
 pkginclude_HEADERS += include/kiln/vulkan.h
 pkgconfig_DATA += fatbin/kiln-vulkan.pc
+dist_man_MANS += man/libkiln-vulkan.3
 endif

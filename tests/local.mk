@@ -1,0 +1,32 @@
+# make check runs TESTS, to which each area's local.mk adds, and then the kernel tests. See docs/testing.md.
+EXTRA_DIST += tests/README.md tests/driver-faults.txt tests/darktable tests/kernels $(wildcard $(srcdir)/tests/harness/*.py)
+
+TEST_EXTENSIONS = .py
+PY_LOG_COMPILER = $(PYTHON)
+test_environment = KILN='$(abs_builddir)/kiln' CLANG='$(CLANG)' PYTHONDONTWRITEBYTECODE=1
+AM_TESTS_ENVIRONMENT = export $(test_environment) PYTHONPATH='$(abs_srcdir)/tests/harness';
+
+if BUILD_COMPILER
+check_PROGRAMS += tests/launcher
+tests_launcher_CFLAGS = $(AM_CFLAGS) $(VULKAN_CFLAGS)
+tests_launcher_LDADD = $(device_libraries)
+tests_launcher_SOURCES = tests/harness/expect.c tests/harness/expect.h tests/harness/launcher.c
+
+# $(call run_suite,SCRIPT). TESTFLAGS passes options to it.
+TEST_JOBS = $(shell getconf _NPROCESSORS_ONLN)
+run_suite = $(test_environment) $(PYTHON) $(srcdir)/tests/harness/$(1) --build . -j $(TEST_JOBS) $(TESTFLAGS)
+suite_programs = kiln$(EXEEXT) tests/launcher$(EXEEXT)
+
+check-local: check-TESTS
+	$(AM_V_at)$(call run_suite,run_kernels.py)
+
+.PHONY: check-kernels check-piglit check-darktable
+check-kernels: $(suite_programs)
+	$(AM_V_at)$(call run_suite,run_kernels.py)
+check-piglit: $(suite_programs)
+	$(AM_V_at)$(call run_suite,run_piglit.py)
+check-darktable: $(suite_programs)
+	$(AM_V_at)$(call run_suite,run_darktable.py)
+
+include tests/loaders/local.mk
+endif
