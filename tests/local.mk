@@ -28,5 +28,6 @@ check-piglit: $(suite_programs)
 check-darktable: $(suite_programs)
 	$(AM_V_at)$(call run_suite,run_darktable.py)
 
+include tests/accuracy/local.mk
 include tests/loaders/local.mk
 endif

@@ -1,0 +1,25 @@
+# See docs/maths.md. make check takes a sample; check-accuracy gives each float function a million inputs.
+if HAVE_MPFR
+check_PROGRAMS += tests/accuracy/oracle
+tests_accuracy_oracle_CFLAGS = $(AM_CFLAGS) $(MPFR_CFLAGS)
+tests_accuracy_oracle_LDADD = libbackend.a $(MPFR_LIBS) -lm
+tests_accuracy_oracle_SOURCES = \
+	tests/accuracy/format.c \
+	tests/accuracy/functions.c \
+	tests/accuracy/inputs.c \
+	tests/accuracy/oracle.c \
+	tests/accuracy/oracle.h
+
+accuracy_programs = $(suite_programs) tests/accuracy/oracle$(EXEEXT)
+
+check-local: check-accuracy-sample
+
+.PHONY: check-accuracy check-accuracy-sample
+check-accuracy-sample: $(accuracy_programs)
+	$(AM_V_at)$(call run_suite,run_accuracy.py)
+check-accuracy: $(accuracy_programs)
+	$(AM_V_at)$(call run_suite,run_accuracy.py) -v --type float --count 1000000
+	$(AM_V_at)$(call run_suite,run_accuracy.py) -v --type double --type half --count 100000
+	$(AM_V_at)$(call run_suite,run_accuracy.py) -v --type float --count 100000 --skew 1
+	$(AM_V_at)$(call run_suite,run_accuracy.py) -v --type float --count 100000 --skew -1
+endif
