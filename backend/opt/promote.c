@@ -392,9 +392,10 @@ static bool plan_variable(Promoter *promoter, Variable *variable)
 
 static bool leaves_fourth_lane(const IrValue *value)
 {
-    if (value->op == SpvOpVectorShuffle)
-        return ir_operand(value, 5)->words[0] == PARTS_NO_LANE;
-    return value->op == SpvOpConstantComposite && ir_operand(value, 3)->op == SpvOpUndef;
+    if (value->op != SpvOpVectorShuffle)
+        return value->op == SpvOpConstantComposite && ir_operand(value, 3)->op == SpvOpUndef;
+    uint64_t lane = ir_operand(value, 5)->words[0];
+    return lane == PARTS_NO_LANE || ir_operand(value, lane >= ir_operand(value, 0)->type->count)->op == SpvOpUndef;
 }
 
 /* clang loads and stores three lanes as four. */
