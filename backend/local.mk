@@ -30,6 +30,8 @@ libbackend_a_SOURCES = \
 	backend/llvm/read.c \
 	backend/llvm/values.c \
 	backend/lower/extensions.c \
+	backend/lower/float_atomics.c \
+	backend/lower/float_atomics.h \
 	backend/lower/links.c \
 	backend/lower/raw_formats.c \
 	backend/opencl/hints.c \

@@ -113,13 +113,30 @@ static bool parse_substitution(Parser *parser, MangledType *type)
     return true;
 }
 
+static bool parse_named(Parser *parser, MangledType *type)
+{
+    static const struct {
+        char prefix[16];
+        SpvOp opcode;
+    } opaque[] = {
+        { "ocl_image", SpvOpTypeImage }, { "ocl_sampler", SpvOpTypeSampler },
+        { "ocl_event", SpvOpTypeEvent }, { "ocl_clkevent", SpvOpTypeDeviceEvent },
+        { "ocl_queue", SpvOpTypeQueue }, { "ocl_reserveid", SpvOpTypeReserveId },
+    };
+    size_t length = parse_source_name(parser);
+    for (size_t i = 0; length && i < COUNT_OF(opaque); i++)
+        if (strncmp(parser->at - length, opaque[i].prefix, strlen(opaque[i].prefix)) == 0)
+            type->opaque = opaque[i].opcode;
+    return length && remember(parser, *type);
+}
+
 static bool parse_innermost(Parser *parser, MangledType *type)
 {
     if (accept(parser, "Dv"))
         return parse_vector(parser, type);
     if (accept(parser, "S"))
         return parse_substitution(parser, type);
-    return parse_scalar(parser, type) || (parse_source_name(parser) && remember(parser, *type));
+    return parse_scalar(parser, type) || parse_named(parser, type);
 }
 
 /* An address space with restrict, volatile and const makes one substitution; _Atomic makes another. */

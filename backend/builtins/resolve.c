@@ -144,12 +144,24 @@ static const Builtin *find_row(BuiltinCall *call)
     return NULL;
 }
 
+static void check_opaque_arguments(const BuiltinCall *call)
+{
+    for (uint32_t i = 0; i < call->count && i < MANGLING_MAX_PARAMETERS; i++) {
+        const IrType *given = call->arguments[i]->type;
+        SpvOp declared = call->name->parameters[i].opaque;
+        if (declared && given->kind == IR_TYPE_OPAQUE && given->opcode != declared)
+            ir_error(call->module, call->inst, "argument %u of %s: %s cannot be used as %s", i + 1,
+                     call->name->identifier, ir_type_name(call->module, given), ir_op_name(declared) + strlen("Type"));
+    }
+}
+
 static bool identify(Resolver *resolver, BuiltinCall *call, const IrFunction *callee)
 {
     Declaration *declaration = map_get(&resolver->declarations, MAP_KEY(callee));
     if (!declaration) {
         declaration = ARENA_NEW(call->module->arena, Declaration);
         call->name = declaration->name = mangling_parse(call->module, callee->value.name);
+        check_opaque_arguments(call);
         declaration->row = find_row(call);
         map_set(call->module->arena, &resolver->declarations, MAP_KEY(callee), declaration);
     }

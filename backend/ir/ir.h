@@ -269,6 +269,9 @@ bool ir_is_removable(const IrValue *inst);
 bool ir_op_is_lanewise(IrOp op);
 bool ir_op_is_commutative(IrOp op);
 bool ir_op_is_atomic(IrOp op);
+/* The atomic add, minimum or maximum of floats, and the capability that one needs at its width. */
+bool ir_op_is_float_atomic(IrOp op);
+uint32_t ir_float_atomic_capability(const IrValue *inst);
 /* Its row in the grammar; NULL for our own opcodes and for reflection. */
 const struct GrammarEntry *ir_op_grammar(IrOp op);
 const char *ir_op_name(IrOp op);

@@ -17,11 +17,24 @@ bool ir_op_is_terminator(IrOp op)
     return within(op, SpvOpBranch, SpvOpUnreachable);
 }
 
+bool ir_op_is_float_atomic(IrOp op)
+{
+    return op == SpvOpAtomicFAddEXT || op == SpvOpAtomicFMinEXT || op == SpvOpAtomicFMaxEXT;
+}
+
+uint32_t ir_float_atomic_capability(const IrValue *inst)
+{
+    static const uint32_t add[] = { SpvCapabilityAtomicFloat16AddEXT, SpvCapabilityAtomicFloat32AddEXT,
+                                    SpvCapabilityAtomicFloat64AddEXT };
+    static const uint32_t extreme[] = { SpvCapabilityAtomicFloat16MinMaxEXT, SpvCapabilityAtomicFloat32MinMaxEXT,
+                                        SpvCapabilityAtomicFloat64MinMaxEXT };
+    return (inst->op == SpvOpAtomicFAddEXT ? add : extreme)[ir_type_scalar(inst->type)->bits / 32];
+}
+
 bool ir_op_is_atomic(IrOp op)
 {
     return within(op, SpvOpAtomicLoad, SpvOpAtomicXor) || op == SpvOpAtomicFlagTestAndSet ||
-           op == SpvOpAtomicFlagClear || op == SpvOpAtomicFAddEXT || op == SpvOpAtomicFMinEXT ||
-           op == SpvOpAtomicFMaxEXT;
+           op == SpvOpAtomicFlagClear || ir_op_is_float_atomic(op);
 }
 
 static bool has_pointer_operand(const IrValue *inst)

@@ -150,6 +150,16 @@ static const IrType *memory_type(IrModule *module, const IrType *type)
                                                       : type;
 }
 
+/* Handles have no bits to reinterpret, so a place holds one kind only. */
+static void check_opaque_access(Importer *importer, const IrValue *pointer, const IrType *type)
+{
+    const IrType *held = map_get(&importer->locals, MAP_KEY(pointer));
+    if (held && held != type)
+        import_error(importer, "a value of type %s cannot be used as %s", ir_type_name(importer->module, held),
+                     ir_type_name(importer->module, type));
+    map_set(importer->module->arena, &importer->locals, MAP_KEY(pointer), (void *)type);
+}
+
 static IrValue *import_load(Importer *importer, LLVMValueRef source, const IrType *type)
 {
     IrBuilder *b = &importer->b;
@@ -160,6 +170,8 @@ static IrValue *import_load(Importer *importer, LLVMValueRef source, const IrTyp
             IR_BUILD(b, SpvOpAtomicLoad, atomic_type(importer, type), pointer, scope_of(importer, source), semantics);
         return ir_build_bitcast(b, load, type);
     }
+    if (type->kind == IR_TYPE_OPAQUE)
+        check_opaque_access(importer, pointer, type);
     IrValue *load = ir_build_load(b, memory_type(b->module, type), pointer, LLVMGetAlignment(source));
     load->flags = LLVMGetVolatile(source) ? IR_VOLATILE : 0;
     if (load->type == type)
@@ -177,6 +189,8 @@ static IrValue *import_store(Importer *importer, LLVMValueRef source, const IrTy
         IrValue *semantics = semantics_of(b->module, LLVMGetOrdering(source));
         return IR_BUILD(b, SpvOpAtomicStore, none, pointer, scope_of(importer, source), semantics, value);
     }
+    if (value->type->kind == IR_TYPE_OPAQUE)
+        check_opaque_access(importer, pointer, value->type);
     const IrType *stored = memory_type(b->module, value->type);
     if (stored != value->type)
         value = ir_build_resize(b, ir_build_bitcast(b, value, ir_type_int(b->module, ir_type_lanes(value->type))),

@@ -1,6 +1,7 @@
 /* Decides what becomes of each construct that belongs to an extension. If the target permits the extension it stays.
  * If not, a hint is dropped, what has an exact core form gets that form, and the rest is left for the emitter, which
  * reports it with the extension's name. */
+#include "backend/lower/float_atomics.h"
 #include "backend/passes.h"
 #include "backend/spirv/grammar.h"
 #include "backend/spirv/numbers.h"
@@ -189,6 +190,13 @@ static void drop_fast_math_default(IrFunction *function)
     function->execution_modes = kept;
 }
 
+/* OpenCL has no 16-bit exchange to build one from. On Vulkan vulkan_memory() decides, region by region. */
+static bool needs_exchange_loop(const Target *target, const IrValue *inst)
+{
+    return target->api == TARGET_OPENCL && inst->type->size >= 4 &&
+           !target_allows_capability(target, ir_float_atomic_capability(inst));
+}
+
 /* What replaces an instruction: itself, another value, or NULL for nothing. */
 static IrValue *lower_instruction(Extensions *extensions, IrValue *inst)
 {
@@ -217,6 +225,10 @@ static IrValue *lower_instruction(Extensions *extensions, IrValue *inst)
         return extensions->variable_arrays ? inst : ir_zero(module, inst->type);
     case SpvOpRestoreMemoryINTEL:
         return extensions->variable_arrays ? inst : NULL;
+    case SpvOpAtomicFAddEXT:
+    case SpvOpAtomicFMinEXT:
+    case SpvOpAtomicFMaxEXT:
+        return needs_exchange_loop(module->target, inst) ? float_atomic_expand(inst) : inst;
     case SpvOpCopyObject:
         return inst->decorations ? inst : ir_operand(inst, 0);
     case SpvOpImageQueryFormat:

@@ -4,7 +4,7 @@
 enum { MAX_STRUCT_MEMBERS = 16383, BFLOAT16_ENCODING = 0 };
 
 /* Ends the gathered instruction, whose result id at `id_index` is still 0, unless an equal one was written before. */
-static uint32_t end_shared(Emitter *emitter, uint32_t opcode, uint32_t id_index)
+static uint32_t end_shared(Emitter *emitter, Section section, uint32_t opcode, uint32_t id_index)
 {
     Words *words = &emitter->pending;
     words->items[id_index] = opcode;
@@ -13,7 +13,7 @@ static uint32_t end_shared(Emitter *emitter, uint32_t opcode, uint32_t id_index)
     if (!*slot) {
         words->items[id_index] = emitter_new_id(emitter);
         *slot = arena_copy(emitter->module->arena, &words->items[id_index], sizeof(uint32_t));
-        write_end(emitter, SECTION_DECLARATIONS, opcode);
+        write_end(emitter, section, opcode);
     }
     words->count = 0;
     return *(uint32_t *)*slot;
@@ -77,7 +77,7 @@ static uint32_t declare_signature(Emitter *emitter, const IrType *const *types, 
     write_word(emitter, 0);
     for (uint32_t i = 0; i < count; i++)
         write_word(emitter, declare_type(emitter, types[i]));
-    return end_shared(emitter, SpvOpTypeFunction, 0);
+    return end_shared(emitter, SECTION_DECLARATIONS, SpvOpTypeFunction, 0);
 }
 
 /* Some types, such as a cooperative matrix, take their numbers as constants. */
@@ -158,7 +158,7 @@ uint32_t declare_alias_scopes(Emitter *emitter, const IrAnnotation *list)
         if (!id) {
             id = arena_copy(arena, &(uint32_t){ emitter_new_id(emitter) }, sizeof *id);
             map_set(arena, &emitter->alias_ids, list->words[i], id);
-            write_instruction(emitter, SECTION_DECLARATIONS,
+            write_instruction(emitter, SECTION_ALIAS_SCOPES,
                               i % 2 ? SpvOpAliasScopeDeclINTEL : SpvOpAliasDomainDeclINTEL, (uint32_t[]){ *id, parent },
                               1 + i % 2);
         }
@@ -167,7 +167,7 @@ uint32_t declare_alias_scopes(Emitter *emitter, const IrAnnotation *list)
     write_word(emitter, 0);
     for (uint32_t i = 0; i < list->count / 2; i++)
         write_word(emitter, scopes[i]);
-    return end_shared(emitter, SpvOpAliasScopeListDeclINTEL, 0);
+    return end_shared(emitter, SECTION_ALIAS_SCOPES, SpvOpAliasScopeListDeclINTEL, 0);
 }
 
 uint32_t declare_instruction_set(Emitter *emitter, IrOp op)
@@ -227,7 +227,7 @@ static void write_value(Emitter *emitter, IrValue *value)
     if (declare_is_hoisted(value)) {
         write_word(emitter, 0);
         write_operands(emitter, value, 0);
-        emitter_set_id(emitter, value, end_shared(emitter, value->op, 1));
+        emitter_set_id(emitter, value, end_shared(emitter, SECTION_DECLARATIONS, value->op, 1));
         return;
     }
     emitter_set_id(emitter, value, emitter_new_id(emitter));

@@ -197,13 +197,9 @@ static void require_enumerants(Emitter *emitter, const IrValue *inst)
 /* Where the grammar lists several capabilities, the operands decide among them. */
 static void require_by_operands(Emitter *emitter, const IrValue *inst)
 {
-    static const uint32_t add[] = { SpvCapabilityAtomicFloat16AddEXT, SpvCapabilityAtomicFloat32AddEXT,
-                                    SpvCapabilityAtomicFloat64AddEXT };
-    static const uint32_t extreme[] = { SpvCapabilityAtomicFloat16MinMaxEXT, SpvCapabilityAtomicFloat32MinMaxEXT,
-                                        SpvCapabilityAtomicFloat64MinMaxEXT };
     IrOp op = inst->op;
-    if (op == SpvOpAtomicFAddEXT || op == SpvOpAtomicFMinEXT || op == SpvOpAtomicFMaxEXT) {
-        require_capability(emitter, (op == SpvOpAtomicFAddEXT ? add : extreme)[inst->type->bits / 32]);
+    if (ir_op_is_float_atomic(op)) {
+        require_capability(emitter, ir_float_atomic_capability(inst));
     } else if (ir_op_is_atomic(op)) {
         const IrType *type = op == SpvOpAtomicStore ? ir_operand(inst, 3)->type : inst->type;
         if (type->bits == 64 && (type->kind == IR_TYPE_INT || !emitter->vulkan))

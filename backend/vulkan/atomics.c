@@ -1,6 +1,7 @@
 /* Atomics. One on a whole integer element is Vulkan's own instruction, as is one on a float if the device has it. Any
  * other is a compare-and-exchange loop on the element that holds its operand. In private memory none needs to be
  * atomic. */
+#include "backend/lower/float_atomics.h"
 #include "backend/vulkan/memory.h"
 
 enum {
@@ -18,11 +19,6 @@ typedef struct Atomic {
     bool ordered, sequential;
 } Atomic;
 
-static bool is_float_arithmetic(IrOp op)
-{
-    return op == SpvOpAtomicFAddEXT || op == SpvOpAtomicFMinEXT || op == SpvOpAtomicFMaxEXT;
-}
-
 static const IrType *operand_type(const Memory *memory, const IrValue *inst)
 {
     if (inst->op == SpvOpAtomicFlagTestAndSet || inst->op == SpvOpAtomicFlagClear)
@@ -34,7 +30,7 @@ const IrType *atomic_unit(const Memory *memory, const Region *region, const IrVa
 {
     IrModule *module = memory->module;
     const IrType *type = operand_type(memory, inst);
-    if (is_float_arithmetic(inst->op) && type->bits >= 32 && region_is_shared(region) &&
+    if (ir_op_is_float_atomic(inst->op) && type->bits >= 32 && region_is_shared(region) &&
         target_has_feature(module->target, arena_printf(module->arena, "shader%sFloat%uAtomic%s",
                                                         region_is_local(region) ? "Shared" : "Buffer", type->bits,
                                                         inst->op == SpvOpAtomicFAddEXT ? "Add" : "MinMax")))
@@ -85,14 +81,6 @@ static IrValue *semantics_of(IrModule *module, const Atomic *atomic, uint32_t or
     return ir_u32(module, atomic->ordered ? order | STORAGE : 0);
 }
 
-/* Unlike GLSL's, these return the other operand when one is NaN. */
-static IrValue *float_extreme(IrBuilder *b, IrOp comparison, IrValue *old, IrValue *value)
-{
-    IrValue *better = ir_build_compare(b, comparison, value, old);
-    return ir_build_select(
-        b, ir_build_binary(b, SpvOpLogicalOr, better, ir_build_compare(b, SpvOpFUnordNotEqual, old, old)), value, old);
-}
-
 static IrValue *updated_value(IrBuilder *b, const Atomic *atomic, IrValue *old)
 {
     static const struct {
@@ -101,14 +89,12 @@ static IrValue *updated_value(IrBuilder *b, const Atomic *atomic, IrValue *old)
         { SpvOpAtomicIAdd, SpvOpIAdd },      { SpvOpAtomicISub, SpvOpISub },    { SpvOpAtomicSMin, IR_CL(SMin) },
         { SpvOpAtomicUMin, IR_CL(UMin) },    { SpvOpAtomicSMax, IR_CL(SMax) },  { SpvOpAtomicUMax, IR_CL(UMax) },
         { SpvOpAtomicAnd, SpvOpBitwiseAnd }, { SpvOpAtomicOr, SpvOpBitwiseOr }, { SpvOpAtomicXor, SpvOpBitwiseXor },
-        { SpvOpAtomicFAddEXT, SpvOpFAdd },
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++)
         if (rows[i].atomic == atomic->op)
             return ir_build_binary(b, rows[i].plain, old, atomic->value);
-    if (is_float_arithmetic(atomic->op))
-        return float_extreme(b, atomic->op == SpvOpAtomicFMinEXT ? SpvOpFOrdLessThan : SpvOpFOrdGreaterThan, old,
-                             atomic->value);
+    if (ir_op_is_float_atomic(atomic->op))
+        return float_atomic_result(b, atomic->op, old, atomic->value);
     if (atomic->expected)
         return ir_build_select(b, ir_build_compare(b, SpvOpIEqual, old, atomic->expected), atomic->value, old);
     return atomic->value;
@@ -167,7 +153,7 @@ IrValue *atomic_lower(Memory *memory, IrBuilder *b, Region *region, const Addres
     if (region_is_shared(region)) {
         const IrType *unit = region_has_views(region) ? atomic_unit(memory, region, inst) : region->unit;
         Place place = memory_place(memory, b, region, *address, unit, atomic.type->size);
-        bool fits = is_float_arithmetic(atomic.op) ? unit == atomic.type : unit->size == atomic.type->size;
+        bool fits = ir_op_is_float_atomic(atomic.op) ? unit == atomic.type : unit->size == atomic.type->size;
         old = fits || atomic.op == SpvOpAtomicLoad ? build_native(b, &atomic, &place) : build_retry(b, &atomic, &place);
     } else {
         old = build_private(memory, b, region, address, &atomic, inst);

@@ -1,0 +1,17 @@
+// The table's initialiser does not fit one instruction.
+//! case on
+//! targets opencl3.0+SPV_INTEL_long_composites
+//! has OpExtension "SPV_INTEL_long_composites"
+//! has OpConstantCompositeContinuedINTEL
+//! case off
+//! targets opencl vulkan1.1
+//! lacks Continued|long_composites
+//! run k --global 4 uint[]:0,32768,65537,69999
+//! expect 0 1, 2, 3, 4
+//! modes default
+constant uint table[70000] = { [0 ... 69998] = 9, [0] = 1, [32768] = 2, [65537] = 3, [69999] = 4 };
+
+kernel void k(global uint *p)
+{
+    p[get_global_id(0)] = table[p[get_global_id(0)]];
+}
