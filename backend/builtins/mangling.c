@@ -107,10 +107,11 @@ static bool parse_substitution(Parser *parser, MangledType *type)
     size_t index = digit ? (size_t)(digit - digits) + 1 : 0;
     if (digit)
         parser->at++;
-    if (!accept(parser, "_") || index >= parser->substitution_count)
-        return false;
-    *type = parser->substitutions[index];
-    return true;
+    /* clang counts the private address space as a qualifier but writes nothing for it, so it can be ahead of us after
+     * a pointer. By then no builtin has a sign left to tell. */
+    if (index < parser->substitution_count)
+        *type = parser->substitutions[index];
+    return accept(parser, "_");
 }
 
 static bool parse_named(Parser *parser, MangledType *type)

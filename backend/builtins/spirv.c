@@ -106,7 +106,7 @@ static IrValue *build_instruction(BuiltinCall *call, const GrammarEntry *entry, 
     take_operands(&reader, entry);
     if (reader.next < call->count)
         ir_error(call->module, call->inst, "%s is given too many arguments", call->name->identifier);
-    if (!entry->has_type && call->result->kind != IR_TYPE_VOID)
+    if (op < IR_CL_BASE && !entry->has_type && call->result->kind != IR_TYPE_VOID)
         ir_error(call->module, call->inst, "%s has no result", call->name->identifier);
     normalise_operands(call, op);
 

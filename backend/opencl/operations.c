@@ -93,6 +93,48 @@ static void read_handle(IrValue *inst)
     ir_replace(inst, ir_build_load(&b, inst->type, variable, inst->type->align));
 }
 
+/* Reads one lane of another work-item through ballots alone, a bit at a time. */
+static IrValue *broadcast_by_ballots(IrBuilder *b, IrValue *scope, IrValue *scalar, IrValue *id)
+{
+    IrModule *module = b->module;
+    const IrType *bits = ir_type_int(module, scalar->type->bits);
+    const IrType *ballot_type = ir_type_vector(module, ir_type_int(module, 32), 4);
+    IrValue *own = ir_build_bitcast(b, scalar, bits);
+    IrValue *zero = ir_zero(module, bits);
+    IrValue *one = ir_int(module, bits, 1);
+
+    IrLoop loop = ir_begin_loop(b, zero, ir_int(module, bits, bits->bits), one);
+    IrBuilder header = ir_builder_at_start(loop.header);
+    IrValue *gathered = ir_build_phi(&header, bits);
+    IrValue *bit = ir_build_binary(b, SpvOpShiftLeftLogical, one, loop.index);
+    IrValue *has_bit = ir_build_compare_int(b, SpvOpINotEqual, ir_build_binary(b, SpvOpBitwiseAnd, own, bit), 0);
+    IrValue *ballot = IR_BUILD(b, SpvOpGroupNonUniformBallot, ballot_type, scope, has_bit);
+    IrValue *is_set = IR_BUILD(b, SpvOpGroupNonUniformBallotBitExtract, has_bit->type, scope, ballot, id);
+    IrValue *next = ir_build_binary(b, SpvOpBitwiseOr, gathered, ir_build_select(b, is_set, bit, zero));
+    ir_end_loop(b, &loop);
+    ir_phi_add(module, gathered, zero, loop.entry);
+    ir_phi_add(module, gathered, next, loop.latch);
+    return ir_build_bitcast(b, gathered, scalar->type);
+}
+
+/* OpenCL C broadcasts from any lane, but SPIR-V before 1.5 only from a constant one. */
+static void fit_broadcast(IrModule *module, IrValue *inst)
+{
+    IrValue *id = ir_operand(inst, 2);
+    if (ir_is_constant(id) || ir_type_scalar(inst->type)->kind == IR_TYPE_BOOL)
+        return;
+    bool can_shuffle = target_allows_capability(module->target, SpvCapabilityGroupNonUniformShuffle);
+    IrBuilder b = ir_builder_before(inst);
+    IrValue *scope = ir_operand(inst, 0);
+    IrValue **lanes = ARENA_ARRAY(module->arena, IrValue *, ir_type_lanes(inst->type));
+    for (uint32_t i = 0; i < ir_type_lanes(inst->type); i++) {
+        IrValue *lane = ir_build_extract(&b, ir_operand(inst, 1), i);
+        lanes[i] = can_shuffle ? IR_BUILD(&b, SpvOpGroupNonUniformShuffle, lane->type, scope, lane, id)
+                               : broadcast_by_ballots(&b, scope, lane, id);
+    }
+    ir_replace(inst, ir_build_construct(&b, inst->type, lanes));
+}
+
 static void fit(Lowering *lowering, IrValue *inst)
 {
     IrModule *module = lowering->module;
@@ -102,6 +144,9 @@ static void fit(Lowering *lowering, IrValue *inst)
         break;
     case SpvOpConvertPtrToU:
         read_handle(inst);
+        break;
+    case SpvOpGroupNonUniformBroadcast:
+        fit_broadcast(module, inst);
         break;
     case SpvOpControlBarrier:
     case SpvOpMemoryBarrier:

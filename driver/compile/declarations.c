@@ -55,6 +55,8 @@ bool declarations_might_help(const char *diagnostics)
         "undeclared identifier 'intel_",
         "undeclared identifier 'work_group_reduce_",
         "undeclared identifier 'work_group_scan_",
+        "no matching function for call to 'read_image",
+        "no matching function for call to 'write_image",
     };
     for (size_t i = 0; i < COUNT_OF(complaints); i++)
         if (strstr(diagnostics, complaints[i]))
