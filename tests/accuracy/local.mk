@@ -1,4 +1,6 @@
 # See docs/maths.md. make check takes a sample; check-accuracy gives each float function a million inputs.
+.PHONY: check-accuracy
+
 if HAVE_MPFR
 check_PROGRAMS += tests/accuracy/oracle
 tests_accuracy_oracle_CFLAGS = $(AM_CFLAGS) $(MPFR_CFLAGS)
@@ -10,16 +12,11 @@ tests_accuracy_oracle_SOURCES = \
 	tests/accuracy/oracle.c \
 	tests/accuracy/oracle.h
 
-accuracy_programs = $(suite_programs) tests/accuracy/oracle$(EXEEXT)
+TESTS += tests/harness/run_accuracy.py
 
-check-local: check-accuracy-sample
-
-.PHONY: check-accuracy check-accuracy-sample
-check-accuracy-sample: $(accuracy_programs)
-	$(AM_V_at)$(call run_suite,run_accuracy.py)
-check-accuracy: $(accuracy_programs)
-	$(AM_V_at)$(call run_suite,run_accuracy.py) -v --type float --count 1000000
-	$(AM_V_at)$(call run_suite,run_accuracy.py) -v --type double --type half --count 100000
-	$(AM_V_at)$(call run_suite,run_accuracy.py) -v --type float --count 100000 --skew 1
-	$(AM_V_at)$(call run_suite,run_accuracy.py) -v --type float --count 100000 --skew -1
+check-accuracy: $(suite_programs) tests/accuracy/oracle$(EXEEXT)
+	$(AM_V_at)$(call run_suite,run_accuracy.py) --type float --count 1000000
+	$(AM_V_at)$(call run_suite,run_accuracy.py) --type double --type half --count 100000
+	$(AM_V_at)$(call run_suite,run_accuracy.py) --type float --count 100000 --skew 1
+	$(AM_V_at)$(call run_suite,run_accuracy.py) --type float --count 100000 --skew -1
 endif

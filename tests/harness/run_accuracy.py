@@ -3,6 +3,7 @@
 
 import argparse
 import fnmatch
+import os
 import struct
 import subprocess
 import sys
@@ -117,6 +118,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--type", action="append", choices=TARGETS, help="only this type; may be repeated")
     parser.add_argument("--skew", type=int, choices=(-1, 1), help="push quotients and roots as far as Vulkan allows")
     parser.add_argument("functions", nargs="*", default=["*"], help="names or patterns (default: all)")
+    parser.set_defaults(build=Path(os.environ.get("KILN", "build/kiln")).parent)
     return parser.parse_args()
 
 
