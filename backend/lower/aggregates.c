@@ -6,10 +6,39 @@
 #include "backend/lower/parts.h"
 #include "backend/passes.h"
 
+static bool holds_bools(const IrType *type)
+{
+    return ir_type_scalar(type)->kind == IR_TYPE_BOOL;
+}
+
+/* Bools lie in memory as the low bits of bytes. */
+static const IrType *bytes_of(Splitter *s, const IrType *bools)
+{
+    return ir_type_int(s->module, 8 * (uint32_t)ir_type_stored_size(bools));
+}
+
+static IrValue *load_leaf(Splitter *s, const IrValue *load, const IrType *type, uint64_t offset)
+{
+    if (!holds_bools(type))
+        return parts_load(s, load, type, offset);
+    IrValue *bytes = parts_load(s, load, bytes_of(s, type), offset);
+    IrValue *bits = ir_build_resize(&s->b, bytes, ir_type_int(s->module, ir_type_lanes(type)), false);
+    return ir_build_bitcast(&s->b, bits, type);
+}
+
+static void store_leaf(Splitter *s, const IrValue *store, IrValue *leaf, uint64_t offset)
+{
+    if (holds_bools(leaf->type)) {
+        IrValue *bits = ir_build_bitcast(&s->b, leaf, ir_type_int(s->module, ir_type_lanes(leaf->type)));
+        leaf = ir_build_resize(&s->b, bits, bytes_of(s, leaf->type), false);
+    }
+    parts_store(s, store, leaf, offset);
+}
+
 static void load_leaves(Splitter *s, const IrValue *load, const IrType *type, uint64_t offset, IrValues *leaves)
 {
     if (!ir_type_is_aggregate(type)) {
-        IrValue *leaf = parts_load(s, load, type, offset);
+        IrValue *leaf = load_leaf(s, load, type, offset);
         VEC_PUSH(s->module->arena, leaves, leaf);
         return;
     }
@@ -21,7 +50,7 @@ static void load_leaves(Splitter *s, const IrValue *load, const IrType *type, ui
 static void store_leaves(Splitter *s, const IrValue *store, const IrType *type, uint64_t offset, IrValue ***next)
 {
     if (!ir_type_is_aggregate(type)) {
-        parts_store(s, store, *(*next)++, offset);
+        store_leaf(s, store, *(*next)++, offset);
         return;
     }
     for (uint32_t i = 0; i < type->count; i++)

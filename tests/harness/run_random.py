@@ -22,7 +22,8 @@ class LlvmRun(CaseRun):
 
     def build(self, build: Build) -> Path:
         module, bundle = self.scratch / "llvm.spv", self.scratch / "llvm.kfb"
-        self.command(CLANG, "--target=spirv64", LLVM_LEVELS[build.mode], *self.case.options, "-c", self.case.path,
+        options = [option for option in self.case.options if not option.startswith("--")]
+        self.command(CLANG, "--target=spirv64", LLVM_LEVELS[build.mode], *options, "-c", self.case.path,
                      "-o", module)
         self.command(self.suite.kiln, "bundle", module, "-o", bundle)
         return bundle

@@ -34,8 +34,8 @@ class Language:
 
 
 LANGUAGES = {
-    "cl": Language(generator.generate, ALIAS_TYPEDEFS, "//!", "-w -cl-std=CL3.0", [*HOST_OPENCL, *CHECKS]),
-    "ll": Language(ir_generator.generate, ir_generator.PRELUDE, ";!", "-w", HOST),
+    "cl": Language(generator.generate, ALIAS_TYPEDEFS, "//!", "--verify-each -w -cl-std=CL3.0", [*HOST_OPENCL, *CHECKS]),
+    "ll": Language(ir_generator.generate, ir_generator.PRELUDE, ";!", "--verify-each", HOST),
 }
 
 
