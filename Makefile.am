@@ -3,6 +3,11 @@ ACLOCAL_AMFLAGS = -I m4
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(top_srcdir) -I$(top_builddir) -I$(top_srcdir)/include
 AM_CFLAGS = -std=c11 -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wno-missing-field-initializers \
 	$(WERROR_CFLAGS)
+ARFLAGS = cr
+AR_FLAGS = cr
+
+# For a recipe: $(call relative_path,FROM,TO).
+relative_path = $$(realpath --canonicalize-missing --no-symlinks --relative-to='$(1)' '$(2)')
 
 bin_PROGRAMS =
 noinst_PROGRAMS =
@@ -26,4 +31,8 @@ include driver/local.mk
 include device/local.mk
 include bench/local.mk
 endif
+include build-aux/local.mk
+include examples/local.mk
 include tests/local.mk
+
+EXTRA_DIST += README.md $(patsubst $(srcdir)/%,%,$(wildcard $(srcdir)/docs/*.md))

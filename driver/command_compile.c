@@ -154,6 +154,25 @@ static Status compile(Arena *arena, const Request *request, const Jobs *jobs)
     return status;
 }
 
+/* ocloc's -spirv_input: there is nothing to compile, only to check or to pack. */
+static Status take_spirv(Arena *arena, const Request *request)
+{
+    const Input *input = &request->inputs.items[0];
+    if (request->emit == EMIT_SPIRV) {
+        Validation validation = validate_module(arena, TARGET_OPENCL, 0, (const uint32_t *)input->content.data,
+                                                input->content.size / sizeof(uint32_t));
+        if (validation.verdict != VALIDATION_PASSED && !request->no_validate)
+            return report_error_at(STATUS_BAD_INPUT, input->path, "%s", validation.message);
+        return write_outputs(arena, request, input->content, &(Words){ 0 });
+    }
+    if (request->c_output || request->dependencies.wanted || request->metadata.count || request->no_validate)
+        return report_error(STATUS_BAD_USAGE, "-spirv_input only packs the module; 'kiln bundle' has more options");
+    if (request->ocloc.folder && !file_make_folder(request->ocloc.folder))
+        return STATUS_BAD_INPUT;
+    const char *words[] = { "bundle", "-o", request->output, "--", input->path };
+    return commands_hand_over(arena, "kiln", &(Words){ words, COUNT_OF(words) });
+}
+
 static Status run_compile(Arena *arena, const CommandLine *line)
 {
     /* A short-lived process gains nothing by asking the system for memory in small steps, or by giving it back. */
@@ -164,6 +183,8 @@ static Status run_compile(Arena *arena, const CommandLine *line)
     Status status = request_parse(arena, line, &request);
     if (status)
         return status;
+    if (request.language == LANGUAGE_SPIRV)
+        return take_spirv(arena, &request);
     Jobs jobs;
     jobs_open(&jobs, request.jobs, request.quiet || request.verbose);
     status = compile(arena, &request, &jobs);

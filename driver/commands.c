@@ -30,7 +30,8 @@ static Status print_overview(const Command *const *commands)
         printf("  %-10s%s\n", (*command)->name, (*command)->summary);
     puts("\nWithout a command, kiln compiles:   kiln blur.cl -o blur.kfb\n"
          "For the options of a command:       kiln COMMAND --help\n"
-         "For the versions in use:            kiln --version");
+         "For the versions in use:            kiln --version\n"
+         "For the folder of make's rules:     kiln --data-dir");
     return STATUS_DONE;
 }
 
@@ -43,13 +44,21 @@ static Status print_help(const Command *command)
     return STATUS_DONE;
 }
 
-Status commands_hand_over(Arena *arena, const char *program, const Words *arguments)
+const char *commands_beside_self(Arena *arena, const char *path)
 {
     char self[PATH_MAX];
-    if (!realpath("/proc/self/exe", self))
-        return report_error(STATUS_BAD_INPUT, "cannot find kiln's own folder: %s", strerror(errno));
+    if (realpath("/proc/self/exe", self))
+        return arena_printf(arena, "%s/%s", dirname(self), path);
+    report_error(STATUS_BAD_INPUT, "cannot find kiln's own folder: %s", strerror(errno));
+    return NULL;
+}
+
+Status commands_hand_over(Arena *arena, const char *program, const Words *arguments)
+{
     char **argv = ARENA_ARRAY(arena, char *, arguments->count + 2);
-    argv[0] = arena_printf(arena, "%s/%s", dirname(self), program);
+    argv[0] = (char *)commands_beside_self(arena, program);
+    if (!argv[0])
+        return STATUS_BAD_INPUT;
     memcpy(argv + 1, arguments->items, arguments->count * sizeof *argv);
     execv(argv[0], argv);
     return report_error(STATUS_BAD_INPUT, "cannot run %s: %s", argv[0], strerror(errno));

@@ -19,6 +19,8 @@ typedef struct Command {
     const char *program; /* instead of run: the program beside this one that takes over, with the same arguments */
 } Command;
 
+/* A path relative to the folder of this program, or NULL after reporting. */
+const char *commands_beside_self(Arena *arena, const char *path);
 /* Replaces this process by the program of that name in its own folder. Returns only after reporting a failure. */
 Status commands_hand_over(Arena *arena, const char *program, const Words *arguments);
 

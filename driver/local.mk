@@ -70,6 +70,7 @@ cl_offline_compiler_LDADD = libcommands.a libbackend.a libkiln-common.la
 
 bin_PROGRAMS += kiln
 kiln_CPPFLAGS = $(AM_CPPFLAGS) $(SPIRV_HEADERS_CFLAGS) $(SPIRV_TOOLS_CFLAGS:-I%=-isystem%)
+kiln_CPPFLAGS += -DKILN_DATA_DIR="\"$(call relative_path,$(bindir),$(pkgdatadir))\""
 kiln_LDADD = libcompile.a libcommands.a libwriter.a libbackend.a libkiln-core.la
 kiln_LDADD += $(LLVM_LIBS) $(SPIRV_TOOLS_LIBS) $(ZLIB_LIBS)
 kiln_LDFLAGS = -pthread $(COMPILER_LDFLAGS)
@@ -81,3 +82,9 @@ kiln_SOURCES = \
 	driver/main.c \
 	driver/validate.c \
 	driver/validate.h
+
+# Rewrites the end of docs/targets.md, which is what `kiln targets` prints.
+.PHONY: update-docs
+update-docs: kiln$(EXEEXT)
+	$(AM_V_GEN){ sed '/^```text$$/q' $(srcdir)/docs/targets.md && ./kiln targets && echo '```'; } > targets.md.new && \
+	mv targets.md.new $(srcdir)/docs/targets.md

@@ -1,7 +1,9 @@
 /* The kiln program: its table of commands. */
 #include "config.h"
 
+#include <limits.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "driver/commands.h"
@@ -21,10 +23,24 @@ static const Command *const commands[] = {
     NULL,
 };
 
+static Status print_data_folder(void)
+{
+    Arena arena = { 0 };
+    char folder[PATH_MAX];
+    const char *path = commands_beside_self(&arena, KILN_DATA_DIR);
+    Status status = path ? STATUS_DONE : STATUS_BAD_INPUT;
+    if (path && (!realpath(path, folder) || puts(folder) < 0))
+        status = report_error(STATUS_BAD_INPUT, "there is no %s; is this kiln installed?", path);
+    arena_release(&arena);
+    return status;
+}
+
 int main(int argc, char **argv)
 {
     if (argc == 2 && strcmp(argv[1], "--version") == 0)
         return printf("kiln %s\nLLVM %s, SPIRV-Tools %s\n", PACKAGE_VERSION, KILN_LLVM_VERSION,
                       validate_tools_version()) < 0;
+    if (argc == 2 && strcmp(argv[1], "--data-dir") == 0)
+        return print_data_folder();
     return commands_main(commands, argc, argv);
 }

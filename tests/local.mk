@@ -29,5 +29,6 @@ check-darktable: $(suite_programs)
 	$(AM_V_at)$(call run_suite,run_darktable.py)
 
 include tests/accuracy/local.mk
+include tests/cli/local.mk
 include tests/loaders/local.mk
 endif

@@ -67,6 +67,7 @@ static BackendOptions options_with_log(const Request *request, Arena *arena, Tex
     BackendOptions options = request->backend;
     *log = (Text){ .arena = arena };
     options.log = log;
+    options.current_pass = signals_current_pass();
     return options;
 }
 

@@ -68,6 +68,8 @@ static Status read_input(Arena *arena, const Request *request, Input *input)
                             "'%s' is neither LLVM IR nor source text; if it is UTF-16, save it as UTF-8", input->path);
     if (input->language == LANGUAGE_SPIRV && request->language != LANGUAGE_SPIRV)
         return report_error(STATUS_BAD_INPUT, "'%s' is SPIR-V already; 'kiln bundle' packs such files", input->path);
+    if (input->language == LANGUAGE_SPIRV && input->content.size % sizeof(uint32_t))
+        return report_error(STATUS_BAD_INPUT, "'%s' is no whole number of SPIR-V words", input->path);
     if (input->language == LANGUAGE_IR && !bitcode_has_magic(input->content))
         input->content = file_skip_byte_order_mark(input->content);
     return STATUS_DONE;

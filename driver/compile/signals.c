@@ -12,7 +12,7 @@
 typedef struct Crash {
     Status status;
     const char *message;
-    const char *const *pass;
+    const char *pass;
 } Crash;
 
 /* A handler has no other way to its state. NOLINTBEGIN(cppcoreguidelines-avoid-non-const-global-variables) */
@@ -41,9 +41,9 @@ static void on_crash(int number)
 {
     (void)number;
     write_text(STDERR_FILENO, "kiln: error: ");
-    if (crash.pass && *crash.pass) {
+    if (crash.pass && crash.status == STATUS_FAULT) {
         write_text(STDERR_FILENO, "in the pass '");
-        write_text(STDERR_FILENO, *crash.pass);
+        write_text(STDERR_FILENO, crash.pass);
         write_text(STDERR_FILENO, "': ");
     }
     write_text(STDERR_FILENO, crash.message ? crash.message : "kiln crashed, which is a fault in kiln");
@@ -87,9 +87,9 @@ void signals_on_crash(Status status, const char *message)
     crash = (Crash){ .status = status, .message = message };
 }
 
-void signals_watch_pass(const char *const *pass)
+const char **signals_current_pass(void)
 {
-    crash.pass = pass;
+    return &crash.pass;
 }
 
 void signals_owe_tokens(int descriptor, int change)

@@ -13,8 +13,8 @@ void signals_set_stack(void *stack);
 /* If this thread crashes from now on, kiln prints the message and exits with the status. The message must last until
  * the next call; NULL stands for a fault in kiln about which nothing more is known. */
 void signals_on_crash(Status status, const char *message);
-/* *pass, where it is not NULL at the crash, is named too. */
-void signals_watch_pass(const char *const *pass);
+/* Where to keep the name of the pass that this thread is running, for the message of a fault. */
+const char **signals_current_pass(void);
 
 /* Counts the tokens that are owed to the jobserver behind the descriptor. */
 void signals_owe_tokens(int descriptor, int change);

@@ -1,0 +1,42 @@
+# Rules for GNU make that compile OpenCL C with kiln. Set the variables, then include this file:
+#
+#   KILN_KERNELS = blur.cl
+#   include $(shell kiln --data-dir)/kiln.mk
+#
+# KILN_KERNELS  the sources
+# KILN_FLAGS    options for kiln compile; it may also be set for one target
+# KILN          the program
+#
+# NAME.cl gives the bundle NAME.kfb, or NAME_kfb.c and NAME_kfb.h to link it into a program. They are listed in
+# KILN_BUNDLES, KILN_C_FILES and KILN_C_HEADERS. `make clean-kiln` removes them.
+
+KILN ?= kiln
+KILN_BUNDLES = $(addsuffix .kfb,$(basename $(KILN_KERNELS)))
+KILN_C_FILES = $(KILN_BUNDLES:.kfb=_kfb.c)
+KILN_C_HEADERS = $(KILN_BUNDLES:.kfb=_kfb.h)
+
+kiln_saved_goal := $(.DEFAULT_GOAL)
+kiln_dependencies = $(addsuffix .d,$(KILN_BUNDLES) $(KILN_C_FILES))
+# "+" lends make's job slots to kiln. It would also run the command under -n, -q and -t.
+kiln_lend = $(if $(strip $(foreach flag,n q t,$(findstring $(flag),$(firstword -$(MAKEFLAGS))))),,+)
+kiln_compile = $(kiln_lend)$(kiln_announce)$(if $(filter-out .,$(@D)),mkdir -p '$(@D)' && )$(KILN) compile -q \
+	$(AM_KILN_FLAGS) $(KILN_FLAGS) -MMD -MP
+
+define kiln_rules
+%.kfb: %$(1)
+	$$(kiln_compile) -MF '$$@.d' '$$<' -o '$$@'
+
+%_kfb.c %_kfb.h: %$(1)
+	$$(kiln_compile) -MF '$$*_kfb.c.d' -MQ '$$*_kfb.c' -MQ '$$*_kfb.h' --emit c '$$<' -o '$$*_kfb.c'
+endef
+$(foreach suffix,.cl .clcpp .ll .bc,$(eval $(call kiln_rules,$(suffix))))
+
+# Naming them keeps make from deleting them as intermediate files.
+$(KILN_C_FILES) $(KILN_C_HEADERS):
+
+.PHONY: clean-kiln
+clean-kiln:
+	$(RM) $(KILN_BUNDLES) $(KILN_C_FILES) $(KILN_C_HEADERS) $(kiln_dependencies)
+
+-include $(wildcard $(kiln_dependencies))
+.DEFAULT_GOAL := $(kiln_saved_goal)

@@ -1,0 +1,27 @@
+# Each example is a project of its own, built against an installed kiln. quickstart builds the filter from here.
+EXTRA_DIST += \
+	examples/README.md \
+	examples/autotools/Makefile.am \
+	examples/autotools/bins.h \
+	examples/autotools/configure.ac \
+	examples/autotools/entropy.c \
+	examples/autotools/histogram.cl \
+	examples/cmake/CMakeLists.txt \
+	examples/cmake/primes.cpp \
+	examples/cmake/segment.h \
+	examples/cmake/sieve.cl \
+	examples/make/Makefile \
+	examples/make/blur.cl \
+	examples/make/edges.cl \
+	examples/make/formulas.h \
+	examples/make/pixels.h
+
+EXTRA_PROGRAMS += examples/filter
+CLEANFILES += examples/filter$(EXEEXT)
+examples_filter_CFLAGS = $(AM_CFLAGS) $(OPENCL_CFLAGS) $(VULKAN_CFLAGS)
+examples_filter_LDADD = libkiln-opencl.la libkiln-vulkan.la libkiln.la $(OPENCL_LIBS) $(VULKAN_LIBS)
+examples_filter_SOURCES = \
+	examples/make/filter.c \
+	examples/make/filter.h \
+	examples/make/on_opencl.c \
+	examples/make/on_vulkan.c

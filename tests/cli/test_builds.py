@@ -1,0 +1,104 @@
+"""kiln as one job of a build: dependencies, the jobserver, and failures that must leave nothing behind."""
+
+import os
+import resource
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+from cli_support import KILN, MODULE, CliTest, kernel
+from scripts import main
+
+
+class Dependencies(CliTest):
+    def test_the_rule_covers_every_variant(self) -> None:
+        self.write("k.cl", kernel("1", '#ifdef cl_khr_fp16\n#include "half.h"\n#else\n#include "single.h"\n#endif'))
+        self.write("half.h", "")
+        self.write("single.h", "")
+        self.kiln("-MMD", "-MP", "k.cl")
+        self.assertEqual(self.read("k.d").decode().replace("\\\n", "").split(),
+                         ["k.kfb:", "k.cl", "half.h", "single.h", "half.h:", "single.h:"])
+        self.kiln("-MD", "-MF", "rule", "-MT", "a $(b)", "-MQ", "c $d", "k.cl")
+        self.assertRegex(self.read("rule").decode(), r"(?s)^a \$\(b\) c\\ \$\$d:.*opencl-c-base.h")
+
+    def test_make_understands_awkward_names(self) -> None:
+        header = self.write("a b/#c $d é.h", "")
+        self.write("k.cl", kernel("1", '#include "a b/#c $d é.h"'))
+        self.write("Makefile", f"k.kfb: k.cl\n\t'{KILN}' -MMD -MP k.cl\n-include k.d\n")
+        self.execute("make")
+        self.execute("make", "-q")
+        os.utime(header, (time.time() + 10,) * 2)
+        self.execute("make", "-q", status=1)
+
+
+class Jobs(CliTest):
+    def most_at_once(self, prefix: str, *make_options: str) -> int:
+        """Two commands of three variants each, with a clang that logs when it starts and ends."""
+        clang = self.script("clang", f'echo 1 >> log; sleep 0.2; {self.real_clang()} "$@"; echo -1 >> log')
+        targets = " ".join(f"--target opencl3.0,define=N={n}" for n in range(3))
+        self.write("Makefile", f"all: a b\na b:\n\t{prefix}'{KILN}' --clang '{clang}' {targets} k.cl -o $@\n")
+        self.write("log", "")
+        self.assertNotIn(b"jobserver", self.execute("make", "-B", *make_options).stderr)
+        changes = [int(line) for line in self.read("log").split()]
+        return max(sum(changes[:end]) for end in range(len(changes)))
+
+    def test_the_jobserver_limits_and_lends(self) -> None:
+        self.assertEqual(self.most_at_once("+", "-j2"), 2)
+        self.assertEqual(self.most_at_once("+", "-j2", "a"), min(2, len(os.sched_getaffinity(0))))
+
+    def test_one_job_where_make_lends_none(self) -> None:
+        self.assertEqual(self.most_at_once("", "-j2", "a"), 1)
+        self.assertEqual(self.most_at_once("+", "a"), 1)
+
+
+class Failures(CliTest):
+    def setUp(self) -> None:
+        super().setUp()
+        self.write("k.kfb", "old")
+
+    def assert_untouched(self, *others: str) -> None:
+        self.assertEqual(self.read("k.kfb"), b"old")
+        self.assertEqual(self.files(), sorted(["k.cl", "k.kfb", *others]))
+
+    def test_clang_crashes_or_is_missing(self) -> None:
+        self.refuses(1, "crashed on 'k.cl'", "--clang", self.script("clang", "printf BC; kill -SEGV $$"), "k.cl")
+        self.refuses(1, "wrote no bitcode", "--clang", "true", "k.cl")
+        self.assertIn("cannot run no-clang", self.kiln("k.cl", env={"KILN_CLANG": "no-clang"}, status=1))
+        self.assert_untouched("clang")
+
+    def test_a_full_disk(self) -> None:
+        done = subprocess.run([KILN, "-MMD", "k.cl"], cwd=self.folder, env=self.environment, capture_output=True,
+                              preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)))
+        self.assertEqual(done.returncode, 1)
+        self.assertIn(b"cannot write 'k.kfb'", done.stderr)
+        self.refuses(1, "No space left", "k.cl", "-o", "/dev/full")
+        self.refuses(1, "cannot write 'absent/k.d'", "-MF", "absent/k.d", "k.cl")
+        self.assert_untouched()
+
+    def test_an_interrupt_leaves_no_child(self) -> None:
+        os.mkfifo(self.folder / "started")
+        clang = self.script("clang", "echo $$ > started; exec sleep 60")
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGKILL):
+            with subprocess.Popen([KILN, "--clang", clang, "k.cl"], cwd=self.folder, env=self.environment,
+                                  preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as process:
+                child = Path("/proc", self.read("started").decode().strip(), "cwd")  # a zombie has none
+                process.send_signal(number)
+            self.assertEqual(process.returncode, -number)
+            deadline = time.monotonic() + 20
+            while child.exists():
+                self.assertLess(time.monotonic(), deadline)
+                time.sleep(0.01)
+        self.assert_untouched("clang")
+
+    def test_links_and_modes_survive(self) -> None:
+        (self.folder / "link").symlink_to("k.kfb")
+        (self.folder / "k.kfb").chmod(0o640)
+        self.kiln(*MODULE, "k.cl", "-o", "link")
+        self.assertTrue((self.folder / "link").is_symlink())
+        self.assertEqual((self.folder / "k.kfb").stat().st_mode & 0o777, 0o640)
+        self.assertNotEqual(self.read("k.kfb"), b"old")
+
+
+if __name__ == "__main__":
+    main()

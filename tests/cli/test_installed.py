@@ -1,0 +1,115 @@
+"""The three examples, built against an installation from a folder whose name has a space."""
+
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+import time
+import unittest
+from pathlib import Path
+
+from cli_support import BUILD, SOURCE, CliTest, kernel
+from scripts import main
+
+
+class Examples(CliTest):
+    installed: dict[str, str]
+
+    @classmethod
+    def setUpClass(cls) -> None:
+        stage = tempfile.TemporaryDirectory()
+        cls.addClassCleanup(stage.cleanup)
+        subprocess.run(["make", "-s", "install", f"DESTDIR={stage.name}"], cwd=BUILD, check=True, capture_output=True,
+                       env={**os.environ, "MAKEFLAGS": ""})
+
+        def folder_of(name: str) -> Path:
+            return next(p for p in Path(stage.name).rglob(name) if p.is_file()).parent
+
+        for description in folder_of("kiln.pc").glob("*.pc"):
+            description.write_text(re.sub(r"(?m)^(\w+)=/", rf"\1={stage.name}/", description.read_text()))
+        for archive in Path(stage.name).rglob("*.la"):
+            archive.unlink()
+        cls.installed = {
+            "PATH": f"{folder_of('kiln')}:{os.environ['PATH']}",
+            "PKG_CONFIG_PATH": str(folder_of("kiln.pc")),
+            "ACLOCAL_PATH": str(folder_of("kiln.m4")),
+            "Kiln_DIR": str(folder_of("KilnConfig.cmake")),
+        }
+        if not any(Path(stage.name).rglob("libkiln.so")):
+            raise unittest.SkipTest("the examples link the shared libraries")
+
+    def copy(self, example: str) -> None:
+        shutil.copytree(SOURCE / "examples" / example, self.folder, copy_function=shutil.copyfile, dirs_exist_ok=True)
+        self.folder.chmod(0o700)
+
+    def build(self, *words: str, cwd: str = ".") -> str:
+        return self.execute(*words, cwd=cwd, env=self.installed).stdout.decode()
+
+    def run_on(self, api: str, *words: str) -> str:
+        building = self.environment
+        self.use_any_driver(api)
+        other = "VK_ICD_FILENAMES" if api == "opencl" else "OCL_ICD_VENDORS"
+        printed = self.execute(*words, env={other: os.devnull}).stdout.decode()
+        self.environment = building
+        return printed
+
+    def rebuilt_after(self, header: str | None, pattern: str, *make: str, cwd: str = ".") -> list[str]:
+        """The files that match the pattern and that make rewrites after the header is touched."""
+        before = {path: path.stat().st_mtime_ns for path in self.folder.glob(pattern)}
+        time.sleep(0.02)
+        if header:
+            (self.folder / header).touch()
+        self.build("make", "-j2", *make, cwd=cwd)
+        return sorted(path.name for path in before if path.is_file() and path.stat().st_mtime_ns != before[path])
+
+    def test_make(self) -> None:
+        self.copy("make")
+        self.build("make", "-n")
+        self.assertNotIn("blur.kfb", self.files())
+        self.build("make", "-j2", "CFLAGS=-O0")
+        self.assertEqual(self.rebuilt_after(None, "*"), [])
+        self.assertEqual(self.rebuilt_after("formulas.h", "*.kfb"), ["blur.kfb"])
+        self.assertEqual(self.rebuilt_after("pixels.h", "*.kfb"), ["blur.kfb", "edges.kfb"])
+        self.assertRegex(self.run_on("vulkan", "./filter", "blur.kfb", "blurred.ppm"), "^Vulkan.*: right")
+        self.assertRegex(self.run_on("opencl", "./filter", "edges.kfb", "edges.ppm", "blurred.ppm"), "^OpenCL.*: right")
+        self.assertEqual(len(self.read("edges.ppm")), len("P6\n480 320\n255\n") + 480 * 320 * 3)
+
+    def test_autotools(self) -> None:
+        self.copy("autotools")
+        self.write("more/other.cl", kernel())
+        rules = self.read("Makefile.am").decode().replace("histogram.cl", "histogram.cl more/other.cl")
+        self.write("Makefile.am", rules + "pkgdata_DATA = more/other.kfb\n")
+        self.build("autoreconf", "-i")
+        (self.folder / "out").mkdir()
+        self.build("../configure", "CFLAGS=-O0", cwd="out")
+        self.assertIn("  KILN     more/other.kfb", self.build("make", "-j2", cwd="out"))
+        self.assertEqual(self.rebuilt_after(None, "out/**/*", cwd="out"), [])
+        self.assertEqual(self.rebuilt_after("bins.h", "out/**/*kfb*", cwd="out"),
+                         ["entropy-histogram_kfb.Po", "entropy-histogram_kfb.o", "histogram_kfb.c", "histogram_kfb.c.d",
+                          "histogram_kfb.h"])
+        self.write("sample", bytes(range(16)) * 1000)
+        self.assertEqual(self.run_on("opencl", "out/entropy", "sample"), "4.0000 bits a byte  sample\n")
+        self.build("make", "dist", cwd="out")
+        listed = self.build("tar", "tf", "out/entropy-1.0.tar.gz")
+        self.assertIn("more/other.cl", listed)
+        self.assertNotIn("kfb", listed)
+        self.build("make", "distclean", cwd="out")
+        self.assertEqual([name for name in self.files() if name.startswith("out/")], ["out/entropy-1.0.tar.gz"])
+
+    def test_cmake(self) -> None:
+        self.copy("cmake")
+        self.write("inc/n.h", "#define N 1")
+        self.write("other.cl", kernel("N", "#include <n.h>"))
+        self.write("CMakeLists.txt", self.read("CMakeLists.txt") + b"kiln_add_bundle(other SOURCES other.cl OPTIONS -Iinc)")
+        self.build("cmake", "-B", "out", "-G", "Unix Makefiles")
+        self.build("make", "-j2", cwd="out")
+        self.assertEqual(self.rebuilt_after(None, "out/*", cwd="out"), [])
+        self.assertEqual(self.rebuilt_after("inc/n.h", "out/*kfb*", cwd="out"), ["other.kfb", "other.kfb.d"])
+        self.assertEqual(self.rebuilt_after("segment.h", "out/*kfb*", cwd="out"),
+                         ["sieve_kfb.cpp", "sieve_kfb.cpp.d", "sieve_kfb.h"])
+        self.assertEqual(self.run_on("opencl", "out/primes", "1000000"), "78498 primes below 1000000\n")
+
+
+if __name__ == "__main__":
+    main()

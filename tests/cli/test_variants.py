@@ -1,0 +1,256 @@
+"""The target language, +auto, and the promise that a variant does not depend on its neighbours."""
+
+import random
+import subprocess
+
+from cli_support import KILN, CliTest, kernel
+from scripts import main
+
+FOUR = ("opencl3.0+all", "opencl3.0+all-cl_khr_fp64", "vulkan1.3+all", "vulkan1.1+all-cl_khr_fp64")
+
+
+def target_options(*specs: str) -> list[str]:
+    return [f"--target={spec}" for spec in specs]
+
+
+def testing(*macros: str) -> str:
+    """A kernel that stores a bit for each macro that is defined."""
+    bits = "".join(f"\n#ifdef {macro}\n| {1 << i}\n#endif\n" for i, macro in enumerate(macros))
+    return kernel(f"4096 {bits}")
+
+
+class Language(CliTest):
+    def macros(self, spec: str, *options: str) -> set[str]:
+        lines = self.output("-E", "-Xclang", "-dM", "--target", spec, *options, "k.cl").splitlines()
+        return {line.split()[1] for line in lines}
+
+    def test_bad_targets_are_explained(self) -> None:
+        for spec, pattern in [
+            ("opencl3", "did you mean 'opencl3.0'"),
+            ("opencl3.0+cl_khr_fp61", "did you mean 'cl_khr_fp(16|64)'"),
+            ("vulkan1.1+shaderint64", "did you mean 'shaderInt64'"),
+            ("opencl3.0+SPV_KHR_expect_asume", "did you mean 'SPV_KHR_expect_assume'"),
+            ("opencl3.0+shaderFloat64", "OpenCL's is 'cl_khr_fp64'"),
+            ("vulkan1.3+__opencl_c_pipes", "has nothing like"),
+            ("opencl3.0+", "must follow"),
+            ("opencl3.0,vulkan1.1", "--target of its own"),
+            ("vulkan1.2,spirv=1.6", "1.0 to 1.5"),
+            ("opencl3.0,bit=32", "did you mean 'bits'"),
+            ("opencl3.0,addressing=physical", "Vulkan targets"),
+            ("vulkan1.3,addressing=physical,bits=32", "64-bit"),
+            ("opencl3.0,define=1", "NAME"),
+        ]:
+            with self.subTest(spec):
+                self.refuses(2, pattern, "--target", spec, "k.cl")
+
+    def test_scrambled_targets_never_crash(self) -> None:
+        words = ["opencl3.0", "vulkan1.1", "+", "-", ",", "=", "all", "auto", "cl_khr_fp64", "__opencl_c_images", "1.4",
+                 "SPV_KHR_float_controls", "shaderInt8", "spirv", "bits", "32", "define", "é", "Vulkan", "%s"]
+        chance = random.Random(1)
+        for _ in range(150):
+            spec = chance.choice(words[:2]) + "".join(chance.choices(words, k=chance.randrange(6)))
+            self.assertIn(subprocess.run([KILN, "targets", spec], capture_output=True).returncode, (0, 2), spec)
+
+    def test_macros_are_exactly_the_targets(self) -> None:
+        optional = {"cl_khr_fp64", "cl_khr_fp16", "cl_khr_subgroups", "__IMAGE_SUPPORT__", "__opencl_c_pipes",
+                    "__opencl_c_generic_address_space", "cl_khr_expect_assume", "cl_amd_media_ops"}
+        for spec, expected in [
+            ("opencl3.0", set()),
+            ("opencl2.0", {"__opencl_c_pipes", "__opencl_c_generic_address_space"}),
+            ("opencl3.0+__opencl_c_pipes+cl_khr_expect_assume",
+             {"__opencl_c_pipes", "__opencl_c_generic_address_space", "cl_khr_expect_assume"}),
+            ("opencl3.0-__opencl_c_fp64+all-__opencl_c_generic_address_space-__opencl_c_images",
+             {"cl_khr_fp16", "cl_khr_subgroups"}),
+            ("vulkan1.1", {"__IMAGE_SUPPORT__", "__opencl_c_generic_address_space"}),
+            ("vulkan1.1+shaderFloat64+cl_khr_fp16",
+             {"__IMAGE_SUPPORT__", "__opencl_c_generic_address_space", "cl_khr_fp64", "cl_khr_fp16"}),
+        ]:
+            with self.subTest(spec):
+                self.assertEqual(self.macros(spec, "-cl-std=CL3.0") & optional, expected)
+
+    def test_named_features_are_demanded_and_others_when_used(self) -> None:
+        self.kiln(*target_options("opencl3.0+all", "opencl3.0+cl_khr_fp16+SPV_KHR_expect_assume",
+                                  "vulkan1.1+cl_khr_fp64"), "k.cl")
+        needs = [str(variant["requirements"]) for variant in self.variants()]
+        self.assertNotRegex(needs[0], "fp16|fp64|Float64")
+        self.assertIn("cl_khr_fp16", needs[1])
+        self.assertNotIn("expect_assume", needs[1])
+        self.assertIn("shaderFloat64", needs[2])
+
+    def test_options_of_llvm_spirv_change_every_target(self) -> None:
+        self.kiln("--spirv-ext=+SPV_KHR_linkonce_odr,-SPV_KHR_expect_assume", "--spirv-max-version=1.4",
+                  *target_options("opencl2.2", "vulkan1.1", "vulkan1.3,bits=32"), "k.cl")
+        changes = "+SPV_KHR_linkonce_odr-SPV_KHR_expect_assume"
+        self.assertEqual(self.targets(), [f"opencl2.2{changes},spirv=1.4", f"vulkan1.1{changes}",
+                                          f"vulkan1.3{changes},bits=32,spirv=1.4"])
+
+
+class Auto(CliTest):
+    def test_default_targets(self) -> None:
+        self.write("k.cl", kernel("1", "// #ifdef cl_khr_fp64\n#pragma OPENCL EXTENSION cl_khr_fp16 : enable"))
+        self.assertIn("tests no optional feature", self.kiln("k.cl"))
+        self.assertEqual(self.targets(), ["opencl3.0+all", "vulkan1.1+all"])
+        self.assertEqual(self.kiln("-q", "k.cl"), "")
+
+    def test_each_combination_is_built_with_more_features_first(self) -> None:
+        self.write("k.cl", testing("cl_khr_fp16", "cl_khr_subgroups"))
+        self.assertIn("k.cl tests cl_khr_fp16 and k.cl tests cl_khr_subgroups", self.kiln("k.cl"))
+        choices = [f"{a}cl_khr_fp16{b}cl_khr_subgroups" for a in "+-" for b in "+-"]
+        self.assertEqual(self.targets(), [f"{e}+all{c}" for e in ("opencl3.0", "vulkan1.1") for c in choices])
+        for index, (target, value) in enumerate(zip(self.targets(), (4099, 4097, 4098, 4096) * 2)):
+            alone = self.execute(KILN, "--target", target, "--emit", "spirv", "k.cl", "-o", "-").stdout
+            self.assertEqual(self.extract(index), alone)
+            self.assertIn(value.to_bytes(4, "little"), alone)
+
+    def test_tests_in_headers_that_only_some_variants_include(self) -> None:
+        self.write("k.cl", '#ifndef cl_khr_fp64\n#include "single.h"\n#endif\n' + kernel())
+        self.write("single.h", "#define JOIN(a, b) a##b\n#if JOIN(cl_khr_, fp16)\n#endif\n")
+        self.assertIn("single.h tests cl_khr_fp16", self.kiln("--target", "opencl3.0+auto", "k.cl"))
+        self.assertEqual(len(self.targets()), 4)
+
+    def test_synonyms_and_implications_do_not_multiply(self) -> None:
+        self.write("k.cl", testing("cl_khr_fp64", "__opencl_c_fp64", "__opencl_c_subgroups", "cl_khr_subgroup_ballot"))
+        self.kiln("-cl-std=CL3.0", "--target", "opencl3.0+auto", "k.cl")
+        self.assertEqual(len(self.targets()), 2 * 3)
+
+    def test_a_rejected_combination_is_left_out(self) -> None:
+        self.write("k.cl", kernel("1", "#ifndef cl_khr_fp64\n#error needs doubles\n#endif"))
+        self.assertRegex(self.kiln("k.cl"), r"note: opencl3.0\+all-cl_khr_fp64 is left out.*k.cl:2:2.*needs doubles")
+        self.assertEqual(self.targets(), ["opencl3.0+all+cl_khr_fp64", "vulkan1.1+all+cl_khr_fp64"])
+
+    def test_an_environment_that_is_rejected_whole_fails(self) -> None:
+        self.write("k.cl", kernel("1", "#ifndef cl_khr_mipmap_image\n#error needs mipmaps\n#endif"))
+        self.refuses(1, r"(?s)error: needs mipmaps.*only for vulkan1.1\+all", "k.cl")
+
+    def test_too_many_combinations(self) -> None:
+        self.write("k.cl", testing("cl_khr_fp16", "cl_khr_fp64", "cl_khr_subgroups", "cl_khr_extended_bit_ops",
+                                   "cl_khr_int64_base_atomics"))
+        self.refuses(1, "(?s)more than 16 combinations.*--target.*tests cl_khr_fp64", "k.cl")
+
+    def test_differing_signatures_warn(self) -> None:
+        self.write("k.cl", "#ifdef cl_khr_fp64\ntypedef double real;\nkernel void extra(void) {}\n#else\n"
+                           "typedef float real;\n#endif\nkernel void k(global real *x) {}\nkernel void same(int x) {}")
+        said = self.kiln("--target", "opencl3.0+auto", "k.cl")
+        self.assertRegex(said, r"(?s)'k' has different signatures.*k\(global double\*\) in.*k\(global float\*\) in")
+        self.assertIn("'extra' is missing from some variants", said)
+        self.assertNotIn("same", said)
+
+
+class Sharing(CliTest):
+    def clang_runs(self, *options: str) -> int:
+        return self.kiln("-v", *options, "k.cl").count(" -cc1 ")
+
+    def test_one_run_of_clang_serves_targets_that_the_source_cannot_tell_apart(self) -> None:
+        self.write("k.cl", "kernel void k(global float4 *o, read_only image2d_t i) { *o = 0.5f * read_imagef(i, (int2)0); }")
+        self.assertEqual(self.clang_runs(*target_options(*FOUR)), 1)
+        self.write("k.cl", kernel("out[1] * 0.1"))
+        self.assertEqual(self.clang_runs(*target_options(*FOUR)), 2)
+
+    def test_each_variant_equals_its_target_built_alone(self) -> None:
+        paste = "#define JOIN(a, b) a %:%: b"
+        self.write("wide.h", "#define TENTH 0.1")
+        for source, *options in [
+            (kernel("out[1] * 1e-1"),),
+            (kernel("out[1] * TENTH", '#include "wide.h"'),),
+            (kernel("out[1] * TENTH"), "-DTENTH=0x1.999999999999ap-4"),
+            (kernel("out[1] * JOIN(1, e1)", paste),),
+            (kernel("sizeof(__builtin_huge_val())"),),
+            (kernel("N", f"{paste}\n#if JOIN(cl_khr_mip, map_image)\n#define N 1\n#else\n#define N 2\n#endif"),),
+            (kernel("N", "#if cl_khr_f\\ \r\np64\n#define N 1\n#else\n#define N 2\n#endif"),),
+            (kernel("N", "#if cl_khr_f??/\np64\n#define N 1\n#else\n#define N 2\n#endif"),),
+            (kernel("N", "#warning /*\n#if cl_khr_fp64\n#define N 1\n#else\n#define N 2\n#endif\n// */"),),
+            (kernel("N", 'constant char s[] = R"("/*)";\n#if cl_khr_fp64\n#define N 1\n#else\n#define N 2\n#endif // */'),
+             "-cl-std=CLC++2021"),
+        ]:
+            with self.subTest(source):
+                self.write("k.cl", source)
+                self.kiln(*options, *target_options(*FOUR[:3]), "k.cl")
+                for index, target in enumerate(FOUR[:3]):
+                    alone = self.execute(KILN, *options, "--target", target, "--emit", "spirv", "k.cl", "-o", "-")
+                    self.assertEqual(self.extract(index), alone.stdout, target)
+
+    def test_a_target_that_fails_alone_fails_beside_others(self) -> None:
+        for source, failing, other in [
+            ("static float4 idle(image2d_t i, sampler_t s) { return read_imagef(i, s, (float2)0, 1.0f); }",
+             "vulkan1.3+all", "opencl3.0+all"),
+            (kernel("sqrt(4)"), "opencl3.0+cl_khr_fp64", "opencl3.0"),
+            (kernel("M_PI"), "opencl3.0", "opencl3.0+cl_khr_fp64"),
+            (kernel("1", "#if __OPENCL_VERSION__ < 300\n#error\n#endif"), "opencl1.2", "opencl3.0"),
+        ]:
+            with self.subTest(source):
+                self.write("k.cl", source)
+                self.assertIn(f"only for {failing}\n", self.kiln(*target_options(other, failing), "k.cl", status=1))
+
+    def test_bundles_do_not_depend_on_folder_jobs_or_locale(self) -> None:
+        source = '#include "n.h"\n' + testing("cl_khr_fp16", "cl_khr_fp64") + "kernel void f(global float *x) { *x /= N; }"
+        for folder in ("a", "b/deeper"):
+            self.write(f"{folder}/k.cl", source)
+            self.write(f"{folder}/n.h", "#define N 1.5f")
+        self.kiln("-j1", "k.cl", cwd="a", env={"LC_ALL": "C"})
+        self.kiln("-j", "7", str(self.folder / "b/deeper/k.cl"), env={"LC_ALL": "de_DE.UTF-8", "TZ": "Asia/Tokyo"})
+        self.assertEqual(self.read("a/k.kfb"), self.read("k.kfb"))
+
+
+class Messages(CliTest):
+    def test_shared_diagnostics_appear_once(self) -> None:
+        self.write("w.h", "#warning everywhere\n#ifndef cl_khr_fp64\n#warning single\n#endif\n")
+        self.write("k.cl", kernel("1", '#include "w.h"'))
+        said = self.kiln(*target_options(*FOUR), "k.cl")
+        self.assertEqual((said.count("warning: everywhere"), said.count("warning: single")), (1, 1))
+        self.assertEqual(said.count("only for"), 1)
+        self.assertIn(f"only for {FOUR[1]} and {FOUR[3]}\n", said.partition("warning: single")[2])
+
+    def test_backend_errors_name_file_line_target_and_remedy(self) -> None:
+        self.write("k.cl", "\nkernel void k(write_only image2d_t image)\n{\n    write_imagef(image, (int2)0, 1.0f);\n}")
+        self.refuses(1, r"k.cl:\d+.*error: .*__opencl_c_images.*\[opencl3.0\]", "--target", "opencl3.0", "k.cl")
+
+    def test_a_terminal_gets_colour_and_progress(self) -> None:
+        self.write("k.cl", kernel("1", "#warning careful"))
+        slow = self.script("slow", f'sleep 1.2; exec {self.real_clang()} "$@"')
+        self.assertNotIn("\033", self.kiln("k.cl"))
+        said = self.execute("script", "-qec", f"'{KILN}' --clang '{slow}' k.cl", "/dev/null",
+                            env={"TERM": "xterm"}).stdout.decode()
+        self.assertRegex(said, "(?s)running clang, 0 of 1 done.*\033\\[[\\d;]+mwarning: .*\033\\[[\\d;]+mnote: ")
+
+
+class EmbeddedSource(CliTest):
+    def embedded(self, *options: str) -> bytes:
+        self.kiln("--target", "opencl3.0+auto", "--embed-source", *options, "k.cl")
+        return self.extract(len(self.targets()) - 1)
+
+    def test_it_stands_alone_and_keeps_device_macros_live(self) -> None:
+        self.write("inc/once.h", "#pragma once\nenum { ONCE = 10 };\n#include \"guarded.h\"")
+        self.write("inc/guarded.h", "#ifndef G\n#define G\n#include <once.h>\nenum { GUARDED = 200 };\n#endif\n")
+        self.write("half.h", "\ufeff#define PART 3000\r\n")
+        self.write("single.h", "#define PART \\\n 4000 // no newline")
+        self.write("first.h", "#define FIRST 50000")
+        self.write("k.cl", kernel("ONCE + GUARDED + PART + FIRST + TWICE(300000) + 1000000 * __LINE__", """#ifdef cl_khr_fp16
+#include "half.h"
+#include <once.h>
+#else
+# /* by a macro */ include NAME
+#endif
+#include <once.h>
+#include <guarded.h>
+#if 0
+#include "absent.h"
+#endif"""))
+        source = self.embedded("-Iinc", '-DNAME="single.h"', "-DTWICE(x)=2 * x", "-include", "first.h")
+        self.write("elsewhere/k.cl", source)
+        self.assertIn("14653210", self.assembly("elsewhere/k.cl", target="opencl3.0+cl_khr_fp16"))
+        self.assertIn("14654210", self.assembly("elsewhere/k.cl", target="opencl3.0"))
+
+    def test_guarded_headers_do_not_multiply(self) -> None:
+        for level in range(40):
+            includes = f'#include "{level + 1}.h"\n' * 2 if level < 39 else ""
+            self.write(f"{level}.h", f"#ifndef H{level}\n#define H{level}\n{includes}#endif\n")
+        self.write("k.cl", kernel("1", '#include "0.h"'))
+        self.assertLess(len(self.embedded()), 20_000)
+
+    def test_what_cannot_be_kept_is_refused(self) -> None:
+        self.write("k.cl", kernel("1", '\n#if __has_include("k.h")\n#endif'))
+        self.refuses(1, "k.cl:2: error: --embed-source cannot keep __has_include", "--embed-source", "k.cl")
+
+
+if __name__ == "__main__":
+    main()
