@@ -28,6 +28,16 @@ static uint32_t sign_operand(const BuiltinCall *call)
     return builtin_is_named(call, "imagei") ? SpvImageOperandsSignExtendMask : SpvImageOperandsMaskNone;
 }
 
+/* OpenCL C pads a volume's gradients to four lanes. */
+static IrValue *gradient(BuiltinCall *call, IrValue *given)
+{
+    IrModule *module = call->module;
+    if (ir_type_lanes(given->type) != 4)
+        return given;
+    return IR_BUILD(call->b, SpvOpVectorShuffle, ir_type_vector(module, given->type->element, 3), given, given,
+                    ir_literal(module, 0), ir_literal(module, 1), ir_literal(module, 2));
+}
+
 /* (image, sampler, coordinate), then a level or two gradients. Even a depth image yields four lanes. */
 static IrValue *expand_sample(BuiltinCall *call)
 {
@@ -38,13 +48,10 @@ static IrValue *expand_sample(BuiltinCall *call)
     const IrType *type = ir_type_opaque(module, SpvOpTypeSampledImage, arguments[0]->type, NULL, 0);
     bool has_gradients = call->count == 5;
     uint32_t mask = sign_operand(call) | (has_gradients ? SpvImageOperandsGradMask : SpvImageOperandsLodMask);
-    IrValue *operands[] = {
-        IR_BUILD(call->b, SpvOpSampledImage, type, arguments[0], arguments[1]),
-        arguments[2],
-        ir_literal(module, mask),
-        call->count > 3 ? arguments[3] : ir_zero(module, ir_type_float(module, 32)),
-        has_gradients ? arguments[4] : NULL,
-    };
+    IrValue *operands[5] = { NULL, arguments[2], ir_literal(module, mask), ir_zero(module, ir_type_float(module, 32)) };
+    for (uint32_t i = 3; i < call->count; i++)
+        operands[i] = gradient(call, arguments[i]);
+    operands[0] = IR_BUILD(call->b, SpvOpSampledImage, type, arguments[0], arguments[1]);
     const IrType *texel_type = ir_type_vector(module, ir_type_scalar(call->result), 4);
     IrValue *texel = builtin_build(call, SpvOpImageSampleExplicitLod, texel_type, operands, has_gradients ? 5 : 4);
     return call->result->kind == IR_TYPE_VECTOR ? texel : ir_build_extract(call->b, texel, 0);
