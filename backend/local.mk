@@ -57,6 +57,8 @@ libbackend_a_SOURCES = \
 	backend/spirv/require.c \
 	backend/spirv/requirements.c \
 	backend/spirv/requirements.h \
+	backend/spirv/signatures.c \
+	backend/spirv/signatures.h \
 	backend/spirv/writer.c \
 	backend/target.c \
 	backend/target.h \

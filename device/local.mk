@@ -26,5 +26,7 @@ device_libraries = libdevice.a libcommands.a libbackend.a $(device_loaders) libk
 bin_PROGRAMS += kiln-device
 kiln_device_LDADD = $(device_libraries)
 kiln_device_SOURCES = \
+	device/command_devices.c \
+	device/command_select.c \
 	device/main.c \
 	device/run.c

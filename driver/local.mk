@@ -1,6 +1,8 @@
 # What kiln and kiln-device share: commands, options, messages and files. It needs backend/util from libbackend.a.
 noinst_LIBRARIES += libcommands.a
 libcommands_a_SOURCES = \
+	driver/bundle_file.c \
+	driver/bundle_file.h \
 	driver/commands.c \
 	driver/commands.h \
 	driver/file.c \
@@ -78,7 +80,11 @@ kiln_LDFLAGS = -pthread $(COMPILER_LDFLAGS)
 nodist_EXTRA_kiln_SOURCES = driver/link_as.cpp
 
 kiln_SOURCES = \
+	driver/command_bundle.c \
+	driver/command_extract.c \
+	driver/command_list.c \
 	driver/command_targets.c \
+	driver/command_verify.c \
 	driver/main.c \
 	driver/validate.c \
 	driver/validate.h

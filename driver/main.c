@@ -17,6 +17,10 @@
 static const Command *const commands[] = {
     &command_compile,
     &command_targets,
+    &command_list,
+    &command_extract,
+    &command_verify,
+    &command_bundle,
     ON_DEVICE("devices", "List this machine's OpenCL and Vulkan devices, or write their profiles"),
     ON_DEVICE("select", "Show which variant of a bundle a device gets, and why"),
     ON_DEVICE("run", "Launch a kernel of a bundle and print its results"),

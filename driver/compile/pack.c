@@ -144,9 +144,11 @@ static Status describe_module(const Plan *plan, const Product *product, WriterVa
                             error);
     VEC_EACH(i, &target->demanded)
         requirements_add_feature(arena, &requirements, target->demanded.items[i]);
-    VEC_PUSH(arena, &requirements.traits,
-             (KilnTrait){ KILN_TRAIT_API_VERSION, "",
-                          KILN_MAKE_VERSION(target->api_version / 10, target->api_version % 10) });
+    /* Any version of OpenCL runs a module whose other requirements it meets, and 3.0 does not even include 2.0. */
+    if (target->api == TARGET_VULKAN)
+        VEC_PUSH(arena, &requirements.traits,
+                 (KilnTrait){ KILN_TRAIT_API_VERSION, "",
+                              KILN_MAKE_VERSION(target->api_version / 10, target->api_version % 10) });
 
     const KilnKernel **kernels = ARENA_ARRAY(arena, const KilnKernel *, module->kernel_count);
     for (uint32_t i = 0; i < module->kernel_count; i++)

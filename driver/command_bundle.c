@@ -1,0 +1,183 @@
+/* kiln bundle: packs SPIR-V modules from any producer, and the variants of other bundles, into one bundle. */
+#include <spirv/unified1/spirv.h>
+#include <string.h>
+
+#include "backend/spirv/requirements.h"
+#include "backend/spirv/signatures.h"
+#include "backend/util/map.h"
+#include "driver/bundle_file.h"
+#include "driver/commands.h"
+#include "driver/profile_json.h"
+#include "driver/validate.h"
+#include "fatbin/format.h"
+#include "fatbin/writer.h"
+
+enum { OPTION_OUTPUT, OPTION_META, OPTION_NO_VALIDATE };
+
+static const Option options[] = {
+    { OPTION_OUTPUT, "-o", "FILE", "Write the bundle here; - is standard output", OPTION_JOINED_OR_NEXT },
+    { OPTION_META, "--meta", "KEY=VALUE", "Record this in the bundle, in place of what the inputs say" },
+    { OPTION_NO_VALIDATE, "--no-validate", NULL, "Take SPIR-V without validating it, and record that" },
+    { 0 },
+};
+
+typedef struct Contents {
+    Arena *arena;
+    bool validates;
+    Vec(WriterVariant) variants;
+    Vec(WriterMetadata) metadata;
+    Map given;                /* the keys of --meta */
+    Map merged;               /* the inputs' values, by key */
+    Vec(KilnBundle *) inputs; /* open until the descriptions that they own are written */
+} Contents;
+
+static Status add_given_metadata(Contents *contents, const CommandLine *line)
+{
+    VEC_EACH(i, &line->uses) {
+        if (line->uses.items[i].option->id != OPTION_META)
+            continue;
+        const char *entry = line->uses.items[i].value, *equals = strchr(entry, '=');
+        if (!equals || equals == entry)
+            return report_error(STATUS_BAD_USAGE, "--meta needs KEY=VALUE, not '%s'", entry);
+        *map_slot_bytes(contents->arena, &contents->given, entry, equals - entry) = contents;
+        VEC_PUSH(contents->arena, &contents->metadata,
+                 (WriterMetadata){ arena_strndup(contents->arena, entry, equals - entry), equals + 1 });
+    }
+    return STATUS_DONE;
+}
+
+static bool merge_metadata(Contents *contents, const char *path, const KilnBundle *bundle)
+{
+    const char *key;
+    for (size_t i = 0; (key = kiln_bundle_metadata_key(bundle, i)); i++) {
+        if (map_get_bytes(&contents->given, key, strlen(key)))
+            continue;
+        const char *value = kiln_bundle_metadata(bundle, key);
+        void **earlier = map_slot_bytes(contents->arena, &contents->merged, key, strlen(key));
+        if (*earlier && strcmp(*earlier, value) != 0) {
+            report_error_at(STATUS_BAD_INPUT, path,
+                            "its metadata '%s' differs from an earlier input's; choose a value with --meta",
+                            bundle_file_printable(contents->arena, key));
+            return false;
+        }
+        *earlier = (void *)value;
+        VEC_PUSH(contents->arena, &contents->metadata, (WriterMetadata){ key, value });
+    }
+    return true;
+}
+
+static bool add_bundle(Contents *contents, const char *path, Bytes content)
+{
+    KilnBundle *bundle = bundle_file_parse(path, content);
+    if (!bundle)
+        return false;
+    VEC_PUSH(contents->arena, &contents->inputs, bundle);
+    const KilnVariant *variant;
+    for (size_t i = 0; (variant = kiln_bundle_variant(bundle, i)); i++) {
+        const void *code = bundle_file_inflate(contents->arena, path, variant);
+        if (!code)
+            return false;
+        VEC_PUSH(contents->arena, &contents->variants, (WriterVariant){ *variant, code });
+    }
+    return merge_metadata(contents, path, bundle);
+}
+
+static bool is_valid(Arena *arena, const char *path, KilnApi api, const uint32_t *words, size_t count)
+{
+    Validation validation = validate_module(arena, api == KILN_VULKAN ? TARGET_VULKAN : TARGET_OPENCL, 0, words, count);
+    if (validation.verdict == VALIDATION_PASSED)
+        return true;
+    report_error_at(STATUS_BAD_INPUT, path, "%s", validation.message);
+    report_note("--no-validate would bundle it regardless");
+    return false;
+}
+
+static bool add_module(Contents *contents, const char *path, Bytes content)
+{
+    enum { GENERATOR_WORD = 2 };
+    Arena *arena = contents->arena;
+    uint32_t *words = arena_copy(arena, content.data, content.size);
+    size_t count = content.size / sizeof *words;
+    KilnVariant variant = { .format = KILN_FORMAT_SPIRV,
+                            .code_size = content.size,
+                            .unvalidated = !contents->validates };
+    variant.big_endian = content.data[0] == SpvMagicNumber >> 24;
+    if (words[0] != SpvMagicNumber)
+        format_swap_words(words, count);
+
+    Requirements requirements;
+    const char *problem = content.size % sizeof *words ? "its size is not a whole number of words"
+                                                       : requirements_read(arena, words, count, &requirements);
+    if (problem) {
+        report_error_at(STATUS_BAD_INPUT, path, "%s", problem);
+        return false;
+    }
+    if (contents->validates && !is_valid(arena, path, requirements.api, words, count))
+        return false;
+    variant.api = requirements.api;
+    variant.target = profile_json_api(requirements.api);
+    variant.producer = arena_printf(arena, "SPIR-V generator %u, version %u", words[GENERATOR_WORD] >> 16,
+                                    words[GENERATOR_WORD] & UINT16_MAX);
+    variant.requirements = requirements.traits.items;
+    variant.requirement_count = requirements.traits.count;
+    signatures_read(arena, words, count, &variant);
+    VEC_PUSH(arena, &contents->variants, (WriterVariant){ variant, words });
+    return true;
+}
+
+static bool add_file(Contents *contents, const char *path)
+{
+    Bytes content;
+    if (!file_read(contents->arena, path, &content))
+        return false;
+    uint32_t magic = 0;
+    if (content.size >= sizeof magic)
+        memcpy(&magic, content.data, sizeof magic);
+    if (magic == SpvMagicNumber || magic == __builtin_bswap32(SpvMagicNumber))
+        return add_module(contents, path, content);
+    if (memcmp(&magic, FORMAT_MAGIC, sizeof magic) == 0)
+        return add_bundle(contents, path, content);
+    report_error_at(STATUS_BAD_INPUT, path, "this is neither a SPIR-V module nor a bundle");
+    return false;
+}
+
+static Status write_bundle(Contents *contents, const Words *paths, const char *output)
+{
+    VEC_EACH(i, paths)
+        if (!add_file(contents, paths->items[i]))
+            return STATUS_BAD_INPUT;
+    WriterInput input = { contents->variants.items, contents->variants.count, contents->metadata.items,
+                          contents->metadata.count };
+    const void *data;
+    size_t size;
+    KilnError error;
+    if (writer_write(contents->arena, &input, &data, &size, &error) != KILN_OK)
+        return report_error(STATUS_BAD_INPUT, "%s", error.message);
+    return file_write(output, data, size) ? STATUS_DONE : STATUS_BAD_INPUT;
+}
+
+static Status run_bundle(Arena *arena, const CommandLine *line)
+{
+    const char *output = options_value(line, OPTION_OUTPUT);
+    if (!output)
+        return report_error(STATUS_BAD_USAGE, "bundle needs -o FILE");
+    Contents contents = { .arena = arena, .validates = !options_has(line, OPTION_NO_VALIDATE) };
+    Status status = add_given_metadata(&contents, line);
+    if (status == STATUS_DONE)
+        status = write_bundle(&contents, &line->operands, output);
+    VEC_EACH(i, &contents.inputs)
+        kiln_bundle_close(contents.inputs.items[i]);
+    return status;
+}
+
+const Command command_bundle = {
+    .name = "bundle",
+    .usage = "FILE... -o FILE",
+    .summary = "Pack SPIR-V modules and the variants of other bundles into one bundle",
+    .details = "Variants keep the order of the files. A module's requirements and kernels are read from the module.",
+    .options = options,
+    .min_operands = 1,
+    .max_operands = UINT32_MAX,
+    .takes_response_files = true,
+    .run = run_bundle,
+};

@@ -1,0 +1,62 @@
+/* kiln extract: one variant's code, byte for byte as it went in. */
+#include "driver/bundle_file.h"
+#include "driver/commands.h"
+#include "fatbin/format.h"
+
+enum { OPTION_VARIANT, OPTION_OUTPUT };
+
+static const Option options[] = {
+    { OPTION_VARIANT, "--variant", "N", "The variant's number in kiln list (default: 0)" },
+    { OPTION_OUTPUT, "-o", "FILE", "Write the code here; - is standard output", OPTION_JOINED_OR_NEXT },
+    { 0 },
+};
+
+static Status extract(Arena *arena, const char *path, const KilnVariant *variant, const char *output)
+{
+    void *code = bundle_file_inflate(arena, path, variant);
+    if (!code)
+        return STATUS_BAD_INPUT;
+    if (variant->format == KILN_FORMAT_SPIRV) {
+        size_t word_count = variant->code_size / sizeof(uint32_t);
+        format_order_words(code, word_count);
+        if (variant->big_endian)
+            format_swap_words(code, word_count);
+    }
+    return file_write(output, code, variant->code_size) ? STATUS_DONE : STATUS_BAD_INPUT;
+}
+
+static Status run_extract(Arena *arena, const CommandLine *line)
+{
+    const char *path = line->operands.items[0], *output = options_value(line, OPTION_OUTPUT);
+    const char *number = options_value(line, OPTION_VARIANT);
+    uint64_t index = 0;
+    if (number && !options_number("--variant", number, UINT32_MAX, &index))
+        return STATUS_BAD_USAGE;
+    if (!output)
+        return report_error(STATUS_BAD_USAGE, "extract needs -o FILE");
+    if (file_is_same(path, output))
+        return report_error(STATUS_BAD_USAGE, "the output would replace the bundle %s", path);
+
+    KilnBundle *bundle = bundle_file_open(arena, path);
+    if (!bundle)
+        return STATUS_BAD_INPUT;
+    size_t count = kiln_bundle_variant_count(bundle);
+    if (!number && count > 1)
+        report_note("extracting variant 0 of %zu; --variant chooses another", count);
+    Status status = index < count ? extract(arena, path, kiln_bundle_variant(bundle, index), output)
+                                  : report_error_at(STATUS_BAD_INPUT, path,
+                                                    "there is no variant %zu: the bundle has %zu, counted from 0",
+                                                    (size_t)index, count);
+    kiln_bundle_close(bundle);
+    return status;
+}
+
+const Command command_extract = {
+    .name = "extract",
+    .usage = "BUNDLE [--variant N] -o FILE",
+    .summary = "Write one variant's SPIR-V or source to a file",
+    .options = options,
+    .min_operands = 1,
+    .max_operands = 1,
+    .run = run_extract,
+};

@@ -1,0 +1,227 @@
+/* kiln list: all that a bundle says about itself, without inflating any code. */
+#include <stdio.h>
+#include <string.h>
+
+#include "driver/bundle_file.h"
+#include "driver/commands.h"
+#include "driver/profile_json.h"
+#include "driver/quote.h"
+#include "fatbin/trait.h"
+
+enum { OPTION_JSON };
+
+static const Option options[] = {
+    { OPTION_JSON, "--json", NULL, "Print an object with the metadata and an array of variants" },
+    { 0 },
+};
+
+static const struct {
+    const char *name, *address_space;
+} argument_kinds[] = {
+    [KILN_ARGUMENT_VALUE] = { "value", "private" },
+    [KILN_ARGUMENT_GLOBAL] = { "pointer", "global" },
+    [KILN_ARGUMENT_CONSTANT] = { "pointer", "constant" },
+    [KILN_ARGUMENT_LOCAL] = { "pointer", "local" },
+    [KILN_ARGUMENT_IMAGE] = { "image", "global" },
+    [KILN_ARGUMENT_SAMPLER] = { "sampler", "private" },
+    [KILN_ARGUMENT_PIPE] = { "pipe", "global" },
+    [KILN_ARGUMENT_QUEUE] = { "queue", "private" },
+    { "unknown", "unknown" },
+};
+
+static size_t row_of(const KilnArgument *argument)
+{
+    return argument->kind <= KILN_ARGUMENT_QUEUE ? argument->kind : KILN_ARGUMENT_QUEUE + 1;
+}
+
+static const char *format_name(KilnFormat format)
+{
+    if (format == KILN_FORMAT_SPIRV)
+        return "spirv";
+    return format == KILN_FORMAT_SOURCE ? "source" : "unknown";
+}
+
+/* ---- For people ---- */
+
+static void add_word(Text *text, const char *word)
+{
+    if (*word)
+        text_printf(text, "%s%s", text->length ? " " : "", word);
+}
+
+/* As it was declared, as nearly as the bundle knows. */
+static const char *declaration_of(Arena *arena, const KilnArgument *argument)
+{
+    Text text = { .arena = arena };
+    const char *kind = argument_kinds[row_of(argument)].name;
+    if (strcmp(kind, "pointer") == 0)
+        add_word(&text, argument_kinds[row_of(argument)].address_space);
+    if (strcmp(argument->access, "none") != 0)
+        add_word(&text, argument->access);
+    add_word(&text, argument->qualifiers);
+    add_word(&text, *argument->type_name ? argument->type_name : kind);
+    add_word(&text, argument->name);
+    return text_string(&text);
+}
+
+static void print_line(Arena *arena, const char *label, const char *text)
+{
+    if (*text)
+        printf("  %-10s%s\n", label, bundle_file_printable(arena, text));
+}
+
+static void print_kernel(Arena *arena, const KilnKernel *kernel)
+{
+    Text text = { .arena = arena };
+    text_printf(&text, "%s(", kernel->name);
+    for (size_t i = 0; i < kernel->argument_count; i++)
+        text_printf(&text, "%s%s", i ? ", " : "", declaration_of(arena, kernel->arguments[i]));
+    text_printf(&text, ")");
+    add_word(&text, kernel->attributes);
+    const uint32_t *size = kernel->required_size;
+    if (size[0] && !*kernel->attributes)
+        text_printf(&text, " reqd_work_group_size(%u,%u,%u)", size[0], size[1], size[2]);
+    print_line(arena, "kernel", text_string(&text));
+}
+
+static void print_requirements(Arena *arena, const KilnVariant *variant)
+{
+    Text text = { .arena = arena };
+    for (size_t i = 0; i < variant->requirement_count; i++) {
+        const KilnTrait *trait = &variant->requirements[i];
+        char description[TRAIT_TEXT_SIZE];
+        text_printf(&text, "%s%s", i ? ", " : "",
+                    trait->kind == KILN_TRAIT_CAPABILITY ? profile_json_capability(arena, trait->value)
+                                                         : trait_describe(variant->api, trait, description));
+    }
+    print_line(arena, "requires", text_string(&text));
+}
+
+static void print_bundle(Arena *arena, const KilnBundle *bundle)
+{
+    const char *key;
+    for (size_t i = 0; (key = kiln_bundle_metadata_key(bundle, i)); i++)
+        printf("meta %s=%s\n", bundle_file_printable(arena, key),
+               bundle_file_printable(arena, kiln_bundle_metadata(bundle, key)));
+    const KilnVariant *variant;
+    for (size_t i = 0; (variant = kiln_bundle_variant(bundle, i)); i++) {
+        printf("variant %zu: %s (%s, %zu bytes%s%s)\n", i, bundle_file_printable(arena, variant->target),
+               format_name(variant->format), variant->code_size, variant->library ? ", a library" : "",
+               variant->unvalidated ? ", not validated" : "");
+        print_line(arena, "producer", variant->producer);
+        print_line(arena, "options", variant->build_options);
+        print_line(arena, "driver", variant->driver_options);
+        print_requirements(arena, variant);
+        for (size_t j = 0; j < variant->kernel_count; j++)
+            print_kernel(arena, variant->kernels[j]);
+    }
+}
+
+/* ---- For programs ---- */
+
+static const char *boolean(bool value)
+{
+    return value ? "true" : "false";
+}
+
+static void write_argument(Text *json, const KilnArgument *argument)
+{
+    Arena *arena = json->arena;
+    text_printf(json, "{\"name\": %s, \"kind\": \"%s\", \"type\": %s, \"base_type\": %s, ",
+                quote_json(arena, argument->name), argument_kinds[row_of(argument)].name,
+                quote_json(arena, argument->type_name), quote_json(arena, argument->base_type_name));
+    text_printf(json, "\"address_space\": \"%s\", \"size\": %u, \"access\": %s, \"qualifiers\": %s}",
+                argument_kinds[row_of(argument)].address_space, argument->size, quote_json(arena, argument->access),
+                quote_json(arena, argument->qualifiers));
+}
+
+static void write_sizes(Text *json, const char *key, const uint32_t *sizes)
+{
+    if (sizes[0])
+        text_printf(json, "          \"%s\": [%u, %u, %u],\n", key, sizes[0], sizes[1], sizes[2]);
+    else
+        text_printf(json, "          \"%s\": null,\n", key);
+}
+
+static void write_kernel(Text *json, const KilnKernel *kernel)
+{
+    text_printf(json, "        {\n          \"name\": %s,\n          \"attributes\": %s,\n",
+                quote_json(json->arena, kernel->name), quote_json(json->arena, kernel->attributes));
+    write_sizes(json, "required_size", kernel->required_size);
+    write_sizes(json, "size_hint", kernel->size_hint);
+    text_printf(json, "          \"required_subgroup_size\": %u,\n", kernel->required_subgroup_size);
+    text_printf(json, "          \"uniform_work_groups\": %s,\n", boolean(kernel->uniform_work_groups));
+    text_printf(json, "          \"arguments\": [");
+    for (size_t i = 0; i < kernel->argument_count; i++) {
+        text_printf(json, "%s\n            ", i ? "," : "");
+        write_argument(json, kernel->arguments[i]);
+    }
+    text_printf(json, "\n          ]\n        }");
+}
+
+static void write_variant(Text *json, const KilnVariant *variant)
+{
+    const struct {
+        const char *key, *value;
+    } strings[] = {
+        { "target", variant->target },
+        { "api", profile_json_api(variant->api) },
+        { "format", format_name(variant->format) },
+        { "producer", variant->producer },
+        { "build_options", variant->build_options },
+        { "driver_options", variant->driver_options },
+    };
+    text_printf(json, "    {\n      \"index\": %zu,\n", variant->index);
+    for (size_t i = 0; i < COUNT_OF(strings); i++)
+        text_printf(json, "      \"%s\": %s,\n", strings[i].key, quote_json(json->arena, strings[i].value));
+    text_printf(json, "      \"size\": %zu,\n      \"library\": %s,\n      \"validated\": %s,\n", variant->code_size,
+                boolean(variant->library), boolean(variant->format == KILN_FORMAT_SPIRV && !variant->unvalidated));
+    text_printf(json, "      \"requirements\": {\n        \"api\": \"%s\"", profile_json_api(variant->api));
+    profile_json_write_traits(json, variant->requirements, variant->requirement_count, "        ");
+    text_printf(json, "\n      },\n      \"kernels\": [");
+    for (size_t i = 0; i < variant->kernel_count; i++) {
+        text_printf(json, "%s\n", i ? "," : "");
+        write_kernel(json, variant->kernels[i]);
+    }
+    text_printf(json, "\n      ]\n    }");
+}
+
+static void print_json(Arena *arena, const KilnBundle *bundle)
+{
+    printf("{\n  \"metadata\": {");
+    const char *key;
+    for (size_t i = 0; (key = kiln_bundle_metadata_key(bundle, i)); i++)
+        printf("%s%s: %s", i ? ", " : "", quote_json(arena, key), quote_json(arena, kiln_bundle_metadata(bundle, key)));
+    printf("},\n  \"variants\": [");
+    for (size_t i = 0; i < kiln_bundle_variant_count(bundle); i++) {
+        Arena scratch = { 0 };
+        Text json = { .arena = &scratch };
+        write_variant(&json, kiln_bundle_variant(bundle, i));
+        printf("%s\n%s", i ? "," : "", text_string(&json));
+        arena_release(&scratch);
+    }
+    printf("\n  ]\n}\n");
+}
+
+static Status run_list(Arena *arena, const CommandLine *line)
+{
+    KilnBundle *bundle = bundle_file_open(arena, line->operands.items[0]);
+    if (!bundle)
+        return STATUS_BAD_INPUT;
+    if (options_has(line, OPTION_JSON))
+        print_json(arena, bundle);
+    else
+        print_bundle(arena, bundle);
+    kiln_bundle_close(bundle);
+    return STATUS_DONE;
+}
+
+const Command command_list = {
+    .name = "list",
+    .usage = "BUNDLE [--json]",
+    .summary = "Show a bundle's variants, their requirements and their kernels",
+    .options = options,
+    .min_operands = 1,
+    .max_operands = 1,
+    .run = run_list,
+};
