@@ -83,14 +83,15 @@ class Launcher:
         self.command = [str(program), driver.api, *([] if validates else ["--no-layers"])]
         self.driver = driver
         self.process: subprocess.Popen[bytes] | None = None
-        self.errors = tempfile.TemporaryFile("a+b")
+        self.errors = tempfile.TemporaryFile(buffering=0)
 
     def ask(self, *words: str) -> Reply:
         if not self.process:
             self.process = subprocess.Popen(self.command, env=self.driver.environment(),
                                             stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=self.errors)
         assert self.process.stdin and self.process.stdout
-        self.errors.truncate(0)
+        self.errors.seek(0)
+        self.errors.truncate()
         try:
             self.process.stdin.write(os.fsencode("\t".join(words) + "\n"))
             self.process.stdin.flush()
