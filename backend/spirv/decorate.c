@@ -123,6 +123,13 @@ static void decorate_for_opencl(Emitter *emitter, uint32_t id, const IrValue *va
         decorate_word(emitter, id, SpvDecorationFPRoundingMode, value->rounding - IR_ROUND_EVEN);
 }
 
+/* Conversions count: Mesa takes (int)(float)n for n, and (double)(float)x for x, unless told not to. */
+static bool rounds_floats(IrOp op)
+{
+    return is_float_arithmetic(op) || op == SpvOpDot || op == SpvOpVectorTimesScalar || op == IR_GLSL(Fma) ||
+           op == SpvOpFConvert || op == SpvOpConvertFToS || op == SpvOpConvertFToU;
+}
+
 /* Left undecorated, float arithmetic may be fused and reordered. */
 static void decorate_for_vulkan(Emitter *emitter, uint32_t id, const IrValue *arithmetic)
 {
@@ -142,7 +149,7 @@ void decorate_value(Emitter *emitter, const IrValue *value)
         decorate_wrapping(emitter, id, value);
     if (!emitter->vulkan)
         decorate_for_opencl(emitter, id, value);
-    else if (is_float_arithmetic(value->op) || value->op == SpvOpDot || value->op == SpvOpVectorTimesScalar)
+    else if (rounds_floats(value->op))
         decorate_for_vulkan(emitter, id, value);
 
     bool is_named = value->op == SpvOpFunctionParameter ? emitter->module->options->kernel_arg_info

@@ -1,7 +1,8 @@
-/* Conversions for Vulkan, which has no saturation and lets each device choose how to round. Whatever names a rounding
- * mode is therefore rounded by our own code, and so is every half: devices are known to truncate those. */
+/* Conversions for Vulkan, which has no saturation and lets each device choose how to round. Our own code therefore does
+ * directed rounding. It also rounds to half, which some devices truncate, unless the module can ask for the nearest. */
 #include <math.h>
 
+#include "backend/lower/integers.h"
 #include "backend/vulkan/maths.h"
 
 static IrValue *rounding_mode(IrModule *module, IrRounding rounding)
@@ -31,6 +32,11 @@ static IrValue *narrow(Maths *maths, IrValue *x, uint32_t bits, IrRounding round
 
 IrValue *maths_round_to_half(Maths *maths, IrValue *x, IrRounding rounding)
 {
+    const IrModule *module = maths->module;
+    bool device_rounds =
+        target_has_feature(module->target, "shaderRoundingModeRTEFloat16") && !module->options->relaxed_math;
+    if (device_rounds && rounding == IR_ROUND_DEFAULT && float_format(x->type).bits == 32)
+        return IR_BUILD(&maths->builder, SpvOpFConvert, float_type_like(maths->module, x->type, 16), x);
     return narrow(maths, x, 16, rounding);
 }
 
@@ -38,7 +44,9 @@ static IrValue *float_to_float(Maths *maths, IrValue *inst)
 {
     IrValue *x = ir_operand(inst, 0);
     uint32_t bits = ir_type_scalar(inst->type)->bits;
-    if (bits < ir_type_scalar(x->type)->bits && (inst->rounding || float_is_half(inst->type)))
+    if (float_is_half(inst->type))
+        return maths_round_to_half(maths, x, inst->rounding);
+    if (bits < ir_type_scalar(x->type)->bits && inst->rounding)
         return narrow(maths, x, bits, inst->rounding);
     inst->rounding = IR_ROUND_DEFAULT;
     return NULL;
@@ -100,46 +108,16 @@ static IrValue *float_to_integer(IrBuilder *b, IrValue *inst)
 
 /* ---- From integers ---- */
 
-/* Whether a magnitude goes up, when `rest` is what the mask `cut` takes off and `kept` is what stays. */
-static IrValue *rounds_away(IrBuilder *b, IrRounding rounding, IrValue *negative, IrValue *kept, IrValue *rest,
-                            IrValue *cut)
+static IrValue *round_integers(IrBuilder *b, const IrValue *inst)
 {
-    if (rounding == IR_ROUND_EVEN) {
-        IrValue *halfway = ir_build_binary_int(b, SpvOpIAdd, ir_build_binary_int(b, SpvOpShiftRightLogical, cut, 1), 1);
-        IrValue *odd = ir_build_binary_int(b, SpvOpBitwiseAnd, kept, 1);
-        return ir_build_compare(b, SpvOpUGreaterThan, ir_build_binary(b, SpvOpIAdd, rest, odd), halfway);
+    IrValue **lanes = ARENA_ARRAY(b->module->arena, IrValue *, ir_type_lanes(inst->type));
+    for (uint32_t lane = 0; lane < ir_type_lanes(inst->type); lane++) {
+        IrValue *integer = ir_build_extract(b, ir_operand(inst, 0), lane);
+        IrValue *conversion = ir_value_new(b->module, inst->op, ir_type_scalar(inst->type), &integer, 1);
+        conversion->rounding = inst->rounding;
+        lanes[lane] = integer_expand_to_float(b, conversion);
     }
-    IrValue *outwards = rounding == IR_ROUND_DOWN ? negative : ir_build_unary(b, SpvOpLogicalNot, negative);
-    return ir_build_binary(b, SpvOpLogicalAnd, outwards, ir_build_compare_int(b, SpvOpINotEqual, rest, 0));
-}
-
-/* Rounds the integer to the float's precision first, so that the device has nothing left to round. */
-static IrValue *round_integer(IrBuilder *b, IrValue *x, bool is_signed, const IrType *type, IrRounding rounding)
-{
-    IrModule *module = b->module;
-    FloatFormat format = float_format(type);
-    const IrType *bits_type = float_bits_type(module, type);
-    IrValue *negative = ir_build_compare_int(b, is_signed ? SpvOpSLessThan : SpvOpULessThan, x, 0);
-    IrValue *magnitude = ir_build_select(b, negative, ir_build_unary(b, SpvOpSNegate, x), x);
-
-    IrValue *spare = ir_int(module, x->type, (int64_t)ir_type_scalar(x->type)->bits - format.fraction_bits - 1);
-    IrValue *zeros = ir_build_binary(b, IR_CL(UMin), ir_build_unary(b, IR_CL(Clz), magnitude), spare);
-    IrValue *shift = ir_build_binary(b, SpvOpISub, spare, zeros);
-    IrValue *kept = ir_build_binary(b, SpvOpShiftRightLogical, magnitude, shift);
-    IrValue *significand = ir_build_resize(b, kept, bits_type, false);
-    if (rounding != IR_ROUND_ZERO) {
-        IrValue *unit = ir_build_binary(b, SpvOpShiftLeftLogical, ir_int(module, x->type, 1), shift);
-        IrValue *cut = ir_build_binary_int(b, SpvOpISub, unit, 1);
-        IrValue *rest = ir_build_binary(b, SpvOpBitwiseAnd, magnitude, cut);
-        IrValue *away = rounds_away(b, rounding, negative, kept, rest, cut);
-        significand = ir_build_binary(b, SpvOpIAdd, significand, ir_build_resize(b, away, bits_type, false));
-    }
-
-    IrValue *exponent = ir_build_binary_int(b, SpvOpIAdd, ir_build_resize(b, shift, bits_type, false), format.bias);
-    IrValue *scale =
-        ir_build_bitcast(b, ir_build_binary_int(b, SpvOpShiftLeftLogical, exponent, format.fraction_bits), type);
-    IrValue *result = ir_build_binary(b, SpvOpFMul, IR_BUILD(b, SpvOpConvertUToF, type, significand), scale);
-    return ir_build_select(b, negative, ir_build_unary(b, SpvOpFNegate, result), result);
+    return ir_build_construct(b, inst->type, lanes);
 }
 
 static IrValue *integer_to_float(Maths *maths, IrValue *inst)
@@ -152,8 +130,9 @@ static IrValue *integer_to_float(Maths *maths, IrValue *inst)
     }
     /* A float holds exactly every integer that does not overflow a half. */
     if (float_is_half(inst->type))
-        return narrow(maths, IR_BUILD(b, inst->op, float_type_like(b->module, x->type, 32), x), 16, inst->rounding);
-    return inst->rounding ? round_integer(b, x, inst->op == SpvOpConvertSToF, inst->type, inst->rounding) : NULL;
+        return maths_round_to_half(maths, IR_BUILD(b, inst->op, float_type_like(b->module, x->type, 32), x),
+                                   inst->rounding);
+    return inst->rounding ? round_integers(b, inst) : NULL;
 }
 
 IrValue *maths_lower_conversion(Maths *maths, IrValue *inst)

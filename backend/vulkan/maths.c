@@ -105,13 +105,12 @@ static IrValue *expand_nan(const Call *call)
 
 /* ---- Arithmetic ---- */
 
-/* Not GLSL's Fma, which need not keep NaN, infinity and the sign of zero. */
+/* One instruction, which a device may fuse or not. A sum and a product that it may fuse it may also reassociate. */
 static IrValue *expand_mad(const Call *call)
 {
-    Call fusable = *call;
-    fusable.flags |= IR_CONTRACT;
-    IrValue *product = arithmetic(&fusable, SpvOpFMul, call->arguments[0], call->arguments[1]);
-    return arithmetic(&fusable, SpvOpFAdd, product, call->arguments[2]);
+    IrValue *result = ir_build(call->b, IR_GLSL(Fma), call->arguments[0]->type, call->arguments, 3);
+    result->flags = call->flags;
+    return result;
 }
 
 static IrValue *expand_fma(const Call *call)
@@ -296,7 +295,7 @@ static IrValue *expand_pair(const Call *call)
     if (builtin_of(call->number)->stores_int)
         second = IR_BUILD(b, SpvOpConvertFToS, ir_type_like(b->module, call->type, ir_type_int(b->module, 32)), second);
     else if (float_is_half(call->type))
-        second = maths_round_to_half(call->maths, second, IR_ROUND_EVEN);
+        second = maths_round_to_half(call->maths, second, IR_ROUND_DEFAULT);
     ir_build_store(b, call->pointer, second, second->type->align);
     return results[0];
 }
@@ -443,7 +442,8 @@ static IrValue *lower_builtin(Maths *maths, IrValue *inst, IrOp op)
         call.arguments[i] = promoted ? float_build_promote(call.b, ir_operand(inst, i)) : ir_operand(inst, i);
     if (!promoted || !float_is_half(inst->type))
         return evaluate(&call, inst->type);
-    return maths_round_to_half(maths, evaluate(&call, float_type_like(maths->module, inst->type, 32)), IR_ROUND_EVEN);
+    return maths_round_to_half(maths, evaluate(&call, float_type_like(maths->module, inst->type, 32)),
+                               IR_ROUND_DEFAULT);
 }
 
 /* ---- Core instructions ---- */

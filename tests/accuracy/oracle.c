@@ -76,9 +76,10 @@ static double error_of(Judge *judge, mpfr_srcptr truth, double result, bool may_
 
     double rounded = format_round(format, truth, function->rounding);
     double least_normal = ldexp(2, -format->max_exponent);
-    if (may_flush && result == 0 && fabs(rounded) <= least_normal)
+    bool is_zero = result == 0 || (function->selects && format_is_denormal(format, result));
+    if (may_flush && is_zero && fabs(rounded) <= least_normal)
         return 0;
-    if (rounded == 0 && result == 0 && signbit(rounded) != signbit(result) && !function->any_zero)
+    if (rounded == 0 && result == 0 && signbit(rounded) != signbit(result) && !function->selects)
         return INFINITY;
     if (function->bound == EXACT || !mpfr_regular_p(truth) || (isinf(rounded) && isinf(result)))
         return result == rounded ? 0 : INFINITY;
@@ -147,7 +148,7 @@ static int judge_results(const Function *function, const Format *format, size_t 
         Results results = { (int64_t)record[0], format_decode(format, record[1]), format_decode(format, record[2]) };
         ask(&judge, &arguments);
         double error = error_of_all(&judge, &results, false);
-        if (error > worst && (!function->keeps_denormals || format == &format_half)) {
+        if (error > fmin(worst, function->bound) && (!function->keeps_denormals || format == &format_half)) {
             double excused = error_if_flushed(&judge, &arguments, &results);
             flushes += error > function->bound && excused <= function->bound;
             error = fmin(error, excused);

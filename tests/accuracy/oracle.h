@@ -78,7 +78,7 @@ struct Function {
     mpfr_rnd_t rounding;
     int integer_bits; /* of a conversion's integer */
     bool is_unsigned;
-    bool any_zero;        /* either zero will do */
+    bool selects;         /* either of two arguments that compare equal will do */
     bool keeps_denormals; /* whatever the device does */
 };
 

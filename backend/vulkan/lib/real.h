@@ -1,7 +1,7 @@
 /* The float type that the library is being compiled for, its fields, and what the library may ask of a device.
  *
  * Within the library `/` and OpenCL's builtins are the device's own instructions, with Vulkan's guarantees only:
- *   + - *                 rounded to nearest, and never fused or reordered; mad() may be either
+ *   + - *                 rounded to nearest, and never fused or reordered; mad() may be fused
  *   /                     2.5 ulp, for a divisor between 2^-126 and 2^126
  *   sqrt, rsqrt           about 5 ulp and 2 ulp, for a positive argument
  *   fabs, floor, rint...  exact, but for the sign of zero, infinity and NaN

@@ -1,11 +1,15 @@
 // Only native_ functions and the fast-math options get GLSL's weaker instructions.
-//! targets vulkan
+//! targets vulkan1.1
+//! modes default
 //! run approximate  float[16]  0.5  -2  3
 //! expect out 0.4794255, 0.8775826, 0.5463025, 1.6487213, 1.4142136, 3.1622777, -0.6931472, -1, -0.30103, 0.125,
 //!   1.4142136, 0.7071068, -8, 2.0615528, 0.2425356, 2 abs=0.001
 //! case exact
 //! options -DNAMED(name)=name
-//! lacks OpExtInst \S+ \S+ (Sin|Cos|Tan|Exp2?|Log2?|Pow|Fma|Length)\b
+//! lacks OpExtInst \S+ \S+ (Sin|Cos|Tan|Exp2?|Log2?|Pow|Length)\b
+//! case no-wide-types
+//! options -DNAMED(name)=name
+//! targets vulkan1.3+all
 //! lacks OpCapability (Int64|Float64)
 //! case half
 //! options -DNAMED(name)=half_##name

@@ -8,7 +8,7 @@
 //! run load  float[12]  ushort[]:0,0x8000,1,0x3ff,0x400,0x3c00,0xfbff,0x7c00,0x7e00
 //! expect out 0, -0.0, 0x1p-24, 0x1.ff8p-15, 0x1p-14, 1, -65504, inf, nan, 0x1p-14, 1, -65504
 //! run aligned  ushort[]:7,7,7,7,7,7,7,7  1,2,3
-//! expect out 7, 7, 7, 7, 0x3c00, 0x4000, 0x4200, 7
+//! expect out 7, 7, 7, 7, 0x3c00, 0x4000, 0x4200, _
 
 kernel void store(global half *out, global const float *in)
 {

@@ -1,0 +1,21 @@
+// A driver may fuse a product with the sum in its own expression, but may not reorder or drop anything.
+//! case sums
+//! run sums  float[3]  0.25  1e-10
+//! expect out 0, 0, 0x1p-24
+//! case times-zero
+//! run times_zero  float[2]  inf  -1
+//! expect out nan, -0.0
+
+kernel void sums(global float *out, float quarter, float tiny)
+{
+    out[0] = (quarter * 2 + 0x1p24f) * 2 - 0x1p25f;
+    out[1] = (tiny + 1) - 1;
+    float factor = 1 + quarter * 0x1p-10f;
+    out[2] = fma(factor, factor, -1 - 0x1p-11f);
+}
+
+kernel void times_zero(global float *out, float infinity, float negative)
+{
+    out[0] = infinity * 0 + negative;
+    out[1] = negative * 0;
+}
