@@ -2,7 +2,9 @@
 //! case sums
 //! run sums  float[3]  0.25  1e-10
 //! expect out 0, 0, 0x1p-24
+// Only with SignedZeroInfNanPreserve, which bare Vulkan 1.1 cannot ask for.
 //! case times-zero
+//! targets opencl vulkan-all
 //! run times_zero  float[2]  inf  -1
 //! expect out nan, -0.0
 
