@@ -1,5 +1,4 @@
 /* kiln compile: plans the variants, builds them, and writes all the outputs or none. */
-#include <malloc.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/resource.h>
@@ -8,11 +7,12 @@
 #include "driver/compile/c_source.h"
 #include "driver/compile/depfile.h"
 #include "driver/compile/flatten.h"
+#include "driver/compile/heap.h"
 #include "driver/compile/names.h"
 #include "driver/compile/pack.h"
 #include "driver/compile/signals.h"
 
-enum { MOST_OUTPUTS = 4, HEAP_STEP = 16 << 20 };
+enum { MOST_OUTPUTS = 4 };
 
 /* ---- The main output ---- */
 
@@ -175,9 +175,7 @@ static Status take_spirv(Arena *arena, const Request *request)
 
 static Status run_compile(Arena *arena, const CommandLine *line)
 {
-    /* A short-lived process gains nothing by asking the system for memory in small steps, or by giving it back. */
-    mallopt(M_TOP_PAD, HEAP_STEP);
-    mallopt(M_MMAP_THRESHOLD, HEAP_STEP);
+    heap_tune();
     signals_install();
     Request request;
     Status status = request_parse(arena, line, &request);

@@ -39,6 +39,8 @@ libcompile_a_SOURCES = \
 	driver/compile/flatten.h \
 	driver/compile/frontend.c \
 	driver/compile/frontend.h \
+	driver/compile/heap.c \
+	driver/compile/heap.h \
 	driver/compile/jobs.c \
 	driver/compile/jobs.h \
 	driver/compile/lexer.c \

@@ -15,6 +15,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "driver/compile/heap.h"
 #include "driver/compile/signals.h"
 #include "driver/file.h"
 #include "driver/words.h"
@@ -151,6 +152,7 @@ static void *work(void *argument)
 {
     Worker *worker = argument;
     signals_set_stack(worker->signal_stack);
+    heap_tune_thread();
     for (bool more = true; more;) {
         char token = 0;
         if (worker->needs_token && !take_token(worker->batch, &token))

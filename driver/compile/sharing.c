@@ -62,7 +62,7 @@ static const Footprint footprints[] = {
     { "cl_ext_image_raw10_raw12 __opencl_c_ext_image_raw10_raw12", "CLK_UNSIGNED_INT_RAW*", MAY_DIFFER },
     { "__opencl_c_pipes",
       "pipe read_pipe write_pipe reserve_* commit_* get_pipe_* is_valid_reserve_id work_group_reserve_* "
-      "work_group_commit_* sub_group_*",
+      "work_group_commit_* sub_group_* CLK_NULL_RESERVE_ID __spirv_ConstantNull*",
       MAY_DIFFER },
     { "cl_khr_int64_*",
       "atom_* atomic_long atomic_ulong atomic_double atomic_intptr_t atomic_uintptr_t atomic_size_t atomic_ptrdiff_t "

@@ -26,6 +26,8 @@ static Headers preprocess(Arena *arena, const Request *request, const char *spec
     }
     for (char *rest = arena_strdup(arena, result.output.data); rest;) {
         char *line = strsep(&rest, "\n");
+        while (rest && *line && *line != '#' && !strpbrk(line, ";{}")) /* the declaration goes on */
+            line = arena_printf(arena, "%s %s", line, strsep(&rest, "\n"));
         VEC_PUSH(arena, &headers.lines, line);
         *map_slot_bytes(arena, &headers.present, line, strlen(line)) = line;
     }

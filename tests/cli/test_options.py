@@ -98,7 +98,7 @@ class Inputs(CliTest):
 
     def test_bitcode_of_a_newer_llvm(self) -> None:
         self.execute(self.real_clang(), "--target=spir64", "-c", "-emit-llvm", "k.cl", "-o", "k.bc")
-        first_digit, nine = 162, 61  # the bit at which it stands in "LLVM22", and char6 for "9"
+        first_digit, nine = 158, 61  # the bit at which it stands in "LLVM22", and char6 for "9"
         bits = int.from_bytes(self.read("k.bc"), "little") & ~(63 << first_digit) | nine << first_digit
         self.write("new.bc", bits.to_bytes(len(self.read("k.bc")), "little"))
         self.refuses(1, r"LLVM 9\d is too new", "new.bc")

@@ -174,7 +174,7 @@ class Sharing(CliTest):
             ("static float4 idle(image2d_t i, sampler_t s) { return read_imagef(i, s, (float2)0, 1.0f); }",
              "vulkan1.3+all", "opencl3.0+all"),
             (kernel("sqrt(4)"), "opencl3.0+cl_khr_fp64", "opencl3.0"),
-            (kernel("M_PI"), "opencl3.0", "opencl3.0+cl_khr_fp64"),
+            (kernel("1", "static double2 idle(double2 x) { return x; }"), "opencl3.0", "opencl3.0+cl_khr_fp64"),
             (kernel("1", "#if __OPENCL_VERSION__ < 300\n#error\n#endif"), "opencl1.2", "opencl3.0"),
         ]:
             with self.subTest(source):

@@ -1,0 +1,28 @@
+/* Asks glibc to grow its heaps in large steps, and Linux to back them with huge pages. These are hints: where they are
+ * refused, only speed differs. */
+#include "driver/compile/heap.h"
+
+#include <malloc.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+
+enum { HUGE_PAGE = 2 << 20, STEP = 16 * HUGE_PAGE };
+
+void heap_tune(void)
+{
+    mallopt(M_TOP_PAD, STEP);
+    mallopt(M_TRIM_THRESHOLD, 4 * STEP);
+    mallopt(M_MMAP_THRESHOLD, STEP);
+    (void)setenv("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=8388608", 0);
+}
+
+/* Each thread has a heap of its own. A block that is freed at once shows where that will grow. */
+void heap_tune_thread(void)
+{
+    size_t size = STEP - HUGE_PAGE;
+    char *block = malloc(size);
+    if (block)
+        (void)madvise(block + -(uintptr_t)block % HUGE_PAGE, size - HUGE_PAGE, MADV_HUGEPAGE);
+    free(block);
+}
