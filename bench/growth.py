@@ -69,7 +69,7 @@ def measure(kiln: Path, shape: Shape, size: int, target: str, scratch: Path) -> 
     report = log.read_text()
 
     def total(name: str, unit: str) -> float:
-        return sum(map(float, re.findall(rf"^\s*{name}\s+([\d.]+) {unit}", report, re.M)))
+        return sum(map(float, re.findall(rf"^\s*([\d.]+) {unit}\s+{name}$", report, re.M)))
 
     clang, validator = total("clang", "ms") / 1e3, total("validate", "ms") / 1e3
     return Shares(cost.cpu - clang - validator, clang, validator, total("memory", "kB") * 1024)

@@ -128,10 +128,10 @@ static void print_costs(const Build *build)
     struct rusage self, children;
     getrusage(RUSAGE_SELF, &self);
     getrusage(RUSAGE_CHILDREN, &children);
-    (void)fprintf(stderr, "%-20s %9.3f ms\n%-20s %9.3f ms\n%-20s %9.3f ms\n%-20s %9ld kB\n", "clang",
-                  milliseconds(children.ru_utime) + milliseconds(children.ru_stime), "validate",
-                  1e3 * (double)build->validation_time / CLOCKS_PER_SEC, "all-but-clang",
-                  milliseconds(self.ru_utime) + milliseconds(self.ru_stime), "memory", self.ru_maxrss);
+    (void)fprintf(stderr, "%9.3f ms  clang\n%9.3f ms  validate\n%9.3f ms  all-but-clang\n%9ld kB  memory\n",
+                  milliseconds(children.ru_utime) + milliseconds(children.ru_stime),
+                  1e3 * (double)build->validation_time / CLOCKS_PER_SEC,
+                  milliseconds(self.ru_utime) + milliseconds(self.ru_stime), self.ru_maxrss);
 }
 
 static Status compile(Arena *arena, const Request *request, const Jobs *jobs)

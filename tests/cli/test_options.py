@@ -153,7 +153,7 @@ class BuildOptions(CliTest):
 
     def test_looking_inside(self) -> None:
         self.assertRegex(self.kiln(*MODULE, "--dump-after", "promote", "--verify-each", "k.cl"), "(?s)promote.*Store")
-        self.assertRegex(self.kiln(*MODULE, "--time-passes", "k.cl"), r"(?s)simplify +[\d.]+ ms.*validate +[\d.]+ ms")
+        self.assertRegex(self.kiln(*MODULE, "--time-passes", "k.cl"), r"(?s)\d ms  simplify.*\d ms  validate")
 
 
 class EmbeddingInC(CliTest):

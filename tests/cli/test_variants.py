@@ -136,6 +136,25 @@ class Auto(CliTest):
         self.assertNotIn("same", said)
 
 
+class Profiles(CliTest):
+    def test_a_device_gets_the_variant_of_its_profile(self) -> None:
+        self.write("k.cl", testing("cl_khr_fp64", "cl_khr_mipmap_image_writes"))
+        for api in ("opencl", "vulkan"):
+            with self.subTest(api):
+                self.use_any_driver(api)
+                self.write("device.json", self.output("devices", "--json", "--device", f"{api}:0"))
+                self.kiln("--profile", "device.json", "k.cl")
+                self.assertRegex(self.targets()[0], rf"^{api}.*\+(cl_khr_fp64|shaderFloat64)")
+                self.assertIn("4097", self.output("run", "k.kfb", "k", "--device", f"{api}:0", "int[1]"))
+
+    def test_a_device_without_spirv(self) -> None:
+        self.use_driver("pocl3")
+        self.write("device.json", self.output("devices", "--json", "--device", "opencl"))
+        self.refuses(1, "takes no SPIR-V; --embed-source", "--profile", "device.json", "k.cl")
+        self.kiln("--profile", "device.json", "--embed-source", "k.cl")
+        self.kiln("select", "k.kfb", "--profile", "device.json")
+
+
 class Sharing(CliTest):
     def clang_runs(self, *options: str) -> int:
         return self.kiln("-v", *options, "k.cl").count(" -cc1 ")
