@@ -58,7 +58,8 @@ static unsigned check_lines(const Request *request, const Headers *with, const H
 int main(void)
 {
     Arena arena = { 0 };
-    const char *words[] = { "-cl-std=CL3.0", "-include", "opencl-c.h", "-Xclang", "-dD", "-Xclang", "-P", "-E", "/dev/null" };
+    const char *words[] = { "-cl-std=CL3.0", "-include", "opencl-c.h", "-Xclang",  "-dD",
+                            "-Xclang",       "-P",       "-E",         "/dev/null" };
     CommandLine line = { 0 };
     Request request;
     if (!options_parse(&arena, request_options, &(Words){ words, COUNT_OF(words) }, &line))
@@ -72,7 +73,8 @@ int main(void)
         if (!target_all_includes(TARGET_OPENCL, &feature_table[row]))
             continue;
         Arena scratch = { 0 };
-        Headers less = preprocess(&scratch, &request, arena_printf(&scratch, "opencl3.0+all-%s", feature_table[row].name));
+        Headers less =
+            preprocess(&scratch, &request, arena_printf(&scratch, "opencl3.0+all-%s", feature_table[row].name));
         missed += check_lines(&request, &all, &less, &checked);
         arena_release(&scratch);
     }

@@ -101,7 +101,8 @@ class Examples(CliTest):
         self.copy("cmake")
         self.write("inc/n.h", "#define N 1")
         self.write("other.cl", kernel("N", "#include <n.h>"))
-        self.write("CMakeLists.txt", self.read("CMakeLists.txt") + b"kiln_add_bundle(other SOURCES other.cl OPTIONS -Iinc)")
+        second = b"kiln_add_bundle(other SOURCES other.cl OPTIONS -Iinc)"
+        self.write("CMakeLists.txt", self.read("CMakeLists.txt") + second)
         self.build("cmake", "-B", "out", "-G", "Unix Makefiles")
         self.build("make", "-j2", cwd="out")
         self.assertEqual(self.rebuilt_after(None, "out/*", cwd="out"), [])

@@ -50,9 +50,9 @@ class Usage(CliTest):
 class Inputs(CliTest):
     def test_ordinary_files_give_the_same_module(self) -> None:
         self.kiln(*MODULE, "k.cl")
-        text = kernel()
-        for name, content in [("bom.cl", "\ufeff" + text), ("crlf.cl", text.replace("\n", "\r\n")),
-                              ("latin.cl", b"/* caf\xe9 */" + text.encode()), ("a b/ü $x'.cl", text), ("-k.cl", text)]:
+        text = kernel().encode()
+        for name, content in [("bom.cl", b"\xef\xbb\xbf" + text), ("crlf.cl", text.replace(b"\n", b"\r\n")),
+                              ("latin.cl", b"/* caf\xe9 */" + text), ("a b/ü $x'.cl", text), ("-k.cl", text)]:
             with self.subTest(name):
                 self.write(name, content)
                 self.kiln(*MODULE, "-o", "same.spv", "--", name)

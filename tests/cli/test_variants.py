@@ -160,12 +160,13 @@ class Sharing(CliTest):
         return self.kiln("-v", *options, "k.cl").count(" -cc1 ")
 
     def test_one_run_of_clang_serves_targets_that_the_source_cannot_tell_apart(self) -> None:
-        self.write("k.cl", "kernel void k(global float4 *o, read_only image2d_t i) { *o = 0.5f * read_imagef(i, (int2)0); }")
+        self.write("k.cl", "kernel void k(global float4 *o, image2d_t i) { *o = 0.5f * read_imagef(i, (int2)0); }")
         self.assertEqual(self.clang_runs(*target_options(*FOUR)), 1)
         self.write("k.cl", kernel("out[1] * 0.1"))
         self.assertEqual(self.clang_runs(*target_options(*FOUR)), 2)
 
     def test_each_variant_equals_its_target_built_alone(self) -> None:
+        choose = "\n#define N 1\n#else\n#define N 2\n#endif"
         paste = "#define JOIN(a, b) a %:%: b"
         self.write("wide.h", "#define TENTH 0.1")
         for source, *options in [
@@ -174,11 +175,11 @@ class Sharing(CliTest):
             (kernel("out[1] * TENTH"), "-DTENTH=0x1.999999999999ap-4"),
             (kernel("out[1] * JOIN(1, e1)", paste),),
             (kernel("sizeof(__builtin_huge_val())"),),
-            (kernel("N", f"{paste}\n#if JOIN(cl_khr_mip, map_image)\n#define N 1\n#else\n#define N 2\n#endif"),),
-            (kernel("N", "#if cl_khr_f\\ \r\np64\n#define N 1\n#else\n#define N 2\n#endif"),),
-            (kernel("N", "#if cl_khr_f??/\np64\n#define N 1\n#else\n#define N 2\n#endif"),),
-            (kernel("N", "#warning /*\n#if cl_khr_fp64\n#define N 1\n#else\n#define N 2\n#endif\n// */"),),
-            (kernel("N", 'constant char s[] = R"("/*)";\n#if cl_khr_fp64\n#define N 1\n#else\n#define N 2\n#endif // */'),
+            (kernel("N", f"{paste}\n#if JOIN(cl_khr_mip, map_image){choose}"),),
+            (kernel("N", f"#if cl_khr_f\\ \r\np64{choose}"),),
+            (kernel("N", f"#if cl_khr_f??/\np64{choose}"),),
+            (kernel("N", f"#warning /*\n#if cl_khr_fp64{choose}\n// */"),),
+            (kernel("N", f'constant char s[] = R"("/*)";\n#if cl_khr_fp64{choose} // */'),
              "-cl-std=CLC++2021"),
         ]:
             with self.subTest(source):
@@ -201,7 +202,8 @@ class Sharing(CliTest):
                 self.assertIn(f"only for {failing}\n", self.kiln(*target_options(other, failing), "k.cl", status=1))
 
     def test_bundles_do_not_depend_on_folder_jobs_or_locale(self) -> None:
-        source = '#include "n.h"\n' + testing("cl_khr_fp16", "cl_khr_fp64") + "kernel void f(global float *x) { *x /= N; }"
+        source = '#include "n.h"\n' + testing("cl_khr_fp16", "cl_khr_fp64")
+        source += "kernel void f(global float *x) { *x /= N; }"
         for folder in ("a", "b/deeper"):
             self.write(f"{folder}/k.cl", source)
             self.write(f"{folder}/n.h", "#define N 1.5f")
@@ -243,7 +245,8 @@ class EmbeddedSource(CliTest):
         self.write("half.h", "\ufeff#define PART 3000\r\n")
         self.write("single.h", "#define PART \\\n 4000 // no newline")
         self.write("first.h", "#define FIRST 50000")
-        self.write("k.cl", kernel("ONCE + GUARDED + PART + FIRST + TWICE(300000) + 1000000 * __LINE__", """#ifdef cl_khr_fp16
+        total = "ONCE + GUARDED + PART + FIRST + TWICE(300000) + 1000000 * __LINE__"
+        self.write("k.cl", kernel(total, """#ifdef cl_khr_fp16
 #include "half.h"
 #include <once.h>
 #else
