@@ -17,6 +17,10 @@ from testfile import MODES, Build, expand_targets, read_cases
 LLVM_LEVELS = {"default": "-O2", "O0": "-O0", "O3": "-O3"}
 
 
+def usable(drivers: list[Driver], build: Build) -> list[Driver]:
+    return [driver for driver in drivers if build.serves(driver.api) and driver.manifest and driver.takes_spirv]
+
+
 class LlvmRun(CaseRun):
     """The same checks on a module from LLVM's own SPIR-V backend. `kiln bundle` validates it."""
 
@@ -63,8 +67,11 @@ class Worker:
 
         return reduce(lines, still_fails)
 
-    def report(self, seed: int, lines: list[str], build: Build, driver: Driver, failure: str) -> None:
-        self.suite.record("failed", f"seed {seed} [{build}] on {driver.name}", failure)
+    def report(self, seed: int, lines: list[str], run: CaseRun, build: Build, driver: Driver, failure: str) -> None:
+        """Another driver's verdict on the same module hints at who is at fault."""
+        opinions = [f", {'fails' if self.failure_of(run, build, other) else 'passes'} on {other.name}"
+                    for other in usable(self.suite.all_drivers, build) if other != driver]
+        self.suite.record("failed", f"seed {seed} [{build}] on {driver.name}{''.join(opinions)}", failure)
         if self.settings.keep:
             self.settings.keep.mkdir(parents=True, exist_ok=True)
             lines = self.shrink(seed, lines, build, driver, failure) if self.settings.reduce else lines
@@ -79,7 +86,7 @@ class Worker:
                 for seed in seeds:
                     self.suite.record("passed", f"seed {seed} [{build}] on {driver.name}")
             elif len(seeds) == 1:
-                self.report(seeds[0], kernels[seeds[0]], build, driver, failure)
+                self.report(seeds[0], kernels[seeds[0]], run, build, driver, failure)
             else:
                 failed_before = self.suite.counts["failed"]
                 for half in seeds[:len(seeds) // 2], seeds[len(seeds) // 2:]:
@@ -95,7 +102,7 @@ def plan_runs(suite: Suite) -> list[tuple[Build, Driver]]:
     targets = settings.target or expand_targets(["opencl"] if settings.llvm else ["opencl", "vulkan"])
     runs = []
     for build in (Build((target,), mode) for mode in settings.mode or MODES for target in targets):
-        drivers = [d for d in suite.drivers if build.serves(d.api) and d.manifest and d.takes_spirv]
+        drivers = usable(suite.drivers, build)
         runs += [(build, driver) for driver in (drivers if settings.driver or settings.full else drivers[:1])]
         if not drivers and not settings.driver:
             reason = missing(f"no driver is installed for {build.targets[0]}")

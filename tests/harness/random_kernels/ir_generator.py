@@ -5,7 +5,7 @@ Each step is one line, so that any of them can be deleted alone."""
 
 from dataclasses import dataclass, replace
 
-from .datatypes import round_up
+from .datatypes import WIDTHS, round_up
 from .expressions import POOL_SIZE, Dice
 from .generator import kernel_name
 
@@ -30,6 +30,11 @@ class Shape:
     @property
     def total(self) -> int:
         return self.bits * max(self.lanes, 1)
+
+    @property
+    def loadable(self) -> bool:
+        """LLVM 22 for x86-64 loads some vectors wrongly when their lanes cross bytes, such as <12 x i20>."""
+        return not self.lanes or self.bits == 1 or self.bits % 8 == 0
 
 
 @dataclass(frozen=True)
@@ -101,13 +106,14 @@ class Kernel:
         return f"ptr addrspace(1) {self.emit(f'getelementptr i8, ptr addrspace(1) %mine, i64 {offset}')}, align {align}"
 
     def operand(self, shape: Shape) -> Value:
-        if self.dice.chance(0.15):
+        # The host also folds some constant vectors of odd integers wrongly.
+        if self.dice.chance(0.15) and (not shape.lanes or shape.bits in WIDTHS):
             return self.constant(shape, [self.dice.value(shape.bits) for _ in range(max(shape.lanes, 1))])
         if self.dice.chance(0.3):
             source, whole = self.dice.choice(self.values), Shape(shape.total)
             return self.cast(self.cast(self.cast(source, Shape(source.shape.total)), whole, True), shape)
         # Bits past the last whole byte may be loaded only as they were stored.
-        stored = shape if shape.total % 8 == 0 else Shape(round_up(shape.total, 8))
+        stored = shape if shape.total % 8 == 0 and shape.loadable else Shape(round_up(shape.total, 8))
         value = self.make(stored, f"load {stored}, {self.address(stored.total // 8)}")
         value = value if stored == shape else self.cast(self.cast(value, Shape(shape.total)), shape)
         if self.dice.chance(0.3):
@@ -204,8 +210,9 @@ class Kernel:
         if shape.total % 8 == 0:
             self.line.append(f"store {value}, {self.address(shape.total // 8)}")
             return value
-        self.line.append(f"store volatile {value}, ptr %spill, align 16")
-        return self.make(shape, f"load volatile {shape}, ptr %spill, align 16")
+        loaded = shape if shape.loadable else Shape(shape.total)
+        self.line.append(f"store volatile {self.cast(value, loaded)}, ptr %spill, align 16")
+        return self.cast(self.make(loaded, f"load volatile {loaded}, ptr %spill, align 16"), shape)
 
     def begin_block(self) -> str:
         label = self.name()
@@ -214,7 +221,7 @@ class Kernel:
 
     def aggregate(self, shape: Shape) -> Value:
         """A struct goes through a function, memory and a loop."""
-        other = self.shape(0)
+        shape, other = shape if shape.loadable else Shape(shape.bits), self.shape(0)
         record, helper = f"{{{other}, [2 x {shape}]}}", f"@helper{self.seed}_{self.name()}"
         self.helpers.append(
             f"define internal spir_func {record} {helper}({record} %old, {shape} %step) noinline {{"
