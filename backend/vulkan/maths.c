@@ -61,6 +61,12 @@ static bool is_approximate(const Call *call)
     return call->flags & IR_APPROXIMATE && float_format(call->type).bits <= 32;
 }
 
+static bool is_ordinary(const Call *call)
+{
+    const uint32_t no_special_values = IR_NOT_NAN | IR_NOT_INF | IR_NO_SIGNED_ZERO;
+    return (call->flags & no_special_values) == no_special_values;
+}
+
 static IrValue *call_library(const Call *call, const char *name)
 {
     return maths_call(call->maths, maths_function(call->maths, name, call->type), call->arguments);
@@ -75,6 +81,8 @@ static const char *builtin_name(const Call *call)
 
 static IrValue *expand_fabs(const Call *call)
 {
+    if (is_ordinary(call))
+        return ir_build_unary(call->b, IR_GLSL(FAbs), call->arguments[0]);
     return ir_build_bitcast(call->b, float_build_magnitude_bits(call->b, call->arguments[0]), call->type);
 }
 
@@ -181,7 +189,7 @@ static IrValue *expand_smoothstep(const Call *call)
     return arithmetic(call, SpvOpFMul, arithmetic(call, SpvOpFMul, t, t), slope);
 }
 
-/* ---- Approximations that GLSL has no one instruction for ---- */
+/* ---- Functions with a shorter way in some cases ---- */
 
 static IrValue *expand_exp10(const Call *call)
 {
@@ -201,7 +209,17 @@ static IrValue *expand_log10(const Call *call)
 
 static IrValue *expand_pow(const Call *call)
 {
+    if (call->arguments[1] == constant(call, 2))
+        return arithmetic(call, SpvOpFMul, call->arguments[0], call->arguments[0]);
     return call_library(call, is_approximate(call) ? "relaxed_pow" : "pow");
+}
+
+static IrValue *expand_pown(const Call *call)
+{
+    uint64_t power;
+    if (ir_match_int(call->arguments[1], &power) && power == 2)
+        return arithmetic(call, SpvOpFMul, call->arguments[0], call->arguments[0]);
+    return call_library(call, "pown");
 }
 
 /* ---- Geometry ---- */
@@ -317,7 +335,6 @@ static const Builtin builtins[OpenCLstd_Fast_normalize + 1] = {
     [OpenCLstd_Floor] = { .device = IR_GLSL(Floor), .leeway = IF_ORDINARY },
     [OpenCLstd_Rint] = { .device = IR_GLSL(RoundEven), .leeway = IF_ORDINARY },
     [OpenCLstd_Trunc] = { .device = IR_GLSL(Trunc), .leeway = IF_ORDINARY },
-    [OpenCLstd_Fabs] = { .expand = expand_fabs, .device = IR_GLSL(FAbs), .leeway = IF_ORDINARY, .keeps_half = true },
 
     [OpenCLstd_Acos] = { APPROXIMATED_BY(Acos) },
     [OpenCLstd_Asin] = { APPROXIMATED_BY(Asin) },
@@ -336,6 +353,7 @@ static const Builtin builtins[OpenCLstd_Fast_normalize + 1] = {
     [OpenCLstd_Distance] = { .expand = expand_length, APPROXIMATED_BY(Distance) },
 
     [OpenCLstd_Copysign] = { .expand = expand_copysign, .keeps_half = true },
+    [OpenCLstd_Fabs] = { .expand = expand_fabs, .keeps_half = true },
     [OpenCLstd_Mad] = { .expand = expand_mad, .keeps_half = true },
     [OpenCLstd_Mix] = { .expand = expand_mix, .keeps_half = true },
     [OpenCLstd_Step] = { .expand = expand_step, .keeps_half = true },
@@ -347,6 +365,7 @@ static const Builtin builtins[OpenCLstd_Fast_normalize + 1] = {
     [OpenCLstd_Nan] = { .expand = expand_nan },
     [OpenCLstd_Normalize] = { .expand = expand_normalize },
     [OpenCLstd_Pow] = { .expand = expand_pow },
+    [OpenCLstd_Pown] = { .expand = expand_pown },
     [OpenCLstd_Radians] = { .expand = expand_radians },
     [OpenCLstd_Smoothstep] = { .expand = expand_smoothstep },
 
@@ -399,13 +418,11 @@ static const Builtin *builtin_of(uint32_t number)
 
 static bool device_will_do(const Call *call, Leeway leeway)
 {
-    const uint32_t ordinary = IR_NOT_NAN | IR_NOT_INF | IR_NO_SIGNED_ZERO;
     switch (leeway) {
     case ALWAYS:
         return true;
     case IF_ORDINARY:
-        /* The library's fabs may be LLVM's, made from copysign. */
-        return (call->flags & ordinary) == ordinary || (call->maths->in_library && call->number != OpenCLstd_Fabs);
+        return is_ordinary(call) || call->maths->in_library;
     case IF_APPROXIMATE:
         return is_approximate(call) || call->maths->in_library;
     default:

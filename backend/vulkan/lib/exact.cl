@@ -30,8 +30,8 @@ real EXPORT(rint)(real x)
 
 real EXPORT(round)(real x)
 {
-    real whole = floor(fabs(x));
-    return integer_result(x, fabs(x) - whole >= 0.5 ? whole + 1 : whole);
+    real whole = floor(magnitude(x));
+    return integer_result(x, magnitude(x) - whole >= 0.5 ? whole + 1 : whole);
 }
 
 real2 EXPORT(modf)(real x)

@@ -21,14 +21,14 @@ INLINE real limit_magnitude(real x, real limit)
 INLINE real expm1_reduced(real high, real low)
 {
     real x = high + low;
-    return high + (x * x * POLYNOMIAL(x, EXP_TAIL) + low);
+    return high + mad(x * x, POLYNOMIAL(x, EXP_TAIL), low);
 }
 
 /* Of high + low, for a `high` within EXPONENT_LIMIT. A `low` of -0.0 costs nothing. */
 INLINE Exponential exponential(real high, real low)
 {
     real n = rint(high * LOG2_E);
-    return (Exponential){ expm1_reduced(high - n * LN2_HIGH, low - n * LN2_LOW), (int)n };
+    return (Exponential){ expm1_reduced(mad(n, -LN2_HIGH, high), low - n * LN2_LOW), (int)n };
 }
 
 INLINE real exponential_value(Exponential e)
@@ -61,7 +61,7 @@ real EXPORT(exp10)(real x)
 {
     real limited = limit_magnitude(x, 0.4 * EXPONENT_LIMIT);
     real n = rint(limited * 3.32192809488736234787);
-    real rest = limited - n * LOG10_2_HIGH;
+    real rest = mad(n, -LOG10_2_HIGH, limited);
     /* The parts of log 10 are 2 and the remainder. */
     real low = rest * 0.30258509299404568402 - n * (LOG10_2_LOW * 2.30258509299404568402);
     real result = exponential_value((Exponential){ expm1_reduced(2 * rest, low), (int)n });
@@ -103,12 +103,12 @@ INLINE real log_shortfall(real fraction)
 {
     real s = fraction / (2 + fraction);
     real z = s * s;
-    return s * (fraction - z * POLYNOMIAL(z, LOG_TAIL));
+    return s * mad(-z, POLYNOMIAL(z, LOG_TAIL), fraction);
 }
 
 INLINE real log_centred(Centred c, real correction)
 {
-    return c.exponent * LN2_HIGH + (c.fraction - (log_shortfall(c.fraction) - mad(c.exponent, LN2_LOW, correction)));
+    return mad(c.exponent, LN2_HIGH, c.fraction - (log_shortfall(c.fraction) - mad(c.exponent, LN2_LOW, correction)));
 }
 
 INLINE real log_result(real x, real logarithm)

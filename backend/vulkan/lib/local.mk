@@ -12,9 +12,10 @@ library_sources = \
 	backend/vulkan/lib/wide.h
 
 # The optimiser must keep to what the source says: no fusing, no tables, no vectors, no float instruction in place of a
-# test of bits, and no assumption about denormals.
+# test of bits, and no assumption about denormals. Short branches are worth flattening, since lanes run in step.
 library_compile = $(CLANG) -target spir64 -cl-std=CL1.2 -c -emit-llvm -O2 -Wall -Wextra -ffp-contract=off \
 	-fno-jump-tables -fno-vectorize -fno-slp-vectorize -fno-unroll-loops -mllvm -disable-vector-combine \
+	-mllvm -phi-node-folding-threshold=12 -mllvm -two-entry-phi-node-folding-threshold=12 \
 	-Xclang -no-implicit-float -fdenormal-fp-math=dynamic -fno-ident $(srcdir)/backend/vulkan/lib/library.cl
 
 nodist_libbackend_a_SOURCES += backend/vulkan/lib/bitcode.c

@@ -4,7 +4,7 @@
  *   + - *                 rounded to nearest, and never fused or reordered; mad() may be fused
  *   /                     2.5 ulp, for a divisor between 2^-126 and 2^126
  *   sqrt, rsqrt           about 5 ulp and 2 ulp, for a positive argument
- *   fabs, floor, rint...  exact, but for the sign of zero, infinity and NaN
+ *   floor, rint, fmin...  exact, but for the sign of zero, infinity and NaN
  * Any of them may flush denormals, so special values are told by their bits. The functions with OpenCL's guarantees are
  * those named EXPORT(name). One with two results returns them as a vector. */
 #ifndef KILN_VULKAN_LIB_REAL_H
@@ -32,6 +32,20 @@ typedef ulong word;
 /* Small helpers vanish into their callers. Large ones stay functions, so that a module holds each once. */
 #define INLINE static inline __attribute__((always_inline))
 #define SHARED __attribute__((noinline))
+
+/* LLVM can turn a branch around one of its own intrinsics into a selection, but not one around a call. */
+#define floor(x) __builtin_elementwise_floor(x)
+#define rint(x) __builtin_elementwise_roundeven(x)
+#define min(x, y) __builtin_elementwise_min(x, y)
+#define max(x, y) __builtin_elementwise_max(x, y)
+#define clz(x) __builtin_clzg(x, BITS)
+#define mad(a, b, c) multiply_add(a, b, c)
+
+INLINE real multiply_add(real a, real b, real c)
+{
+#pragma OPENCL FP_CONTRACT ON
+    return a * b + c;
+}
 
 #define SIGN_BIT ((word)1 << (BITS - 1))
 #define HIDDEN_BIT ((word)1 << FRACTION_BITS)
@@ -145,7 +159,7 @@ typedef struct Parts {
 INLINE Parts take_apart(real x)
 {
     word bits = magnitude_bits(x);
-    int shift = max((int)clz(bits) - (BITS - 1 - FRACTION_BITS), 0);
+    int shift = max(clz(bits) - (BITS - 1 - FRACTION_BITS), 0);
     bits <<= shift;
     return (Parts){ (bits & (HIDDEN_BIT - 1)) | HIDDEN_BIT, (int)(bits >> FRACTION_BITS) - BIAS - shift };
 }

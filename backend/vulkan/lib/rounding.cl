@@ -39,7 +39,7 @@ INLINE word encode(Format format, Rounding rounding, bool negative, word signifi
 /* The real nearest to integer 2^exponent, for an integer below SIGN_BIT. */
 static SHARED real nearest(word integer, int exponent, real sign)
 {
-    int shift = (int)clz(integer | 1) - 1;
+    int shift = clz(integer | 1) - 1;
     word bits = encode(REAL_FORMAT, ROUND_EVEN, false, integer << shift, exponent + LEAD - shift);
     return times_sign(from_bits(integer == 0 ? 0 : bits), sign);
 }
@@ -126,7 +126,7 @@ static SHARED real fma_in_integers(real a, real b, real c)
     if ((sum.high | sum.low) == 0)
         return 0;
 
-    int excess = BITS + 1 - (int)clz(sum.high);
+    int excess = BITS + 1 - clz(sum.high);
     real sign = negate_if(product_leads ? product_sign : c, crossed_zero);
     return nearest(shift_right_sticky(sum, excess).low, exponent - (LEAD - 2) - BITS + excess, sign);
 }

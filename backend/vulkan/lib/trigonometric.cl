@@ -57,8 +57,8 @@ INLINE Angle reduce(real x)
     }
     /* Cody and Waite's method. Only the last product is rounded. */
     real n = rint(x * (2 * INVERSE_PI));
-    wide rest = ordered_sum(x - n * HALF_PI_1 - n * HALF_PI_2, n * -HALF_PI_3);
-    return (Angle){ ordered_sum(rest.x, rest.y - n * HALF_PI_4), (uint)n };
+    wide rest = ordered_sum(mad(n, -HALF_PI_2, mad(n, -HALF_PI_1, x)), n * -HALF_PI_3);
+    return (Angle){ ordered_sum(rest.x, mad(n, -HALF_PI_4, rest.y)), (uint)n };
 }
 
 /* The angle of x half turns, for a positive x; the result means nothing unless it is finite. */
@@ -73,7 +73,7 @@ INLINE Angle reduce_half_turns(real x)
 INLINE wide sine_near_zero(wide x)
 {
     real z = x.x * x.x;
-    return ordered_sum(x.x, x.x * z * POLYNOMIAL(z, SIN_TAIL) + x.y);
+    return ordered_sum(x.x, mad(x.x * z, POLYNOMIAL(z, SIN_TAIL), x.y));
 }
 
 INLINE wide cosine_near_zero(wide x)

@@ -24,7 +24,7 @@ INLINE real upper_half(real x)
 
 INLINE wide widen(real x)
 {
-    return (wide)(x, 0);
+    return (wide)(x, -0.0); /* adding this zero costs nothing */
 }
 
 /* The exact sum, if |large| >= |small| or large is zero. */
