@@ -7,6 +7,7 @@
 /* builtins/: calls to OpenCL C builtins and __spirv_ functions become instructions, as for an OpenCL device. */
 void builtins_resolve(IrModule *module);
 void builtins_resolve_function(IrFunction *function);
+void builtins_constructors(IrModule *module);
 
 /* opt/ */
 void opt_promote(IrModule *module);

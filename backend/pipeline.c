@@ -17,6 +17,7 @@ static const Pass shared_passes[] = {
     { "import", NULL },
     { "promote", opt_promote },
     { "builtins", builtins_resolve },
+    { "constructors", builtins_constructors },
     { "inline", opt_inline },
     { "promote", opt_promote },
     { "simplify", opt_simplify },

@@ -1,4 +1,4 @@
-/* Launches kernels through OpenCL 1.2's calls, which every driver has. */
+/* Launches kernels through OpenCL 1.2's calls, which every driver has, unless a kernel needs a later one. */
 #define CL_TARGET_OPENCL_VERSION 300
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #include <kiln/opencl.h>
@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "device/session.h"
+#include "fatbin/capabilities.h"
 #include "fatbin/error.h"
 #include "fatbin/opencl/build_log.h"
 
@@ -13,7 +14,7 @@ typedef struct OpenclSession {
     Session base;
     cl_device_id device;
     cl_context context;
-    cl_command_queue queue;
+    cl_command_queue queue, device_queue;
     cl_program program;
 } OpenclSession;
 
@@ -74,6 +75,22 @@ static KilnStatus start_session(Arena *arena, const Device *device, Session **re
     return check(code, "clCreateCommandQueue", error);
 }
 
+/* get_default_queue() returns the queue that the host has made for it. */
+static KilnStatus create_device_queue(OpenclSession *session, KilnError *error)
+{
+    static const cl_queue_properties properties[] = {
+        CL_QUEUE_PROPERTIES, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT, 0
+    };
+    const KilnVariant *variant = session->base.variant;
+    cl_int code = CL_SUCCESS;
+    for (size_t i = 0; i < variant->requirement_count; i++)
+        if (variant->requirements[i].kind == KILN_TRAIT_CAPABILITY &&
+            variant->requirements[i].value == CAPABILITY_DeviceEnqueue)
+            session->device_queue =
+                clCreateCommandQueueWithProperties(session->context, session->device, properties, &code);
+    return check(code, "clCreateCommandQueueWithProperties", error);
+}
+
 static KilnStatus open_session(Arena *arena, const Device *device, const KilnBundle *bundle, Session **result,
                                KilnError *error)
 {
@@ -81,8 +98,9 @@ static KilnStatus open_session(Arena *arena, const Device *device, const KilnBun
     OpenclSession *session = (OpenclSession *)*result;
     if (status)
         return status;
-    return kiln_opencl_load(bundle, session->context, session->device, &session->program, &session->base.variant,
-                            error);
+    status =
+        kiln_opencl_load(bundle, session->context, session->device, &session->program, &session->base.variant, error);
+    return status ? status : create_device_queue(session, error);
 }
 
 KilnStatus opencl_open_source(Arena *arena, const Device *device, const Words *texts, const char *options,
@@ -108,6 +126,8 @@ static void close_session(Session *base)
     const OpenclSession *session = (OpenclSession *)base;
     if (session->program)
         clReleaseProgram(session->program);
+    if (session->device_queue)
+        clReleaseCommandQueue(session->device_queue);
     if (session->queue)
         clReleaseCommandQueue(session->queue);
     if (session->context)

@@ -16,6 +16,7 @@ enum { IMAGE_DIM = 3, IMAGE_ARRAYED = 5, IMAGE_MULTISAMPLED, IMAGE_SAMPLED, IMAG
 typedef struct Survey {
     bool beyond_opencl_2_2;
     bool any_vector_length_allowed, has_odd_vector;
+    bool has_mipmaps;
     const char *broken_opencl_rule;
 } Survey;
 
@@ -79,6 +80,7 @@ static void survey_instruction(Survey *survey, const uint32_t *inst, uint32_t le
         survey->broken_opencl_rule = opencl_rule(inst, length);
     if (opcode == SpvOpCapability && length > 1) {
         survey->beyond_opencl_2_2 |= !opencl_2_2_has_capability(inst[1]);
+        survey->has_mipmaps |= inst[1] == SpvCapabilityImageMipmap;
         survey->any_vector_length_allowed |= inst[1] == SpvCapabilityVectorAnyINTEL;
     } else if (opcode == SpvOpTypeImage && length > IMAGE_MULTISAMPLED) {
         survey->beyond_opencl_2_2 |= inst[IMAGE_MULTISAMPLED] != 0;
@@ -158,6 +160,23 @@ static const uint32_t *in_host_order(Arena *arena, const uint32_t *words, size_t
     return swapped;
 }
 
+/* cl_khr_mipmap_image_writes lets OpImageWrite name a level, which SPIRV-Tools does not know. It sees a copy in which
+ * that operand, the last, has become an OpNop. */
+static const uint32_t *without_write_levels(Arena *arena, const uint32_t *words, size_t word_count)
+{
+    enum { MASK = 4, LENGTH_WITH_LEVEL = 6, ONE_WORD = 1 << SpvWordCountShift };
+    uint32_t *copy = arena_copy(arena, words, word_count * sizeof *words);
+    for (size_t at = HEADER_WORDS; at + LENGTH_WITH_LEVEL <= word_count && words[at] >= ONE_WORD;
+         at += words[at] >> SpvWordCountShift) {
+        if (words[at] != LENGTH_WITH_LEVEL * ONE_WORD + SpvOpImageWrite || !(words[at + MASK] & SpvImageOperandsLodMask))
+            continue;
+        copy[at] -= ONE_WORD;
+        copy[at + MASK] &= ~(uint32_t)SpvImageOperandsLodMask;
+        copy[at + MASK + 1] = ONE_WORD + SpvOpNop;
+    }
+    return copy;
+}
+
 Validation validate_module(Arena *arena, TargetApi api, uint32_t api_version, const uint32_t *words, size_t word_count)
 {
     if (word_count < HEADER_WORDS)
@@ -180,6 +199,9 @@ Validation validate_module(Arena *arena, TargetApi api, uint32_t api_version, co
         return impossible(arena, "the vector lengths of SPV_INTEL_vector_compute");
     if (api == TARGET_OPENCL && survey.broken_opencl_rule)
         return (Validation){ VALIDATION_FAILED, arena_printf(arena, "for OpenCL, %s", survey.broken_opencl_rule) };
+
+    if (survey.has_mipmaps)
+        words = without_write_levels(arena, words, word_count);
 
     /* Naming every id costs a pass over the module, which only a message repays. */
     spv_const_binary_t binary = { words, word_count };

@@ -31,4 +31,5 @@ check-darktable: $(suite_programs)
 include tests/accuracy/local.mk
 include tests/cli/local.mk
 include tests/loaders/local.mk
+include tests/opencl/local.mk
 endif

@@ -2,6 +2,7 @@ libbackend_a_SOURCES += \
 	backend/builtins/atomic.c \
 	backend/builtins/builtin.c \
 	backend/builtins/builtin.h \
+	backend/builtins/constructors.c \
 	backend/builtins/conversion.c \
 	backend/builtins/enqueue.c \
 	backend/builtins/group.c \

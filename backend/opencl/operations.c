@@ -81,16 +81,17 @@ static void fit_image_operands(IrModule *module, IrValue *inst, uint32_t index)
         inst->operand_count = index;
 }
 
-/* SPIR-V cannot compare queues or events, but memory gives a handle's bits. */
-static void read_handle(IrValue *inst)
+/* clang's queues, events and reservations are words that can be compared. SPIR-V converts them only through memory. */
+static void convert_handle(IrValue *inst)
 {
-    IrValue *handle = ir_operand(inst, 0);
-    if (handle->type->kind != IR_TYPE_OPAQUE)
+    IrValue *from = ir_operand(inst, 0);
+    const IrType *handle = inst->op == SpvOpConvertPtrToU ? from->type : inst->type;
+    if (handle->kind != IR_TYPE_OPAQUE)
         return;
     IrBuilder b = ir_builder_before(inst);
-    IrValue *variable = ir_build_variable(&b, handle->type);
-    ir_build_store(&b, variable, handle, inst->type->align);
-    ir_replace(inst, ir_build_load(&b, inst->type, variable, inst->type->align));
+    IrValue *variable = ir_build_variable(&b, handle);
+    ir_build_store(&b, variable, from, handle->align);
+    ir_replace(inst, ir_build_load(&b, inst->type, variable, handle->align));
 }
 
 /* Reads one lane of another work-item through ballots alone, a bit at a time. */
@@ -143,7 +144,8 @@ static void fit(Lowering *lowering, IrValue *inst)
         load_builtin(lowering, inst);
         break;
     case SpvOpConvertPtrToU:
-        read_handle(inst);
+    case SpvOpConvertUToPtr:
+        convert_handle(inst);
         break;
     case SpvOpGroupNonUniformBroadcast:
         fit_broadcast(module, inst);

@@ -89,6 +89,14 @@ static const IrType *extended_pointee(IrModule *module, const IrValue *inst)
     }
 }
 
+/* Of the lists of events, and of a block's literal, which follows its function. */
+static const IrType *enqueue_pointee(IrModule *module, const IrValue *inst, uint32_t index)
+{
+    if (inst->op == SpvOpEnqueueMarker || (inst->op == SpvOpEnqueueKernel && (index == 4 || index == 5)))
+        return ir_type_opaque(module, SpvOpTypeDeviceEvent, NULL, NULL, 0);
+    return index && ir_operand(inst, index - 1)->op == SpvOpFunction ? bytes(module) : NULL;
+}
+
 /* What operand `index` of inst, a pointer, must point to; NULL if anything will do. */
 static const IrType *demanded_pointee(IrModule *module, const IrValue *inst, uint32_t index)
 {
@@ -126,7 +134,20 @@ static const IrType *demanded_pointee(IrModule *module, const IrValue *inst, uin
     case SpvOpPtrEqual:
     case SpvOpPtrNotEqual:
     case SpvOpRestoreMemoryINTEL:
+    case SpvOpGenericPtrMemSemantics:
+    case SpvOpReadPipe:
+    case SpvOpWritePipe:
+    case SpvOpReservedReadPipe:
+    case SpvOpReservedWritePipe:
+    case SpvOpCaptureEventProfilingInfo:
+    case SpvOpGetKernelWorkGroupSize:
+    case SpvOpGetKernelPreferredWorkGroupSizeMultiple:
         return bytes(module);
+    case SpvOpEnqueueMarker:
+    case SpvOpEnqueueKernel:
+    case SpvOpGetKernelNDrangeSubGroupCount:
+    case SpvOpGetKernelNDrangeMaxSubGroupSize:
+        return enqueue_pointee(module, inst, index);
     case SpvOpGroupAsyncCopy:
         return inst->element ? storage_type(module, inst->element) : bytes(module);
     case SpvOpGroupWaitEvents:

@@ -7,18 +7,18 @@
 #include "backend/util/arena.h"
 
 /* clang's own null queue, event and reservation still take those types for pointers: they crash it, or leave an
- * undefined value. */
-#define NULL_HANDLES                                                                       \
-    "#pragma clang system_header\n"                                                        \
-    "#ifdef __opencl_c_device_enqueue\n"                                                   \
-    "queue_t __attribute__((overloadable)) __spirv_ConstantNull_Rqueue(void);\n"           \
-    "clk_event_t __attribute__((overloadable)) __spirv_ConstantNull_Revent(void);\n"       \
-    "#undef CLK_NULL_QUEUE\n#define CLK_NULL_QUEUE __spirv_ConstantNull_Rqueue()\n"        \
-    "#undef CLK_NULL_EVENT\n#define CLK_NULL_EVENT __spirv_ConstantNull_Revent()\n"        \
-    "#endif\n"                                                                             \
-    "#ifdef __opencl_c_pipes\n"                                                            \
-    "reserve_id_t __attribute__((overloadable)) __spirv_ConstantNull_Rid(void);\n"         \
-    "#undef CLK_NULL_RESERVE_ID\n#define CLK_NULL_RESERVE_ID __spirv_ConstantNull_Rid()\n" \
+ * undefined value. Drivers know the null reservation by clang's all-ones value, and take OpConstantNull for valid. */
+#define NULL_HANDLES                                                                          \
+    "#pragma clang system_header\n"                                                           \
+    "#ifdef __opencl_c_device_enqueue\n"                                                      \
+    "queue_t __attribute__((overloadable)) __spirv_ConstantNull_Rqueue(void);\n"              \
+    "clk_event_t __attribute__((overloadable)) __spirv_ConstantNull_Revent(void);\n"          \
+    "#undef CLK_NULL_QUEUE\n#define CLK_NULL_QUEUE __spirv_ConstantNull_Rqueue()\n"           \
+    "#undef CLK_NULL_EVENT\n#define CLK_NULL_EVENT __spirv_ConstantNull_Revent()\n"           \
+    "#endif\n"                                                                                \
+    "#ifdef __opencl_c_pipes\n"                                                               \
+    "reserve_id_t __attribute__((overloadable)) __spirv_ConvertUToPtr_Rid(size_t);\n"         \
+    "#undef CLK_NULL_RESERVE_ID\n#define CLK_NULL_RESERVE_ID __spirv_ConvertUToPtr_Rid(-1)\n" \
     "#endif\n"
 
 const char declarations_null_handles[] = NULL_HANDLES;

@@ -26,6 +26,8 @@ static const char *const common_arguments[] = {
     "-O2", "-disable-llvm-passes", "-disable-llvm-verifier",
     /* Neither our passes nor SPIR-V have a use for these. */
     "-disable-lifetime-markers", "-relaxed-aliasing", "-discard-value-names", "-fno-ident",
+    /* The drivers' own compilers only warn of this, and existing kernels count on that. */
+    "-Wno-error=incompatible-pointer-types",
     /* The bundle names every argument. */
     "-cl-kernel-arg-info", "-dependency-file", PROCESS_EXTRA_OUTPUT_PATH, "-MT", "-", "-sys-header-deps", "-o", "-",
     NULL

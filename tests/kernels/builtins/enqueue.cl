@@ -39,7 +39,8 @@ kernel void parent(global int *out, int n)
             out[get_global_id(0)] = ((local int *)first)[i] + ((local int *)second)[3 - i];
         },
         16u, 16u);
-    out[10] = is_valid_event(done);
+    out[10] = is_valid_event(done) && !is_valid_event(CLK_NULL_EVENT) && done != CLK_NULL_EVENT &&
+              queue != CLK_NULL_QUEUE && queue == get_default_queue();
     out[11] = get_kernel_work_group_size(fill) >= get_kernel_preferred_work_group_size_multiple(fill);
     release_event(done);
 }

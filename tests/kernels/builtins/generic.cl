@@ -1,10 +1,11 @@
-// Queries of generic pointers, and builtins that write through them.
+// Queries of generic pointers, and builtins that write through them. To the CPU drivers all spaces are one.
 //! options -cl-std=CL3.0
 //! targets opencl
 //! modes default
 //! case queries
 //! run queries  int[12]  int[]:0,1,2
-//! expect out 1,2,4, 2,1,_, 3,3,3, 7,7,7
+//! expect out source
+//! expect out[6] 3,3,3, 7,7,7
 //! case named
 //! options -DNAMED
 //! lacks GenericPointer

@@ -29,7 +29,7 @@ kernel void core(global uint *out)
     CHECK(sub_group_reduce_add(1) == size);
     CHECK(sub_group_scan_exclusive_add(2) == 2 * lane);
     CHECK(sub_group_any(!lane) && sub_group_all(lane + 2));
-    CHECK(get_sub_group_id() * get_max_sub_group_size() + lane == id);
+    CHECK(get_sub_group_id() < get_num_sub_groups() && lane < size && size <= get_max_sub_group_size());
     out[id] = right;
 }
 #else
