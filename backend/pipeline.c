@@ -26,12 +26,19 @@ static const Pass shared_passes[] = {
 };
 
 static const Pass opencl_passes[] = {
-    { "extensions", lower_extensions },  { "work-item-globals", opencl_work_item_globals },
-    { "operations", opencl_operations }, { "copies", lower_copies },
-    { "aggregates", lower_aggregates },  { "integer-builtins", lower_integer_builtins },
-    { "vectors", lower_vectors },        { "integers", lower_integers },
-    { "clean-up", opt_simplify },        { "pointees", opencl_pointees },
-    { "hints", opencl_hints },           { 0 },
+    { "extensions", lower_extensions },
+    { "work-item-globals", opencl_work_item_globals },
+    { "operations", opencl_operations },
+    { "copies", lower_copies },
+    { "aggregates", lower_aggregates },
+    { "integer-builtins", lower_integer_builtins },
+    { "vectors", lower_vectors },
+    { "integers", lower_integers },
+    { "byte-triples", opencl_byte_triples },
+    { "clean-up", opt_simplify },
+    { "pointees", opencl_pointees },
+    { "hints", opencl_hints },
+    { 0 },
 };
 
 static const Pass vulkan_passes[] = {

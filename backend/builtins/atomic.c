@@ -43,7 +43,8 @@ static IrValue *translate_flags(BuiltinCall *call, IrValue *flags)
     enum { IMAGE_SCALE = SpvMemorySemanticsImageMemoryMask / FENCE_IMAGE };
     uint64_t known = 0;
     if (ir_match_int(flags, &known))
-        return ir_u32(call->module, (uint32_t)(((known & SPACES) * SPACE_SCALE) | ((known & FENCE_IMAGE) * IMAGE_SCALE)));
+        return ir_u32(call->module,
+                      (uint32_t)(((known & SPACES) * SPACE_SCALE) | ((known & FENCE_IMAGE) * IMAGE_SCALE)));
     IrValue *spaces = ir_build_binary_int(call->b, SpvOpBitwiseAnd, flags, SPACES);
     IrValue *images = ir_build_binary_int(call->b, SpvOpBitwiseAnd, flags, FENCE_IMAGE);
     spaces = ir_build_binary_int(call->b, SpvOpIMul, spaces, SPACE_SCALE);

@@ -63,9 +63,9 @@ static IrValue *expand_async_copy(BuiltinCall *call)
 {
     IrValue *const *arguments = call->arguments;
     IrValue *stride = call->count == 5 ? arguments[3] : ir_int(call->module, arguments[2]->type, 1);
-    return with_element(call, BUILTIN_BUILD(call, SpvOpGroupAsyncCopy, call->result,
-                                            ir_u32(call->module, SpvScopeWorkgroup), arguments[0], arguments[1],
-                                            arguments[2], stride, arguments[call->count - 1]));
+    return with_element(call,
+                        BUILTIN_BUILD(call, SpvOpGroupAsyncCopy, call->result, ir_u32(call->module, SpvScopeWorkgroup),
+                                      arguments[0], arguments[1], arguments[2], stride, arguments[call->count - 1]));
 }
 
 static IrValue *expand_wait_events(BuiltinCall *call)

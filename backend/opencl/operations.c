@@ -28,8 +28,8 @@ static IrValue *builtin_variable(Lowering *lowering, uint32_t which, const IrTyp
     if (variable)
         return variable;
     const char *name = grammar_name(grammar_find(GRAMMAR_KIND_BuiltIn, which));
-    variable = ir_global_new(module, SpvStorageClassInput, type, NULL,
-                             arena_printf(module->arena, "__spirv_BuiltIn%s", name));
+    variable =
+        ir_global_new(module, SpvStorageClassInput, type, NULL, arena_printf(module->arena, "__spirv_BuiltIn%s", name));
     variable->type = ir_type_pointer(module, SpvStorageClassInput, type);
     variable->flags |= IR_NO_WRITE;
     variable->linkage = IR_IMPORT;
@@ -58,7 +58,8 @@ static void fit_barrier(IrModule *module, IrValue *inst)
     IrBuilder b = ir_builder_before(inst);
     uint32_t last = inst->operand_count - 1;
     IrValue *memory = ir_build_binary_int(&b, SpvOpBitwiseAnd, ir_operand(inst, last), ~ORDER_BITS);
-    inst->operands[last] = ir_build_binary_int(&b, SpvOpBitwiseOr, memory, SpvMemorySemanticsSequentiallyConsistentMask);
+    inst->operands[last] =
+        ir_build_binary_int(&b, SpvOpBitwiseOr, memory, SpvMemorySemanticsSequentiallyConsistentMask);
 }
 
 /* OpenCL 1.2 spells every atomic with the scope of the device. */
