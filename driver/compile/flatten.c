@@ -53,18 +53,6 @@ static Token next_in_text(Lexer *lexer)
     return token;
 }
 
-static int depth_change(Token directive)
-{
-    if (token_is(directive, "if") || token_is(directive, "ifdef") || token_is(directive, "ifndef"))
-        return 1;
-    return token_is(directive, "endif") ? -1 : 0;
-}
-
-static bool starts_branch(Token directive)
-{
-    return directive.kind == TOKEN_WORD && strncmp(directive.start, "el", 2) == 0;
-}
-
 /* Whether the file opens with #ifndef NAME and #define NAME. */
 static bool opens_guard(Lexer *lexer, Token *name)
 {
@@ -89,9 +77,9 @@ static void find_guards(SourceFile *file)
         if (token.kind != TOKEN_DIRECTIVE)
             continue;
         Token directive = lexer_next(&lexer);
-        depth += depth_change(directive);
+        depth += token_depth_change(directive);
         closed |= depth == 0;
-        file->guarded &= !(depth == 1 && starts_branch(directive));
+        file->guarded &= !(depth == 1 && token_starts_branch(directive));
         file->once |= token_is(directive, "pragma") && token_is(lexer_next(&lexer), "once");
     }
 }
@@ -293,7 +281,7 @@ static void handle_directive(Flattener *flattener, Frame *frame, Token hash)
 {
     Token directive = lexer_next(&frame->lexer);
     Lexer ahead = frame->lexer;
-    frame->depth += (unsigned)depth_change(directive);
+    frame->depth += (unsigned)token_depth_change(directive);
     advance(flattener, frame, hash.start, true);
     if (token_is(directive, "include")) {
         replace_include(flattener, frame);
@@ -307,7 +295,7 @@ static void handle_directive(Flattener *flattener, Frame *frame, Token hash)
         SourceFile *guarded = map_get_bytes(&flattener->guards, name.start, name.length);
         if (guarded)
             guarded->settled &= guarded->once;
-    } else if (starts_branch(directive) || token_is(directive, "endif")) {
+    } else if (token_starts_branch(directive) || token_is(directive, "endif")) {
         /* The branch that ends here may have been skipped, and its #line with it. */
         advance(flattener, frame, end_of_line(&frame->lexer), true);
         mark_line(flattener, frame);

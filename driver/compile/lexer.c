@@ -150,3 +150,15 @@ bool token_is(Token token, const char *text)
 {
     return token.length == strlen(text) && memcmp(token.start, text, token.length) == 0;
 }
+
+int token_depth_change(Token directive)
+{
+    if (token_is(directive, "if") || token_is(directive, "ifdef") || token_is(directive, "ifndef"))
+        return 1;
+    return token_is(directive, "endif") ? -1 : 0;
+}
+
+bool token_starts_branch(Token directive)
+{
+    return directive.kind == TOKEN_WORD && strncmp(directive.start, "el", 2) == 0;
+}

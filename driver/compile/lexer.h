@@ -35,5 +35,8 @@ Lexer lexer_open(Arena *arena, Bytes text);
 /* Skips comments and white space. */
 Token lexer_next(Lexer *lexer);
 bool token_is(Token token, const char *text);
+/* Of the name of a directive: 1 if it opens a conditional and -1 if it closes one; whether it is #else or an #elif. */
+int token_depth_change(Token directive);
+bool token_starts_branch(Token directive);
 
 #endif

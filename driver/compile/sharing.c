@@ -32,8 +32,9 @@ typedef struct Footprint {
 #define HALF_CONSTANTS                                                                                               \
     "M_E_H M_LOG2E_H M_LOG10E_H M_LN2_H M_LN10_H M_PI_H M_PI_2_H M_PI_4_H M_1_PI_H M_2_PI_H M_2_SQRTPI_H M_SQRT2_H " \
     "M_SQRT1_2_H"
+#define MACHINE_MODES "HF DF XF TF KF IF __HF__ __DF__ __XF__ __TF__ __KF__ __IF__ V1* V2* V3* V4* V8* __V*"
 /* Ways to a value of a floating-point type without naming it. */
-#define UNNAMED_TYPES "nan __builtin* mode __mode__ _Float* __float* __fp16 __bf16 __FLT16*"
+#define UNNAMED_TYPES "nan __builtin* _Float* __float* __fp16 __bf16 __FLT16* " MACHINE_MODES
 
 static const Footprint footprints[] = {
     /* A further floating-point type makes sqrt(1) ambiguous, so these may only go. printf promotes to double. */

@@ -58,6 +58,45 @@ static void add_words_in_literal(Vocabulary *vocabulary, Token literal)
     }
 }
 
+/* Every version of OpenCL C defines these. Sources often define them again, as doubles, "in case". */
+static bool is_standard_macro(Token token)
+{
+    static const char *const names[] = {
+        "M_E_F",    "M_LOG2E_F",   "M_LOG10E_F", "M_LN2_F",      "M_LN10_F",  "M_PI_F",      "M_PI_2_F",
+        "M_PI_4_F", "M_1_PI_F",    "M_2_PI_F",   "M_2_SQRTPI_F", "M_SQRT2_F", "M_SQRT1_2_F", "FLT_MAX",
+        "FLT_MIN",  "FLT_EPSILON", "MAXFLOAT",   "INFINITY",     "NAN",
+    };
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (token_is(token, names[i]))
+            return true;
+    return false;
+}
+
+/* Follows the branches that no target takes. Returns how many conditionals deep the next line is in one, or 0. */
+static unsigned dead_depth_after(Vocabulary *vocabulary, unsigned depth, Token directive, Lexer ahead)
+{
+    int change = token_depth_change(directive);
+    if (depth)
+        return depth == 1 && token_starts_branch(directive) ? 0 : depth + (unsigned)change;
+    Token operand = lexer_next(&ahead);
+    if (token_is(directive, "undef") && is_standard_macro(operand))
+        vocabulary->incomplete = true;
+    if (token_is(directive, "if"))
+        return token_is(operand, "0") && lexer_next(&ahead).kind == TOKEN_NEWLINE;
+    return token_is(directive, "ifndef") && is_standard_macro(operand);
+}
+
+static void add_token(Vocabulary *vocabulary, Token token, const char *user)
+{
+    if (token.kind == TOKEN_NUMBER)
+        note_number(vocabulary, token);
+    if (token.kind == TOKEN_WORD || token.kind == TOKEN_NUMBER)
+        add_word(vocabulary, token, user);
+    if (token.kind == TOKEN_LITERAL)
+        add_words_in_literal(vocabulary, token);
+    vocabulary->pastes |= token.kind == TOKEN_PASTE;
+}
+
 static LineKind kind_after(LineKind kind, Token token)
 {
     if (token.kind == TOKEN_NEWLINE)
@@ -75,6 +114,7 @@ static LineKind kind_after(LineKind kind, Token token)
 void vocabulary_add_text(Vocabulary *vocabulary, const char *name, Bytes text)
 {
     Lexer lexer = lexer_open(vocabulary->arena, text);
+    unsigned dead_depth = 0;
     for (LineKind line = LINE_CODE;;) {
         const char *before = lexer.at;
         Token token = lexer_next(&lexer);
@@ -82,13 +122,10 @@ void vocabulary_add_text(Vocabulary *vocabulary, const char *name, Bytes text)
             vocabulary->incomplete = true; /* what we took for a comment may be none */
         if (token.kind == TOKEN_END)
             break;
-        if (token.kind == TOKEN_NUMBER)
-            note_number(vocabulary, token);
-        if (token.kind == TOKEN_WORD || token.kind == TOKEN_NUMBER)
-            add_word(vocabulary, token, line == LINE_CODE ? name : NULL);
-        if (token.kind == TOKEN_LITERAL)
-            add_words_in_literal(vocabulary, token);
-        vocabulary->pastes |= token.kind == TOKEN_PASTE;
+        if (line == LINE_DIRECTIVE_NAME)
+            dead_depth = dead_depth_after(vocabulary, dead_depth, token, lexer);
+        if (!dead_depth)
+            add_token(vocabulary, token, line == LINE_CODE ? name : NULL);
         line = kind_after(line, token);
     }
     vocabulary->incomplete |= lexer.doubtful;

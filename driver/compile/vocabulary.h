@@ -1,5 +1,5 @@
-/* The words that a source and its includes contain, whether or not the preprocessor keeps them. What is not among them,
- * and cannot be pasted together from them, the source cannot depend on. */
+/* The words that a source and its includes contain, in every branch that some target might take. What is not among
+ * them, and cannot be pasted together from them, the source cannot depend on. */
 #ifndef KILN_COMPILE_VOCABULARY_H
 #define KILN_COMPILE_VOCABULARY_H
 

@@ -162,6 +162,8 @@ class Sharing(CliTest):
     def test_one_run_of_clang_serves_targets_that_the_source_cannot_tell_apart(self) -> None:
         self.write("k.cl", "kernel void k(global float4 *o, image2d_t i) { *o = 0.5f * read_imagef(i, (int2)0); }")
         self.assertEqual(self.clang_runs(*target_options(*FOUR)), 1)
+        self.write("k.cl", kernel("out[1] * M_PI_F", "#ifndef M_PI_F\n#define M_PI_F 3.14\n#endif\n#if 0\ndouble\n#endif"))
+        self.assertEqual(self.clang_runs(*target_options(*FOUR)), 1)
         self.write("k.cl", kernel("out[1] * 0.1"))
         self.assertEqual(self.clang_runs(*target_options(*FOUR)), 2)
 
@@ -174,6 +176,9 @@ class Sharing(CliTest):
             (kernel("out[1] * TENTH", '#include "wide.h"'),),
             (kernel("out[1] * TENTH"), "-DTENTH=0x1.999999999999ap-4"),
             (kernel("out[1] * JOIN(1, e1)", paste),),
+            (kernel("out[1] * M_PI_F", "#undef M_PI_F\n#ifndef M_PI_F\n#define M_PI_F 3.14\n#endif"),),
+            (kernel("N", f"#if 0\n#if 1\n#else\n#endif\n#elif cl_khr_fp64{choose}"),),
+            (kernel("N", f"#if 0 || cl_khr_fp64{choose}"),),
             (kernel("sizeof(__builtin_huge_val())"),),
             (kernel("N", f"{paste}\n#if JOIN(cl_khr_mip, map_image){choose}"),),
             (kernel("N", f"#if cl_khr_f\\ \r\np64{choose}"),),
