@@ -4,11 +4,15 @@
 //! has OpExtension "SPV_INTEL_long_composites"
 //! has OpConstantCompositeContinuedINTEL
 //! case off
-//! targets opencl vulkan1.1
+//! targets opencl
 //! lacks Continued|long_composites
 //! run k --global 4 uint[]:0,32768,65537,69999
 //! expect 0 1, 2, 3, 4
 //! modes default
+// lavapipe takes minutes over so long an initialiser.
+//! case vulkan
+//! targets vulkan1.1
+//! has OpTypeArray %\S+ %uint_4096
 constant uint table[70000] = { [0 ... 69998] = 9, [0] = 1, [32768] = 2, [65537] = 3, [69999] = 4 };
 
 kernel void k(global uint *p)
