@@ -14,6 +14,11 @@ static int true_rsqrt(mpfr_ptr r, mpfr_srcptr x, mpfr_rnd_t rounding)
     return mpfr_ui_div(r, 1, r, rounding);
 }
 
+static int true_recip(mpfr_ptr r, mpfr_srcptr x, mpfr_rnd_t rounding)
+{
+    return mpfr_ui_div(r, 1, x, rounding);
+}
+
 static int true_degrees(mpfr_ptr r, mpfr_srcptr x, mpfr_rnd_t rounding)
 {
     mpfr_const_pi(r, rounding);
@@ -132,12 +137,92 @@ static void answer_remquo(const Question *q, Truth *t)
     t->k = mpfr_nan_p(t->r) ? 0 : quotient % 128;
 }
 
-static void answer_lgamma(const Question *q, Truth *t)
+/* The zeros between the negative poles are not resolved. */
+static void answer_lgamma_r(const Question *q, Truth *t)
 {
     int sign;
     mpfr_lgamma(t->r, &sign, q->x, NEAREST);
+    t->absolute = mpfr_sgn(q->x) < 0;
     t->k = mpfr_sgn(q->x) <= 0 && mpfr_integer_p(q->x) ? 0 : sign;
     t->k_is_free = !mpfr_number_p(q->x);
+}
+
+static void answer_lgamma(const Question *q, Truth *t)
+{
+    answer_lgamma_r(q, t);
+    t->k = 0;
+}
+
+static void answer_nan(const Question *q, Truth *t)
+{
+    (void)q;
+    mpfr_set_nan(t->r);
+}
+
+static void answer_clamp(const Question *q, Truth *t)
+{
+    mpfr_min(t->r, q->x, q->z, NEAREST);
+    mpfr_min(t->s, q->y, q->z, NEAREST);
+    mpfr_max(t->r, t->r, t->s, NEAREST);
+}
+
+static void answer_step(const Question *q, Truth *t)
+{
+    mpfr_set_ui(t->r, !mpfr_less_p(q->y, q->x), NEAREST);
+}
+
+static void answer_mad(const Question *q, Truth *t)
+{
+    answer_fma(q, t);
+    t->absolute = true;
+}
+
+static void answer_mix(const Question *q, Truth *t)
+{
+    mpfr_sub(t->r, q->y, q->x, NEAREST);
+    mpfr_setsign(t->r, t->r, mpfr_signbit(t->r) != mpfr_signbit(q->z), NEAREST);
+    mpfr_fma(t->r, t->r, q->z, q->x, NEAREST);
+    t->absolute = true;
+}
+
+/* From the edge -1 to the edge |y|. */
+static void answer_smoothstep(const Question *q, Truth *t)
+{
+    mpfr_abs(t->s, q->y, NEAREST);
+    mpfr_min(t->r, q->x, t->s, NEAREST);
+    mpfr_add_ui(t->r, t->r, 1, NEAREST);
+    mpfr_add_ui(t->s, t->s, 1, NEAREST);
+    mpfr_div(t->r, t->r, t->s, NEAREST);
+    mpfr_mul_si(t->s, t->r, -2, NEAREST);
+    mpfr_add_ui(t->s, t->s, 3, NEAREST);
+    mpfr_sqr(t->r, t->r, NEAREST);
+    mpfr_mul(t->r, t->r, t->s, NEAREST);
+    mpfr_set_zero(t->s, 1);
+    t->absolute = true;
+}
+
+/* These three are of the points (x, y, z) and (y, z, x). */
+static void answer_dot(const Question *q, Truth *t)
+{
+    mpfr_fmma(t->r, q->x, q->y, q->y, q->z, NEAREST);
+    mpfr_fma(t->r, q->z, q->x, t->r, NEAREST);
+    t->absolute = true;
+}
+
+static void answer_cross(const Question *q, Truth *t)
+{
+    mpfr_fmms(t->r, q->y, q->x, q->z, q->z, NEAREST);
+    t->absolute = true;
+}
+
+static void answer_distance(const Question *q, Truth *t)
+{
+    mpfr_srcptr lanes[] = { q->x, q->y, q->z, q->x };
+    for (int i = 0; i < 3; i++) {
+        mpfr_sub(t->s, lanes[i], lanes[i + 1], NEAREST);
+        mpfr_hypot(t->r, t->r, t->s, NEAREST);
+    }
+    mpfr_set_zero(t->s, 1);
 }
 
 static void answer_length(const Question *q, Truth *t)
@@ -200,6 +285,10 @@ static void answer_to_integer(const Question *q, Truth *t)
 }
 
 #define KEEPS .keeps_denormals = true
+#define TAME(how) .answer = (how), .reals = 3, .range = 1, .tame = true
+#define HALF(name) "half_" #name, 8192, .only_float = true
+#define FAST(name, arguments) "fast_" #name, 8192, "r = fast_" #name arguments, .only_float = true
+#define TWO_POINTS "((real3)(x, y, z), (real3)(y, z, x))"
 
 static const Function builtins[] = {
     { "acos", 4, .unary = mpfr_acos, .range = 1 },
@@ -245,7 +334,8 @@ static const Function builtins[] = {
     { "ldexp", EXACT, "r = ldexp(x, (int)n)", .answer = answer_ldexp, .reals = 1, .takes_n = true, KEEPS },
     { "length", 4.25, "r = length((real3)(x, y, z))", .answer = answer_length, .reals = 3 },
     /* OpenCL sets no bound for lgamma. */
-    { "lgamma_r", 16, "r = lgamma_r(x, &i), k = i", .answer = answer_lgamma, .reals = 1, .range = 40 },
+    { "lgamma", 16, .answer = answer_lgamma, .reals = 1, .range = 40 },
+    { "lgamma_r", 16, "r = lgamma_r(x, &i), k = i", .answer = answer_lgamma_r, .reals = 1, .range = 40 },
     { "log", 3, .unary = mpfr_log },
     { "log10", 3, .unary = mpfr_log10 },
     { "log1p", 2, .unary = mpfr_log1p },
@@ -278,6 +368,37 @@ static const Function builtins[] = {
     { "tanpi", 6, .unary = mpfr_tanpi, .stress = STRESS_HALVES },
     { "tgamma", 16, .unary = mpfr_gamma, .range = -0.3 },
     { "trunc", EXACT, .unary = mpfr_rint_trunc, .stress = STRESS_HALVES },
+
+    { "clamp", EXACT, "r = clamp(x, s = min(y, z), z)", TAME(answer_clamp) },
+    { "cross", 3, "r = cross" TWO_POINTS ".x", TAME(answer_cross) },
+    { "distance", 8.5, "r = distance" TWO_POINTS, TAME(answer_distance) },
+    { "dot", 5, "r = dot" TWO_POINTS, TAME(answer_dot) },
+    { "max", EXACT, .binary = mpfr_max, .tame = true, .selects = true },
+    { "min", EXACT, .binary = mpfr_min, .tame = true, .selects = true },
+    { "nan", EXACT, "r = nan((uint)n)", .answer = answer_nan, .takes_n = true, .only_float = true },
+    { "step", EXACT, "r = step(x, y)", .answer = answer_step, .reals = 2 },
+    /* These three bounds are ours, and tighter than OpenCL's. */
+    { "mad", 1, "r = mad(x, y, z)", TAME(answer_mad) },
+    { "mix", 2, "r = mix(x, y, fabs(z))", TAME(answer_mix) },
+    { "smoothstep", 8, "r = smoothstep((real)-1, fabs(y), x)", TAME(answer_smoothstep) },
+
+    { FAST(distance, TWO_POINTS), TAME(answer_distance) },
+    { FAST(length, "((real3)(x, y, z))"), TAME(answer_length) },
+    { FAST(normalize, "((real3)(x, y, z)).x"), TAME(answer_normalize) },
+    { HALF(cos), .unary = mpfr_cos, .range = 0x1p16 },
+    { HALF(divide), .binary = mpfr_div },
+    { HALF(exp), .unary = mpfr_exp, .range = -0.7 },
+    { HALF(exp10), .unary = mpfr_exp10, .range = -0.31 },
+    { HALF(exp2), .unary = mpfr_exp2, .range = -1 },
+    { HALF(log), .unary = mpfr_log },
+    { HALF(log10), .unary = mpfr_log10 },
+    { HALF(log2), .unary = mpfr_log2 },
+    { HALF(powr), .binary = true_powr, .stress = STRESS_POWER },
+    { HALF(recip), .unary = true_recip },
+    { HALF(rsqrt), .unary = true_rsqrt },
+    { HALF(sin), .unary = mpfr_sin, .range = 0x1p16 },
+    { HALF(sqrt), .unary = mpfr_sqrt },
+    { HALF(tan), .unary = mpfr_tan, .range = 0x1p16 },
 };
 
 static const struct {
@@ -358,9 +479,11 @@ Functions functions_for(Arena *arena, const Format *format)
     Functions list = { ARENA_ARRAY(arena, Function, COUNT_OF(builtins) + MOST_CONVERSIONS), 0 };
     for (size_t i = 0; i < COUNT_OF(builtins); i++) {
         Function function = builtins[i];
+        if (function.only_float && format != &format_float)
+            continue;
         if (!function.statement)
             function.statement = arena_printf(arena, "r = %s(%s)", function.name, function.binary ? "x, y" : "x");
-        if (format == &format_half && function.bound != EXACT)
+        if (format == &format_half && function.bound != EXACT && !function.tame)
             function.bound = 1;
         list.items[list.count++] = function;
     }

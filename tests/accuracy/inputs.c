@@ -30,6 +30,8 @@ static size_t edge_reals_of(const Function *function)
 
 size_t inputs_count(const Function *function, size_t random_count)
 {
+    if (function->tame)
+        return random_count;
     size_t edges = function->takes_n ? COUNT_OF(edge_integers) : 1;
     for (int i = 0; i < function_reals(function); i++)
         edges *= edge_reals_of(function);
@@ -90,7 +92,7 @@ static double random_real(uint64_t *state, const Function *function, const Forma
     double range = function->range ? function->range : 4;
     if (range < 0)
         range *= -(format->max_exponent + format->precision);
-    switch (kind) {
+    switch (function->tame ? 1 : kind) {
     case 0:
         return format_decode(format, random_bits(state));
     case 1:

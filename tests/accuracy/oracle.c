@@ -10,8 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Enough for the exact sum of any product of doubles and another double. */
-enum { EXACT_PRECISION = 3300, SPARE_PRECISION = 24, REPORTED_FAILURES = 4 };
+enum { SPARE_PRECISION = 24, REPORTED_FAILURES = 4 };
 
 /* Each field of the kernels' records takes eight bytes. */
 static const char prelude[] = "#define FIELD __attribute__((aligned(8)))\n"
@@ -52,18 +51,13 @@ static void ask(Judge *judge, const Arguments *arguments)
     mpfr_set_zero(truth->r, 1);
     mpfr_set_zero(truth->s, 1);
     truth->k = 0;
+    truth->absolute = false;
     if (q->function->unary)
         q->function->unary(truth->r, q->x, MPFR_RNDN);
     else if (q->function->binary)
         q->function->binary(truth->r, q->x, q->y, MPFR_RNDN);
     else
         q->function->answer(q, truth);
-}
-
-/* The zeros of lgamma for negative x are not resolved; there its error is relative to 1. */
-static bool has_absolute_error(const Question *question)
-{
-    return strcmp(question->function->name, "lgamma_r") == 0 && mpfr_sgn(question->x) < 0;
 }
 
 /* In ulp. The correctly rounded result of an exact function has none, and any other an infinite error. */
@@ -79,14 +73,16 @@ static double error_of(Judge *judge, mpfr_srcptr truth, double result, bool may_
     bool is_zero = result == 0 || (function->selects && format_is_denormal(format, result));
     if (may_flush && is_zero && fabs(rounded) <= least_normal)
         return 0;
-    if (rounded == 0 && result == 0 && signbit(rounded) != signbit(result) && !function->selects)
+    bool sign_matters = !function->selects && !judge->truth.absolute;
+    if (rounded == 0 && result == 0 && signbit(rounded) != signbit(result) && sign_matters)
         return INFINITY;
-    if (function->bound == EXACT || !mpfr_regular_p(truth) || (isinf(rounded) && isinf(result)))
+    if (function->bound == EXACT || mpfr_inf_p(truth) || (mpfr_zero_p(truth) && !judge->truth.absolute) ||
+        (isinf(rounded) && isinf(result)))
         return result == rounded ? 0 : INFINITY;
 
     /* An infinite result counts as the power of two after the greatest number. */
-    long exponent = mpfr_get_exp(truth) - 1;
-    exponent = (long)fmax((double)exponent, has_absolute_error(&judge->question) ? 0 : 1 - format->max_exponent);
+    long exponent = mpfr_zero_p(truth) ? 0 : mpfr_get_exp(truth) - 1;
+    exponent = (long)fmax((double)exponent, judge->truth.absolute ? 0 : 1 - format->max_exponent);
     if (isinf(result))
         mpfr_set_si_2exp(judge->difference, result < 0 ? -1 : 1, format->max_exponent + 1, MPFR_RNDN);
     else
@@ -138,7 +134,9 @@ static int judge_results(const Function *function, const Format *format, size_t 
 {
     Judge judge = { .question = { .function = function, .format = format } };
     mpfr_inits2(format->precision, judge.question.x, judge.question.y, judge.question.z, (mpfr_ptr)NULL);
-    mpfr_inits2(function->bound == EXACT ? EXACT_PRECISION : format->precision + SPARE_PRECISION, judge.truth.r,
+    /* An exact function gets enough bits for the sum of any product and a third number. */
+    int span = format->max_exponent + format->precision;
+    mpfr_inits2(function->bound == EXACT ? 64 + 3 * span : format->precision + SPARE_PRECISION, judge.truth.r,
                 judge.truth.s, judge.difference, (mpfr_ptr)NULL);
 
     double worst = 0;

@@ -37,6 +37,7 @@ typedef struct Arguments {
 typedef struct Truth {
     mpfr_t r, s;
     int64_t k;
+    bool absolute;  /* an error counts in ulp of 1, if the result is smaller */
     bool k_is_free; /* OpenCL leaves it open */
 } Truth;
 
@@ -64,7 +65,7 @@ typedef enum Stress {
 
 struct Function {
     const char *name;
-    double bound;          /* in ulp, for float and double; half must be within 1 unless this is EXACT */
+    double bound;          /* in ulp, for float and double; half must be within 1 unless it is EXACT or tame */
     const char *statement; /* without one, the name applied to x, or to x and y */
     /* One of these gives the truth. */
     int (*unary)(mpfr_ptr, mpfr_srcptr, mpfr_rnd_t);
@@ -73,6 +74,8 @@ struct Function {
     int reals;    /* how many of x, y and z `answer` reads */
     bool takes_n; /* and whether it reads n */
     double range; /* many inputs are uniform within this of zero; a negative one counts in powers of two */
+    bool tame;    /* all of them are, and there are no edge values */
+    bool only_float;
     Stress stress;
     const Format *result; /* the format that r is rounded to, if not its own */
     mpfr_rnd_t rounding;

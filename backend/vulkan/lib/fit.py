@@ -100,7 +100,7 @@ def remez(samples: list[tuple[Number, Number, Number]], terms: int) -> tuple[lis
         rows = [[x**k for k in range(terms)] + [(-1) ** i / weight] for i, (x, _, weight) in enumerate(chosen)]
         *coefficients, level = mp.lu_solve(rows, [value for _, value, _ in chosen])
         errors = [(mp.polyval(coefficients[::-1], x) - value) * weight for x, value, weight in samples]
-        worst = max(map(abs, errors))
+        worst = max(abs(error) for error in errors)
         if worst < 1.02 * abs(level):
             return coefficients, worst
         peaks = alternating_peaks(errors, terms + 1)
