@@ -6,4 +6,4 @@
 //! run ppg_demosaic_green --global 48,32 --local 8,8  image2d(41x30,r,float):random(7,0.3,0.7)
 //!   image2d(41x30,rgba,float)  41 30 0x94949494  local:784
 //! expect out source ulp=4
-#include <demosaic_ppg.cl>
+#include <kernels/demosaic_ppg.cl>

@@ -6,4 +6,4 @@
 //! run sharpen_mix --global 48,32 --local 8,8  image2d(41x30,rgba,float):random(2,60,100)
 //!   image2d(41x30,rgba,float):random(3,70,90)  image2d(41x30,rgba,float)  41 30 0.7 2.5
 //! expect out source ulp=2
-#include <sharpen.cl>
+#include <kernels/sharpen.cl>

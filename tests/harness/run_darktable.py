@@ -19,7 +19,7 @@ def main() -> int:
     cases = [case for path in sorted((TESTS / "darktable").glob("*.cl"))
              for case in read_cases(path, f"darktable/{path.name}")]
     for case in cases:
-        case.options.append(f"-I{kernels}")
+        case.options.append(f"-I{kernels.parent}")
     cases += [Case(f"darktable/{path.name}", path, ["-I."], targets=["vulkan1.3+all"], creates_pipelines=True)
               for path in sorted(kernels.glob("*.cl"))]
     return suite.run(cases)
