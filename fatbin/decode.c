@@ -25,7 +25,7 @@ typedef struct Decoder {
 
     Words ids;        /* by ordinal */
     uint32_t defined; /* how many definitions have been met */
-    uint32_t step, arithmetic_step;
+    uint32_t step, leap, arithmetic_step;
     /* The ids in each series so far, and the output words that hold an index into it until the end. */
     Words series[SERIES_COUNT], pending[SERIES_COUNT];
 
@@ -33,7 +33,7 @@ typedef struct Decoder {
     uint32_t *slots; /* ids */
     uint32_t form_count, slot_count;
     uint32_t next_form, next_slot;
-    uint32_t locals[STREAMS_LOCAL_SLOTS], next_local;
+    History history;
 } Decoder;
 
 static uint32_t fail(Decoder *decoder)
@@ -125,14 +125,19 @@ static uint32_t take_step(uint32_t *from, uint32_t stored)
 /* The references that give an id at once. */
 static uint32_t read_direct(Decoder *decoder, uint32_t code)
 {
+    if (code < REFERENCE_RECENT)
+        return history_take_fresh(&decoder->history, code - REFERENCE_FRESH);
     if (code < REFERENCE_SLOT)
-        return id_of(decoder, decoder->defined - 1 - read_value(decoder, REFERENCE_BACK, code));
-    if (code < REFERENCE_LOCAL)
-        return look_up(decoder, decoder->slots, decoder->slot_count, read_value(decoder, REFERENCE_SLOT, code));
+        return history_take_recent(&decoder->history, code - REFERENCE_RECENT);
     if (code < REFERENCE_BLOCK)
-        return look_up(decoder, decoder->locals, STREAMS_LOCAL_SLOTS, read_value(decoder, REFERENCE_LOCAL, code));
+        return look_up(decoder, decoder->slots, decoder->slot_count, read_value(decoder, REFERENCE_SLOT, code));
+    if (code == REFERENCE_BACK)
+        return history_add_recent(&decoder->history,
+                                  id_of(decoder, decoder->defined - 1 - read_value(decoder, REFERENCE_BACK, code)));
     if (code >= REFERENCE_STEP && code < REFERENCE_ARITHMETIC)
         return id_of(decoder, take_step(&decoder->step, read_value(decoder, REFERENCE_STEP, code)));
+    if (code == REFERENCE_LEAP)
+        return id_of(decoder, take_step(&decoder->leap, read_value(decoder, REFERENCE_LEAP, code)));
     if (code == REFERENCE_FORWARD)
         return id_of(decoder, decoder->defined + read_value(decoder, REFERENCE_FORWARD, code));
     return code == REFERENCE_RAW ? read_value(decoder, REFERENCE_RAW, code) : fail(decoder);
@@ -143,10 +148,6 @@ static uint32_t read_id(Decoder *decoder, Cursor *stream, uint32_t code)
     if (code < REFERENCE_KEEP)
         return read_direct(decoder, code);
     uint32_t id = read_direct(decoder, cursor_byte(stream));
-    if (code == REFERENCE_KEEP_LOCAL) {
-        decoder->locals[decoder->next_local++ % STREAMS_LOCAL_SLOTS] = id;
-        return id;
-    }
     uint32_t slot = read_slot(decoder, &decoder->next_slot);
     if (slot >= decoder->slot_count)
         return fail(decoder);
@@ -169,7 +170,7 @@ static uint32_t read_reference(Decoder *decoder)
         uint32_t distance = format_unzigzag(read_value(decoder, REFERENCE_BLOCK, code));
         return defer(decoder, SERIES_BLOCKS, (uint32_t)decoder->series[SERIES_BLOCKS].count - 1 + distance);
     }
-    if (code >= REFERENCE_ARITHMETIC && code < REFERENCE_FORWARD) {
+    if (code >= REFERENCE_ARITHMETIC && code < REFERENCE_LEAP) {
         uint32_t stored = read_value(decoder, REFERENCE_ARITHMETIC, code);
         return defer(decoder, SERIES_ARITHMETIC, take_step(&decoder->arithmetic_step, stored));
     }
@@ -200,8 +201,6 @@ static void read_instruction(Decoder *decoder, uint32_t opcode, const Form *form
 {
     Words *output = &decoder->output;
     size_t start = output->count;
-    if (opcode == STREAMS_OP_FUNCTION)
-        decoder->next_local = 0;
     push(decoder, output, opcode);
 
     bool defines = false;
@@ -220,9 +219,13 @@ static void read_instruction(Decoder *decoder, uint32_t opcode, const Form *form
         return;
 
     output->items[start] |= (uint32_t)(output->count - start) << 16;
-    if (defines && form->shape->series != SERIES_NONE)
-        push(decoder, &decoder->series[form->shape->series], decoder->ids.items[decoder->defined]);
-    decoder->defined += defines;
+    if (!defines)
+        return;
+    uint32_t id = decoder->ids.items[decoder->defined++];
+    if (form->shape->series != SERIES_NONE)
+        push(decoder, &decoder->series[form->shape->series], id);
+    if (form->shape->series != SERIES_BLOCKS)
+        history_define(&decoder->history, id);
 }
 
 static void read_new_form(Decoder *decoder, bool keep)
@@ -274,12 +277,16 @@ static void read_header(Decoder *decoder)
     if (!decoder->forms || !decoder->slots)
         decoder->status = KILN_ERROR_MEMORY;
 
-    /* Runs of consecutive ids. Each definition takes an operation, which bounds their number. */
+    /* Runs of consecutive ids, each from where one of two sequences left off. A definition takes an operation, which
+     * bounds their number. */
     size_t most = cursor_left(&decoder->streams[STREAM_OPERATIONS]);
-    for (uint32_t id = 0; cursor_left(stream) && decoder->status == KILN_OK;) {
-        id += format_unzigzag(cursor_varint(stream));
-        for (uint32_t run = cursor_bounded(stream, most - decoder->ids.count); run && decoder->status == KILN_OK; run--)
-            push(decoder, &decoder->ids, id++);
+    uint32_t sequences[2] = { 0 };
+    while (cursor_left(stream) && decoder->status == KILN_OK) {
+        uint32_t gap = cursor_varint(stream), run = cursor_bounded(stream, 2 * (most - decoder->ids.count) + 1);
+        uint32_t *id = &sequences[run % 2];
+        *id += format_unzigzag(gap);
+        for (run /= 2; run && decoder->status == KILN_OK; run--)
+            push(decoder, &decoder->ids, (*id)++);
     }
 }
 

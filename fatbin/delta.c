@@ -4,12 +4,7 @@
 
 #include <string.h>
 
-#ifndef TUNE
-#define TUNE(name, value) (value)
-#endif
-enum { KEY_SIZE = 8, MAX_TRIES = 8 };
-#define MIN_MATCH_IN_PLACE TUNE(INPLACE, 8)
-#define MIN_MATCH TUNE(MINMATCH, 16)
+enum { KEY_SIZE = 8, MAX_TRIES = 8, MIN_MATCH_IN_PLACE = 6, MIN_MATCH = 12 };
 
 typedef struct Matcher {
     Span base, target;

@@ -1,5 +1,5 @@
 /* Reads the directory: the strings, metadata, blobs, kernels and variants of a bundle. Every count is checked against
- * the bytes that are left before anything is allocated for it. */
+ * its limit, or the bytes that are left, before anything is allocated for it. */
 #include <string.h>
 
 #include "fatbin/bundle.h"
@@ -7,7 +7,7 @@
 #include "fatbin/trait.h"
 
 /* The fewest bytes in which each record can be written. */
-enum { METADATA_BYTES = 2, BLOB_BYTES = 13, KERNEL_BYTES = 11, ARGUMENT_BYTES = 7 };
+enum { BLOB_BYTES = 13, KERNEL_BYTES = 11, ARGUMENT_BYTES = 7 };
 
 typedef struct Reader {
     KilnBundle *bundle;
@@ -63,7 +63,7 @@ static const char *read_string(Reader *reader)
 static void read_metadata(Reader *reader)
 {
     KilnBundle *bundle = reader->bundle;
-    bundle->metadata_count = cursor_count(&reader->cursor, METADATA_BYTES);
+    bundle->metadata_count = cursor_bounded(&reader->cursor, FORMAT_MAX_METADATA);
     bundle->metadata = allocate(reader, &bundle->metadata_count, sizeof *bundle->metadata);
     for (uint32_t i = 0; i < bundle->metadata_count; i++) {
         bundle->metadata[i].key = read_string(reader);

@@ -7,9 +7,12 @@
 #include "fatbin/streams.h"
 
 #define NO_SLOT UINT32_MAX
-#ifndef TUNE
-#define TUNE(name, value) (value)
-#endif
+
+enum {
+    OP_FUNCTION = 54,
+    LEAST_USES = 3,   /* below this, a slot does not pay */
+    NEAR_GLOBALS = 4, /* a declaration names the few just before it by their history, and the others by slot */
+};
 
 /* Something that may be given a slot: a form, or a global definition. */
 typedef struct Candidate {
@@ -24,10 +27,7 @@ typedef Vec(Candidate *) Candidates;
 
 typedef struct Definition {
     uint32_t id;
-    uint32_t series_index;
-    uint32_t far_uses; /* of a local: how many are still to come */
-    uint8_t series;
-    uint8_t local_slot;
+    uint32_t series_index : 30, series : 2;
     Candidate *global; /* NULL for what a function defines */
 } Definition;
 
@@ -44,13 +44,14 @@ struct Encoder {
     Vec(Definition) definitions;
     uint32_t *ordinals; /* by id: the ordinal + 1 */
     uint32_t id_limit;
-    uint32_t first_function;   /* the index of that instruction */
-    Candidates forms, globals; /* in order of first use */
+    uint32_t first_function;    /* the index of that instruction */
+    uint32_t declaration_count; /* of definitions before it */
+    Candidates forms, globals;  /* in order of first use */
 
     /* What follows mirrors the decoder. */
     Buffer streams[STREAM_COUNT];
-    uint32_t defined, blocks, step, arithmetic_step, next_form, next_slot, next_local;
-    const Definition *locals[STREAMS_LOCAL_SLOTS];
+    uint32_t defined, blocks, step, leap, arithmetic_step, next_form, next_slot;
+    History history;
 };
 
 /* A walk over the operands of one instruction. */
@@ -135,16 +136,29 @@ static Candidate *new_global(Encoder *encoder, const Instruction *instruction, M
     return global;
 }
 
+/* Checks the instructions' lengths, and makes room for them all at once. */
+static bool count_instructions(Encoder *encoder, size_t word_count)
+{
+    uint32_t count = 0;
+    for (size_t start = STREAMS_HEADER_WORDS, length; start < word_count; start += length, count++) {
+        length = encoder->words[start] >> 16;
+        if (length == 0 || length > word_count - start)
+            return false;
+    }
+    encoder->instructions.items = ARENA_ARRAY(encoder->arena, Instruction, count);
+    encoder->definitions.items = ARENA_ARRAY(encoder->arena, Definition, count);
+    encoder->instructions.capacity = encoder->definitions.capacity = count;
+    return true;
+}
+
 static bool find_definitions(Encoder *encoder, size_t word_count)
 {
     uint32_t series_counts[SERIES_COUNT] = { 0 };
     Map repeats = { 0 };
     bool in_functions = false;
     for (uint32_t start = STREAMS_HEADER_WORDS; start < word_count; start += encoder->words[start] >> 16) {
-        uint32_t length = encoder->words[start] >> 16, opcode = encoder->words[start] & UINT16_MAX;
-        if (length == 0 || length > word_count - start)
-            return false;
-        in_functions |= opcode == STREAMS_OP_FUNCTION;
+        uint32_t opcode = encoder->words[start] & UINT16_MAX;
+        in_functions |= opcode == OP_FUNCTION;
         encoder->first_function += !in_functions;
 
         Instruction instruction = { .start = start, .shape = streams_shape(opcode) };
@@ -156,9 +170,10 @@ static bool find_definitions(Encoder *encoder, size_t word_count)
                 continue;
             Definition definition = { .id = *operands.word, .series = instruction.shape->series };
             definition.series_index = series_counts[definition.series]++;
-            if (!in_functions || opcode == STREAMS_OP_FUNCTION)
+            if (!in_functions || opcode == OP_FUNCTION)
                 definition.global = new_global(encoder, &instruction, &repeats);
             VEC_PUSH(encoder->arena, &encoder->definitions, definition);
+            encoder->declaration_count += !in_functions;
             if (definition.id < encoder->id_limit)
                 encoder->ordinals[definition.id] = encoder->definitions.count;
         }
@@ -169,10 +184,9 @@ static bool find_definitions(Encoder *encoder, size_t word_count)
 
 /* ---- Counting uses ---- */
 
-/* Whether distance is the way to name a definition, when `defined` have been met. */
-static bool is_near(uint32_t ordinal, uint32_t defined, bool is_global)
+static bool takes_slot(const Definition *definition, uint32_t ordinal, uint32_t defined)
 {
-    return defined - 1 - ordinal < (is_global ? TUNE(NEAR_GLOBAL, 2) : TUNE(NEAR_LOCAL, 8));
+    return definition->global && defined - 1 - ordinal >= NEAR_GLOBALS;
 }
 
 /* Names, decorations and entry points come before what they mention, and mention it in order. */
@@ -193,12 +207,8 @@ static void count_reference(Encoder *encoder, uint32_t instruction_index, uint32
     if (!definition)
         return;
     uint32_t ordinal = ordinal_of(encoder, definition);
-    if (is_annotation(encoder, instruction_index, ordinal, defined) || is_near(ordinal, defined, definition->global))
-        return;
-    if (definition->global)
+    if (takes_slot(definition, ordinal, defined) && !is_annotation(encoder, instruction_index, ordinal, defined))
         use_candidate(encoder, &encoder->globals, definition->global);
-    else
-        definition->far_uses++;
 }
 
 static Candidate *find_form(Encoder *encoder, const Instruction *instruction, Map *forms)
@@ -258,7 +268,7 @@ Encoder *encode_begin(Arena *scratch, const uint32_t *words, size_t word_count, 
     /* Ids past the limit are written as they are, so a huge bound costs no memory. */
     encoder->id_limit = words[BOUND_WORD] / SPARSEST < word_count ? words[BOUND_WORD] : (uint32_t)word_count * SPARSEST;
     encoder->ordinals = ARENA_ARRAY(scratch, uint32_t, encoder->id_limit);
-    if (!find_definitions(encoder, word_count))
+    if (!count_instructions(encoder, word_count) || !find_definitions(encoder, word_count))
         return NULL;
     count_uses(encoder, sketch);
     return encoder;
@@ -268,15 +278,14 @@ Encoder *encode_begin(Arena *scratch, const uint32_t *words, size_t word_count, 
 
 /* What the base had in a slot stays there; the rest, if used often enough, takes the lowest free ones. Returns how many
  * slots that makes. */
-static uint32_t choose_slots(Encoder *encoder, const Candidates *list, uint32_t min_uses, const Map *base, Arena *arena,
-                             Map *numbers)
+static uint32_t choose_slots(Encoder *encoder, const Candidates *list, const Map *base, Arena *arena, Map *numbers)
 {
     uint32_t count = 0, lowest_free = 0;
     Map taken = { 0 };
     VEC_EACH(i, list) {
         Candidate *candidate = list->items[i];
         uintptr_t inherited = (uintptr_t)map_get(base, candidate->key);
-        if (inherited && candidate->uses >= min_uses && !map_get(&taken, inherited - 1)) {
+        if (inherited && candidate->uses >= LEAST_USES && !map_get(&taken, inherited - 1)) {
             candidate->slot = (uint32_t)inherited - 1;
             map_set(encoder->arena, &taken, candidate->slot, candidate);
         }
@@ -285,7 +294,7 @@ static uint32_t choose_slots(Encoder *encoder, const Candidates *list, uint32_t 
         Candidate *candidate = list->items[i];
         while (map_get(&taken, lowest_free))
             lowest_free++;
-        if (candidate->slot == NO_SLOT && candidate->uses >= min_uses && lowest_free < STREAMS_MAX_SLOTS)
+        if (candidate->slot == NO_SLOT && candidate->uses >= LEAST_USES && lowest_free < STREAMS_MAX_SLOTS)
             candidate->slot = lowest_free++;
         if (candidate->slot == NO_SLOT)
             continue;
@@ -346,12 +355,12 @@ static void write_step(Encoder *encoder, Stream stream, Reference range, uint32_
     *from = to + 1;
 }
 
-static void write_distance(Encoder *encoder, Stream stream, uint32_t ordinal)
+static void write_ordinal(Encoder *encoder, Stream stream, uint32_t ordinal)
 {
-    if (ordinal < encoder->defined)
-        write_value(encoder, stream, REFERENCE_BACK, encoder->defined - 1 - ordinal);
+    if (ordinal < encoder->declaration_count)
+        write_step(encoder, stream, REFERENCE_STEP, &encoder->step, ordinal);
     else
-        write_value(encoder, stream, REFERENCE_FORWARD, ordinal - encoder->defined);
+        write_step(encoder, stream, REFERENCE_LEAP, &encoder->leap, ordinal);
 }
 
 static void write_global(Encoder *encoder, Stream stream, Candidate *global, uint32_t ordinal)
@@ -364,22 +373,32 @@ static void write_global(Encoder *encoder, Stream stream, Candidate *global, uin
         buffer_byte(&encoder->streams[stream], REFERENCE_KEEP);
         write_slot(encoder, global, &encoder->next_slot);
     }
-    write_step(encoder, stream, REFERENCE_STEP, &encoder->step, ordinal);
+    write_ordinal(encoder, stream, ordinal);
 }
 
-static void write_local(Encoder *encoder, Stream stream, Definition *local)
+/* count if it is not there. */
+static uint32_t index_in(const uint32_t *list, uint32_t count, uint32_t id)
 {
-    local->far_uses -= local->far_uses > 0;
-    if (encoder->locals[local->local_slot] == local) {
-        write_value(encoder, stream, REFERENCE_LOCAL, local->local_slot);
-        return;
+    uint32_t index = 0;
+    while (index < count && list[index] != id)
+        index++;
+    return index;
+}
+
+static void write_earlier(Encoder *encoder, Stream stream, uint32_t id, uint32_t ordinal)
+{
+    History *history = &encoder->history;
+    uint32_t index;
+    if ((index = index_in(history->fresh, FRESH_COUNT, id)) < FRESH_COUNT) {
+        buffer_byte(&encoder->streams[stream], REFERENCE_FRESH + index);
+        history_take_fresh(history, index);
+    } else if ((index = index_in(history->recent, RECENT_COUNT, id)) < RECENT_COUNT) {
+        buffer_byte(&encoder->streams[stream], REFERENCE_RECENT + index);
+        history_take_recent(history, index);
+    } else {
+        write_value(encoder, stream, REFERENCE_BACK, encoder->defined - 1 - ordinal);
+        history_add_recent(history, id);
     }
-    if (local->far_uses >= TUNE(LOCAL_USES, 3)) {
-        buffer_byte(&encoder->streams[stream], REFERENCE_KEEP_LOCAL);
-        local->local_slot = encoder->next_local++ % STREAMS_LOCAL_SLOTS;
-        encoder->locals[local->local_slot] = local;
-    }
-    write_distance(encoder, stream, ordinal_of(encoder, local));
 }
 
 static void write_reference(Encoder *encoder, Stream stream, uint32_t instruction_index, uint32_t id)
@@ -397,13 +416,13 @@ static void write_reference(Encoder *encoder, Stream stream, uint32_t instructio
     else if (series == SERIES_ARITHMETIC && annotates)
         write_step(encoder, stream, REFERENCE_ARITHMETIC, &encoder->arithmetic_step, definition->series_index);
     else if (annotates)
-        write_step(encoder, stream, REFERENCE_STEP, &encoder->step, ordinal);
-    else if (is_near(ordinal, encoder->defined, definition->global))
-        write_distance(encoder, stream, ordinal);
-    else if (definition->global)
+        write_ordinal(encoder, stream, ordinal);
+    else if (takes_slot(definition, ordinal, encoder->defined))
         write_global(encoder, stream, definition->global, ordinal);
+    else if (ordinal < encoder->defined)
+        write_earlier(encoder, stream, id, ordinal);
     else
-        write_local(encoder, stream, definition);
+        write_value(encoder, stream, REFERENCE_FORWARD, ordinal - encoder->defined);
 }
 
 /* Forms are found by a hash, and in it all local ids look alike, so only the words themselves can tell. */
@@ -447,8 +466,6 @@ static void write_instruction(Encoder *encoder, uint32_t index)
         buffer_cut(&encoder->streams[STREAM_OPERATIONS]);
         buffer_cut(&encoder->streams[STREAM_REFERENCES]);
     }
-    if ((encoder->words[instruction->start] & UINT16_MAX) == STREAMS_OP_FUNCTION)
-        encoder->next_local = 0;
 
     bool is_new = write_operation(encoder, instruction), defines = false;
     for (Operands operands = operands_of(encoder, instruction); next_operand(&operands);) {
@@ -465,20 +482,28 @@ static void write_instruction(Encoder *encoder, uint32_t index)
         else if (is_new)
             write_number(encoder, STREAM_FORMS, *operands.word);
     }
+    if (defines && instruction->shape->series == SERIES_BLOCKS)
+        encoder->blocks++;
+    else if (defines)
+        history_define(&encoder->history, encoder->definitions.items[encoder->defined].id);
     encoder->defined += defines;
-    encoder->blocks += defines && instruction->shape->series == SERIES_BLOCKS;
 }
 
+/* Producers often number functions apart from their contents, so a far jump leaves its sequence for a later return. */
 static void write_ids(Encoder *encoder)
 {
+    enum { NEAR = 120 };
     const Definition *definitions = encoder->definitions.items;
-    uint32_t expected = 0;
+    uint32_t sequences[2] = { 0 }, current = 0;
     for (uint32_t first = 0, end; first < encoder->definitions.count; first = end) {
         for (end = first + 1; end < encoder->definitions.count && definitions[end].id == definitions[end - 1].id + 1;)
             end++;
-        buffer_varint(&encoder->streams[STREAM_IDS], format_zigzag(definitions[first].id - expected));
-        buffer_varint(&encoder->streams[STREAM_IDS], end - first);
-        expected = definitions[end - 1].id + 1;
+        uint32_t id = definitions[first].id;
+        if (format_zigzag(id - sequences[current]) > NEAR || id == sequences[!current])
+            current = !current;
+        buffer_varint(&encoder->streams[STREAM_IDS], format_zigzag(id - sequences[current]));
+        buffer_varint(&encoder->streams[STREAM_IDS], 2 * (end - first) + current);
+        sequences[current] = id + end - first;
     }
 }
 
@@ -493,10 +518,8 @@ void encode_finish(Encoder *encoder, const SlotNumbers *base, SlotNumbers *numbe
     Buffer *header = &encoder->streams[STREAM_IDS];
     for (unsigned i = 1; i < STREAMS_HEADER_WORDS; i++)
         buffer_varint(header, encoder->words[i]);
-    buffer_varint(header, choose_slots(encoder, &encoder->forms, TUNE(FORM_USES, 2), &base->forms, packed->arena,
-                                       &numbers->forms));
-    buffer_varint(header, choose_slots(encoder, &encoder->globals, TUNE(GLOBAL_USES, 2), &base->globals, packed->arena,
-                                       &numbers->globals));
+    buffer_varint(header, choose_slots(encoder, &encoder->forms, &base->forms, packed->arena, &numbers->forms));
+    buffer_varint(header, choose_slots(encoder, &encoder->globals, &base->globals, packed->arena, &numbers->globals));
     write_ids(encoder);
     VEC_EACH(i, &encoder->instructions)
         write_instruction(encoder, i);

@@ -30,6 +30,7 @@ enum {
     FORMAT_ENCODING_STREAMS = 1,
 
     FORMAT_MAX_SECTIONS = 64,
+    FORMAT_MAX_METADATA = 4096,
     FORMAT_MAX_VARIANTS = 1024,
     FORMAT_MAX_REQUIREMENTS = 1024,
     FORMAT_MAX_DEPTH = 3, /* of a blob's chain of bases */
@@ -42,6 +43,12 @@ typedef struct Span {
     const uint8_t *data;
     size_t size;
 } Span;
+
+/* Callers may pass NULL for a string that a bundle or a profile holds as empty. */
+static inline const char *or_empty(const char *text)
+{
+    return text ? text : "";
+}
 
 /* Signed numbers are stored as 0, -1, 1, -2, ... */
 static inline uint32_t format_zigzag(uint32_t difference)

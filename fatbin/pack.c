@@ -1,15 +1,18 @@
 /* Turns pieces of code into blobs, and deflates. */
 #include "fatbin/pack.h"
 
-#include <assert.h>
 #include <string.h>
 #define ZLIB_CONST
 #include <zlib.h>
 
 #include "fatbin/delta.h"
-#ifndef TUNE
-#define TUNE(name, value) (value)
-#endif
+
+enum {
+    LEAST_SAVING = 32, /* a patch must be smaller by one part in this many to be worth inflating its base */
+    LEAST_BLOCK = 120, /* in bytes; below this, a block's own Huffman code costs more than it saves */
+    LEVEL = 6,         /* 9 gains nothing on these streams */
+    MEMORY_LEVEL = 8,
+};
 
 static unsigned likeness(const Sketch *first, const Sketch *second)
 {
@@ -48,15 +51,14 @@ static void fill_blob(Arena *arena, const PackedBlobs *blobs, PackedBlob *blob, 
     blob->encoding = encoder ? FORMAT_ENCODING_STREAMS : FORMAT_ENCODING_PLAIN;
     const PackedBlob *base = choose_base(blobs, blob);
     if (encoder)
-        encode_finish(encoder, base ? &base->slots : NULL,
-                      &blob->slots, &blob->packed);
+        encode_finish(encoder, base ? &base->slots : NULL, &blob->slots, &blob->packed);
     else
         buffer_append(&blob->packed, ordered.data, ordered.size);
 
     Buffer patch = { .arena = arena };
     if (base)
         delta_encode(&scratch, buffer_span(&base->packed), &blob->packed, &patch);
-    bool patches = base && patch.size < blob->packed.size * TUNE(GAIN, 90) / 100;
+    bool patches = base && patch.size < blob->packed.size - blob->packed.size / LEAST_SAVING;
     blob->payload = patches ? patch : blob->packed;
     blob->depth = patches ? base->depth + 1 : 0;
     blob->base_distance = patches ? blob->base_distance : 0;
@@ -92,18 +94,6 @@ uint32_t pack_add(Arena *arena, PackedBlobs *blobs, KilnFormat format, Span code
 
 /* ---- Deflating ---- */
 
-/* With memory from an arena, zlib has no way to fail. */
-static void *allocate_for_zlib(void *arena, unsigned count, unsigned size)
-{
-    return arena_alloc(arena, (size_t)count * size);
-}
-
-static void release_for_zlib(void *arena, void *memory)
-{
-    (void)arena;
-    (void)memory;
-}
-
 static void deflate_piece(z_stream *stream, Span piece, int flush, Buffer *output)
 {
     stream->next_in = piece.data;
@@ -117,27 +107,22 @@ static void deflate_piece(z_stream *stream, Span piece, int flush, Buffer *outpu
     } while (stream->avail_out == 0);
 }
 
-void pack_deflate(const Buffer *input, Span dictionary, Buffer *output)
+bool pack_deflate(const Buffer *input, Span dictionary, Buffer *output)
 {
-    /* Below this, a block's own Huffman code costs more than it saves. */
-    const size_t least_block = TUNE(BLOCK, 200);
-    Arena scratch = { 0 };
-    z_stream stream = { .zalloc = allocate_for_zlib, .zfree = release_for_zlib, .opaque = &scratch };
-    int result =
-        deflateInit2(&stream, TUNE(LEVEL, 9), Z_DEFLATED, -MAX_WBITS, TUNE(MEM, 8), TUNE(STRATEGY, Z_DEFAULT_STRATEGY));
-    assert(result == Z_OK);
-    (void)result;
+    z_stream stream = { 0 };
+    if (deflateInit2(&stream, LEVEL, Z_DEFLATED, -MAX_WBITS, MEMORY_LEVEL, Z_DEFAULT_STRATEGY) != Z_OK)
+        return false;
     if (dictionary.size)
         deflateSetDictionary(&stream, dictionary.data, (uInt)dictionary.size);
 
     size_t done = 0;
     VEC_EACH(i, &input->cuts) {
         size_t cut = input->cuts.items[i];
-        if (cut - done >= least_block && input->size - cut >= least_block) {
+        if (cut - done >= LEAST_BLOCK && input->size - cut >= LEAST_BLOCK) {
             deflate_piece(&stream, (Span){ input->data + done, cut - done }, Z_BLOCK, output);
             done = cut;
         }
     }
     deflate_piece(&stream, (Span){ done ? input->data + done : input->data, input->size - done }, Z_FINISH, output);
-    arena_release(&scratch);
+    return deflateEnd(&stream) == Z_OK;
 }

@@ -24,7 +24,7 @@ typedef Vec(PackedBlob *) PackedBlobs;
 /* The index of the blob that holds this code, which is added unless it is there already. */
 uint32_t pack_add(Arena *arena, PackedBlobs *blobs, KilnFormat format, Span code);
 
-/* Appends input as a raw deflate stream. */
-void pack_deflate(const Buffer *input, Span dictionary, Buffer *output);
+/* Appends input as a raw deflate stream. False if memory runs out. */
+bool pack_deflate(const Buffer *input, Span dictionary, Buffer *output);
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "fatbin/error.h"
 #include "fatbin/features.h"
+#include "fatbin/format.h"
 #include "fatbin/trait.h"
 
 /* Both lists are normalised. The profile, its lists and its strings are one allocation. */
@@ -114,11 +115,6 @@ static void derive(KilnProfile *profile)
     for (unsigned i = 0; i < LIMIT_COUNT; i++)
         if (trait_limits[i].api == profile->api && !was_given(profile, KILN_TRAIT_LIMIT, trait_limits[i].name))
             add(profile, KILN_TRAIT_LIMIT, trait_limits[i].name, trait_limits[i].guaranteed);
-}
-
-static const char *or_empty(const char *text)
-{
-    return text ? text : "";
 }
 
 static const char *copy_string(char **space, const char *text)

@@ -18,11 +18,6 @@ typedef struct Writer {
     PackedBlobs blobs;
 } Writer;
 
-static const char *or_empty(const char *text)
-{
-    return text ? text : "";
-}
-
 /* With no writer, the text itself is written: that makes a record into a key. */
 static void write_string(Writer *writer, Buffer *buffer, const char *text)
 {
@@ -40,7 +35,7 @@ static void write_string(Writer *writer, Buffer *buffer, const char *text)
     }
 }
 
-static void write_metadata(Writer *writer, Buffer *buffer, const WriterInput *input)
+static KilnStatus write_metadata(Writer *writer, Buffer *buffer, const WriterInput *input, KilnError *error)
 {
     Map last = { 0 };
     size_t count = 0;
@@ -50,6 +45,9 @@ static void write_metadata(Writer *writer, Buffer *buffer, const WriterInput *in
         count += !*entry;
         *entry = (void *)&input->metadata[i];
     }
+    if (count > FORMAT_MAX_METADATA)
+        return ERROR_SET(error, KILN_ERROR_UNSUPPORTED, "a bundle may have at most %d metadata keys",
+                         FORMAT_MAX_METADATA);
     buffer_varint(buffer, count);
     for (size_t i = 0; i < input->metadata_count; i++) {
         const WriterMetadata *entry = &input->metadata[i];
@@ -58,6 +56,7 @@ static void write_metadata(Writer *writer, Buffer *buffer, const WriterInput *in
             write_string(writer, buffer, entry->value);
         }
     }
+    return KILN_OK;
 }
 
 static void write_kernel(Writer *writer, Buffer *buffer, const KilnKernel *kernel)
@@ -166,13 +165,14 @@ static uint32_t checksum_from(const Buffer *buffer, size_t start)
 }
 
 /* The strings are the dictionary, so they must be complete by now. */
-static void write_blobs(const Writer *writer, Buffer *records, Buffer *code)
+static bool write_blobs(const Writer *writer, Buffer *records, Buffer *code)
 {
     buffer_varint(records, writer->blobs.count);
     VEC_EACH(i, &writer->blobs) {
         const PackedBlob *blob = writer->blobs.items[i];
         size_t start = code->size;
-        pack_deflate(&blob->payload, buffer_span(&writer->strings), code);
+        if (!pack_deflate(&blob->payload, buffer_span(&writer->strings), code))
+            return false;
         buffer_varint(records, blob->encoding);
         buffer_varint(records, blob->base_distance);
         buffer_varint(records, code->size - start);
@@ -181,6 +181,7 @@ static void write_blobs(const Writer *writer, Buffer *records, Buffer *code)
         buffer_fixed(records, checksum_from(code, start), FORMAT_CHECKSUM_SIZE);
         buffer_fixed(records, blob->code_checksum, FORMAT_CHECKSUM_SIZE);
     }
+    return true;
 }
 
 static void write_entry(Buffer *file, const char *tag, const Buffer *section)
@@ -194,16 +195,14 @@ static void write_entry(Buffer *file, const char *tag, const Buffer *section)
 static void write_file(Buffer *file, const Buffer *directory, const Buffer *code)
 {
     enum { SECTION_COUNT = 2 };
-    Buffer deflated = { .arena = file->arena };
-    pack_deflate(directory, (Span){ 0 }, &deflated);
     buffer_append(file, FORMAT_MAGIC, FORMAT_MAGIC_SIZE);
     buffer_fixed(file, FORMAT_VERSION, 2);
     buffer_fixed(file, 0, 2);
     buffer_fixed(file, SECTION_COUNT, 4);
-    write_entry(file, FORMAT_TAG_DIRECTORY, &deflated);
+    write_entry(file, FORMAT_TAG_DIRECTORY, directory);
     write_entry(file, FORMAT_TAG_CODE, code);
     buffer_fixed(file, checksum_from(file, 0), FORMAT_CHECKSUM_SIZE);
-    buffer_append(file, deflated.data, deflated.size);
+    buffer_append(file, directory->data, directory->size);
     buffer_append(file, code->data, code->size);
 }
 
@@ -216,26 +215,31 @@ KilnStatus writer_write(Arena *arena, const WriterInput *input, const void **dat
 
     /* Strings are numbered as they are first used, so the records are made in the order that a reader meets them. */
     Buffer records = empty;
-    write_metadata(&writer, &records, input);
+    KilnStatus status = write_metadata(&writer, &records, input, error);
+    if (status != KILN_OK)
+        return status;
     const Buffer *kernel_lists = write_kernels(&writer, &records, input);
     buffer_varint(&records, input->variant_count);
     for (size_t i = 0; i < input->variant_count; i++) {
-        KilnStatus status = write_variant(&writer, &records, &input->variants[i], error);
+        status = write_variant(&writer, &records, &input->variants[i], error);
         if (status != KILN_OK)
             return status;
         buffer_join(&records, &kernel_lists[i]);
     }
 
-    Buffer directory = empty, code = empty, file = empty;
+    Buffer directory = empty, deflated = empty, code = empty, file = empty;
     buffer_varint(&directory, writer.strings.size);
     buffer_join(&directory, &writer.strings);
     buffer_cut(&directory);
-    write_blobs(&writer, &directory, &code);
+    if (!write_blobs(&writer, &directory, &code))
+        return ERROR_NO_MEMORY(error);
     buffer_join(&directory, &records);
     if (directory.size > FORMAT_MAX_DIRECTORY_SIZE)
         return ERROR_SET(error, KILN_ERROR_UNSUPPORTED, "a bundle's descriptions and metadata may take at most %d MiB",
                          FORMAT_MAX_DIRECTORY_SIZE >> 20);
-    write_file(&file, &directory, &code);
+    if (!pack_deflate(&directory, (Span){ 0 }, &deflated))
+        return ERROR_NO_MEMORY(error);
+    write_file(&file, &deflated, &code);
     *data = file.data;
     *size = file.size;
     return KILN_OK;
