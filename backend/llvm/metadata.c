@@ -281,6 +281,27 @@ static BackendArgumentKind argument_kind(const IrValue *parameter)
     }
 }
 
+/* As the VecTypeHint mode numbers the types from char to double. */
+static uint32_t scalar_code(const IrType *type)
+{
+    const IrType *scalar = ir_type_scalar(type);
+    uint32_t code = scalar->kind == IR_TYPE_FLOAT ? 3 : 0;
+    for (uint32_t bits = 8; bits < scalar->bits && bits < 64; bits *= 2)
+        code++;
+    return code;
+}
+
+/* Empty unless OpenCL C has a name for it. */
+static const char *opencl_type_name(Importer *importer, const IrType *type)
+{
+    static const char names[][8] = { "char", "short", "int", "long", "half", "float", "double" };
+    const IrType *scalar = ir_type_scalar(type);
+    if ((scalar->kind != IR_TYPE_INT && scalar->kind != IR_TYPE_FLOAT) || scalar->brain ||
+        scalar->bits != 8 * scalar->size || scalar->bits > 64)
+        return "";
+    return arena_printf(importer->module->arena, "%s%.0u", names[scalar_code(type)], type->count);
+}
+
 /* The strings only describe the arguments, so whatever is amiss reads as empty. */
 static const char *argument_string(Importer *importer, const Node *node, uint32_t index)
 {
@@ -312,6 +333,8 @@ static void import_arguments(Importer *importer, LLVMValueRef source, IrFunction
             .access = argument_string(importer, &access, i),
             .qualifiers = argument_string(importer, &qualifiers, i),
         };
+        if (!types.items)
+            argument->type_name = argument->base_type_name = opencl_type_name(importer, parameter->type);
         if (argument->kind == BACKEND_ARGUMENT_VALUE)
             argument->size = (uint32_t)(parameter->flags & IR_BY_VALUE ? parameter->element : parameter->type)->size;
         parameter->name = argument->name;
@@ -382,19 +405,14 @@ static void import_sizes(Importer *importer, LLVMValueRef source, IrFunction *fu
 
 static void import_vector_hint(Importer *importer, LLVMValueRef source, IrFunction *function, Text *attributes)
 {
-    /* In the order of their codes in the VecTypeHint mode. */
-    static const char names[][8] = { "char", "short", "int", "long", "half", "float", "double" };
+
     Node node = attached(importer, source, "vec_type_hint");
     if (!node.items)
         return;
     const IrType *type = import_type(importer, LLVMTypeOf(item_at(importer, &node, 0)));
-    const IrType *scalar = ir_type_scalar(type);
-    bool is_float = scalar->kind == IR_TYPE_FLOAT;
-    uint32_t code = is_float ? 3 : 0;
-    for (uint32_t bits = 8; bits < scalar->bits && bits < 64; bits *= 2)
-        code++;
-    text_printf(attributes, " vec_type_hint(%s%s%.0u)", is_float || integer_at(importer, &node, 1) ? "" : "u",
-                names[code], type->count);
+    uint32_t code = scalar_code(type);
+    bool is_unsigned = ir_type_scalar(type)->kind == IR_TYPE_INT && !integer_at(importer, &node, 1);
+    text_printf(attributes, " vec_type_hint(%s%s)", is_unsigned ? "u" : "", opencl_type_name(importer, type));
     set_mode(importer, function,
              &(IrAnnotation){
                  .kind = SpvExecutionModeVecTypeHint, .count = 1, .words = &(uint32_t){ type->count << 16 | code } });

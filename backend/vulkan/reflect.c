@@ -187,13 +187,16 @@ static void reflect_launch(Record *record, const VulkanInterface *interface)
     }
 }
 
-static void reflect_group_size(Record *record, const VulkanInterface *interface)
+static void declare_group_size(IrModule *module, const VulkanInterface *interface)
 {
-    IrModule *module = record->module;
     const IrType *type = ir_type_vector(module, ir_type_int(module, 32), 3);
     IrValue *size = ir_value_new(module, SpvOpSpecConstantComposite, type, interface->group_size, 3);
     ir_decorate(module, size, SpvDecorationBuiltIn, &(uint32_t){ SpvBuiltInWorkgroupSize }, 1);
     VEC_PUSH(module->arena, &module->trailers, size);
+}
+
+static void reflect_group_size(Record *record)
+{
     for (uint32_t axis = 0; axis < 3; axis++)
         add_number(record, axis);
     finish(record, IR_REFLECTION(SpecConstantWorkgroupSize));
@@ -244,15 +247,17 @@ static void reflect_variables(Record *record, const VulkanInterface *interface)
 
 void vulkan_reflect(IrModule *module)
 {
+    const VulkanInterface *interface = module->vulkan;
+    if (interface->group_size[0])
+        declare_group_size(module, interface);
     if (!target_allows_extension(module->target, "SPV_KHR_non_semantic_info"))
         return;
-    const VulkanInterface *interface = module->vulkan;
     Record record = { .module = module };
     VEC_EACH(i, &interface->kernels)
         reflect_kernel(&record, &interface->kernels.items[i]);
     reflect_launch(&record, interface);
     if (interface->group_size[0])
-        reflect_group_size(&record, interface);
+        reflect_group_size(&record);
     if (interface->printf_infos.count > 0)
         reflect_printf(&record, interface);
     reflect_variables(&record, interface);

@@ -1,5 +1,5 @@
 // Pointers whose object is known only at run time, in each address space.
-//! options -cl-std=CL2.0
+//! options -cl-std=CL3.0
 //! run choose --global 16 --local 8 uint[128] uint[64]:random(1) uint[64]:random(2) uchar[64]:random(3) local:64
 //! expect out source
 //! run walk_back --global 4 uint[4] uint[8]:step(1,1)
@@ -27,8 +27,8 @@ kernel void choose(global uint *out, global uint *a, global const uint *b, const
     uint *to = places[id % 5];
     o[0] = mix_into(to, (const uchar *)(x & 1 ? (const uint *)b + id : own), 1 + x % 4);
     o[1] = own[1] + other[0] + shared[l][0] + given[2 * l] + a[id];
-    o[2] = (to_global(to) != 0) + 2 * (to_local(to) != 0) + 4 * (to_private(to) != 0);
-    o[3] = atomic_fetch_add((volatile atomic_uint *)places[id % 3], 2);
+    o[2] = *to;
+    o[3] = atomic_fetch_add_explicit((volatile atomic_uint *)places[id % 3], 2, memory_order_relaxed);
     constant uchar *tables[] = { (constant uchar *)first, (constant uchar *)second, bytes };
     o[4] = tables[x % 3][id];
     o[5] = *(constant ushort *)(tables[id % 3] + 2);

@@ -1,7 +1,8 @@
 // Only a device address can come from the host.
+//! options -cl-std=CL2.0
 //! case descriptor
 //! targets vulkan1.3+all
-//! error host-address.cl:10:.*addressing=physical
+//! error host-address.cl:11:.*addressing=physical
 //! case physical
 //! targets vulkan1.3+all,addressing=physical
 //! has PhysicalStorageBuffer
