@@ -186,7 +186,7 @@ class CaseRun:
             raise Failure("\n".join(wrong))
 
     def run_on_drivers(self, build: Build, bundle: Path, drivers: list[Driver]) -> None:
-        code = bundle
+        code = bundle if self.case.bundled else bundle.with_suffix(".spv")
         try:
             if code != bundle:
                 self.command(self.suite.kiln, "extract", bundle, "--variant", "0", "-o", code)
