@@ -101,7 +101,7 @@ static bool add_module(Contents *contents, const char *path, Bytes content)
     KilnVariant variant = { .format = KILN_FORMAT_SPIRV,
                             .code_size = content.size,
                             .unvalidated = !contents->validates };
-    variant.big_endian = content.data[0] == SpvMagicNumber >> 24;
+    variant.big_endian = (unsigned char)content.data[0] == SpvMagicNumber >> 24;
     if (words[0] != SpvMagicNumber)
         format_swap_words(words, count);
 

@@ -164,11 +164,12 @@ static const uint32_t *in_host_order(Arena *arena, const uint32_t *words, size_t
  * that operand, the last, has become an OpNop. */
 static const uint32_t *without_write_levels(Arena *arena, const uint32_t *words, size_t word_count)
 {
-    enum { MASK = 4, LENGTH_WITH_LEVEL = 6, ONE_WORD = 1 << SpvWordCountShift };
+    enum { MASK = 4, LENGTH_WITH_LEVEL = 6, ONE_WORD = 0x10000 /* in an instruction's first word */ };
     uint32_t *copy = arena_copy(arena, words, word_count * sizeof *words);
     for (size_t at = HEADER_WORDS; at + LENGTH_WITH_LEVEL <= word_count && words[at] >= ONE_WORD;
          at += words[at] >> SpvWordCountShift) {
-        if (words[at] != LENGTH_WITH_LEVEL * ONE_WORD + SpvOpImageWrite || !(words[at + MASK] & SpvImageOperandsLodMask))
+        if (words[at] != LENGTH_WITH_LEVEL * ONE_WORD + SpvOpImageWrite ||
+            !(words[at + MASK] & SpvImageOperandsLodMask))
             continue;
         copy[at] -= ONE_WORD;
         copy[at + MASK] &= ~(uint32_t)SpvImageOperandsLodMask;

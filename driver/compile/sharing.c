@@ -32,14 +32,16 @@ typedef struct Footprint {
 #define HALF_CONSTANTS                                                                                               \
     "M_E_H M_LOG2E_H M_LOG10E_H M_LN2_H M_LN10_H M_PI_H M_PI_2_H M_PI_4_H M_1_PI_H M_2_PI_H M_2_SQRTPI_H M_SQRT2_H " \
     "M_SQRT1_2_H"
+/* What __attribute__((mode(...))) takes for a floating-point type. */
 #define MACHINE_MODES "HF DF XF TF KF IF __HF__ __DF__ __XF__ __TF__ __KF__ __IF__ V1* V2* V3* V4* V8* __V*"
 /* Ways to a value of a floating-point type without naming it. */
-#define UNNAMED_TYPES "nan __builtin* _Float* __float* __fp16 __bf16 __FLT16* " MACHINE_MODES
+#define UNNAMED_TYPES "nan __builtin* _Float* __float* __fp16 __bf16 __FLT16*"
 
 static const Footprint footprints[] = {
     /* A further floating-point type makes sqrt(1) ambiguous, so these may only go. printf promotes to double. */
     { "cl_khr_fp64 __opencl_c_fp64",
-      "double* as_double* convert_double* atomic_double DBL_* __DBL_* __LDBL_* HUGE_VAL printf "
+      "double double2 double3 double4 double8 double16 as_double* convert_double* atomic_double DBL_* __DBL_* __LDBL_* "
+      "HUGE_VAL printf "
       "__cl_clang_* " UNNAMED_TYPES " " DOUBLE_CONSTANTS,
       MAY_REMOVE, DOUBLE_LITERAL },
     { "cl_khr_fp16",
@@ -107,10 +109,12 @@ static bool might_use(const void *vocabulary, const char *pattern)
     return vocabulary_might_use(vocabulary, pattern);
 }
 
-static bool might_have_literal(const Vocabulary *vocabulary, Literal literal)
+static bool might_have_unnamed_value(const Vocabulary *vocabulary, Literal literal)
 {
     if (literal == NO_LITERAL)
         return false;
+    if (any_pattern("mode __mode__", might_use, vocabulary) && any_pattern(MACHINE_MODES, might_use, vocabulary))
+        return true;
     return vocabulary->pastes ||
            (literal == HALF_LITERAL ? vocabulary->has_half_literal : vocabulary->has_double_literal);
 }
@@ -125,7 +129,7 @@ static Freedom find_freedom(const Sharing *sharing, const Feature *feature)
         if (!any_pattern(footprint->features, names_feature, feature))
             continue;
         bool matters = vocabulary_might_use(vocabulary, feature->name) ||
-                       might_have_literal(vocabulary, footprint->literal) ||
+                       might_have_unnamed_value(vocabulary, footprint->literal) ||
                        any_pattern(footprint->names, might_use, vocabulary);
         return matters ? 0 : footprint->freedom;
     }
