@@ -62,9 +62,10 @@ def measure(kiln: Path, shape: Shape, size: int, target: str, scratch: Path) -> 
     source, log = scratch / "growth.cl", scratch / "log"
     source.write_text(shape.write(size))
     targets = [f"{target},define=VARIANT={i + 2}" for i in range(size)] if shape.has_variants else [target]
-    command: Command = [kiln, "compile", "-w", "-j1", "--time-passes", *(f"--target={t}" for t in targets), source,
-                        "-o", scratch / "growth.kfb"]
-    if not (cost := run_once([command], log)):
+    # A process starts with its parent's peak of memory, so timeout also keeps Python's out of the figure.
+    command: Command = ["timeout", "600", kiln, "compile", "-w", "-j1", "--time-passes",
+                        *(f"--target={t}" for t in targets), source, "-o", scratch / "growth.kfb"]
+    if not run_once([command], log):
         raise RuntimeError(f"kiln failed:\n{log.read_text()}")
     report = log.read_text()
 
@@ -72,7 +73,7 @@ def measure(kiln: Path, shape: Shape, size: int, target: str, scratch: Path) -> 
         return sum(map(float, re.findall(rf"^\s*([\d.]+) {unit}\s+{name}$", report, re.M)))
 
     clang, validator = total("clang", "ms") / 1e3, total("validate", "ms") / 1e3
-    return Shares(cost.cpu - clang - validator, clang, validator, total("memory", "kB") * 1024)
+    return Shares(total("all-but-clang", "ms") / 1e3 - validator, clang, validator, total("memory", "kB") * 1024)
 
 
 def least(runs: list[Shares]) -> Shares:
@@ -80,17 +81,18 @@ def least(runs: list[Shares]) -> Shares:
                   min(r.memory for r in runs))
 
 
-def run(build: Path, scratch: Path, shapes: list[str], repeats: int) -> list[Goal]:
+def run(build: Path, scratch: Path, shapes: list[str], scale: int, repeats: int) -> list[Goal]:
     rows = [["Shape", "Target", "Sizes", "kiln, ms", "Growth", "Memory, MB", "Growth", "clang, ms", "Validator, ms"]]
     times, memories = [], []
     for name in shapes:
         shape = SHAPES[name]
+        sizes = shape.size * scale, shape.size * scale * FACTOR
         for target in TARGETS:
             small, large = (least([measure(build / "kiln", shape, size, target, scratch) for _ in range(repeats)])
-                            for size in (shape.size, shape.size * FACTOR))
+                            for size in sizes)
             times.append(large.own / small.own)
             memories.append(large.memory / small.memory)
-            rows.append([name, target, f"{shape.size}, {shape.size * FACTOR}",
+            rows.append([name, target, f"{sizes[0]}, {sizes[1]}",
                          f"{small.own * 1e3:.1f}, {large.own * 1e3:.1f}", f"{times[-1]:.1f}",
                          f"{small.memory / 1e6:.1f}, {large.memory / 1e6:.1f}", f"{memories[-1]:.1f}",
                          f"{small.clang * 1e3:.0f}, {large.clang * 1e3:.0f}",

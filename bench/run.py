@@ -23,6 +23,7 @@ def main() -> int:
     parser.add_argument("--driver", action="append", choices=run_time.DRIVERS, help="run only on this driver")
     parser.add_argument("--kernel", action="append", help="run only this kernel of bench/kernels")
     parser.add_argument("--shape", action="append", choices=growth.SHAPES, help="grow only this shape")
+    parser.add_argument("--scale", type=int, default=1, help="multiplies the sizes of the shapes")
     parser.add_argument("--repeats", type=int, default=3, help="of each measurement, whose least counts (default: 3)")
     parser.add_argument("--check", action="store_true", help="fail if a goal is missed")
     settings = parser.parse_args()
@@ -38,7 +39,7 @@ def main() -> int:
             goals += run_time.run(build, scratch, settings.driver or run_time.DRIVERS, settings.kernel,
                                   settings.repeats)
         if "growth" in parts:
-            goals += growth.run(build, scratch, settings.shape or list(growth.SHAPES), settings.repeats)
+            goals += growth.run(build, scratch, settings.shape or list(growth.SHAPES), settings.scale, settings.repeats)
     goals = [goal for goal in goals if goal.is_measured()]
     print_goals(goals)
     return int(settings.check and not all(goal.is_met() for goal in goals))

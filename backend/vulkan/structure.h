@@ -29,7 +29,8 @@ typedef struct StructureNode {
     bool is_arm, is_guarded;
     /* Private to the plan */
     bool continues;
-    uint32_t level, weight, nesting;
+    uint32_t level, weight;
+    uint32_t nesting, height; /* the constructs around it, and the most below it */
     uint64_t furthest;
     struct StructureNode *anchor;
     /* Private to the builder */

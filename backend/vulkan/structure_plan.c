@@ -8,7 +8,7 @@
 #include "backend/vulkan/structure.h"
 
 /* SPIR-V allows 1,023 levels, but validators and drivers slow down long before. */
-enum { DEEPEST_NESTING = 48 };
+enum { DEEPEST_NESTING = 48, PIECE_NESTING = 4 };
 
 static bool is_latch(const StructureNode *node)
 {
@@ -113,17 +113,25 @@ static void find_guards(StructureNode *node)
     node->followers.count = 0;
 }
 
-/* Below the deepest nesting, all that an anchor leads to in its loop becomes one row of guarded followers. */
+static bool nests(const StructureNode *node)
+{
+    return node->is_arm || node->is_guarded;
+}
+
+/* A tree that would nest too deeply is cut into shallow pieces, which become guarded followers of its root, the anchor.
+ * The followers of any block on a deep path move too, since the pieces may jump to them. */
 static void limit_nesting(Structure *structure, StructureNode *node)
 {
-    if (node->parent->anchor && !is_header(node)) {
-        node->parent = node->anchor = node->parent->anchor;
+    StructureNode *anchor = is_header(node) ? NULL : node->parent->anchor;
+    bool is_deep = node->height > (anchor ? PIECE_NESTING : DEEPEST_NESTING);
+    if (anchor && (!node->is_arm || (is_deep && node->parent->nesting - anchor->nesting >= PIECE_NESTING))) {
+        node->parent = anchor;
         node->is_arm = false;
         node->is_guarded = true;
     }
-    node->nesting = node->parent->nesting + (node->is_arm || node->is_guarded);
-    if (!node->anchor && node->nesting >= DEEPEST_NESTING)
-        node->anchor = node;
+    node->nesting = node->parent->nesting + nests(node);
+    if (is_deep)
+        node->anchor = anchor ? anchor : node;
     if (!node->is_arm)
         VEC_PUSH(structure->scratch, &node->parent->followers, node);
     structure->has_guards |= node->is_guarded;
@@ -131,14 +139,21 @@ static void limit_nesting(Structure *structure, StructureNode *node)
 
 void structure_plan(Structure *structure)
 {
-    const IrFunction *function = structure->function;
-    for (const IrBlock *block = function->first->next; block; block = block->next)
+    Vec(StructureNode *) nodes = { 0 };
+    IR_EACH_BLOCK(block, structure->function)
         if (!is_latch(structure_node(block)))
-            place(structure, structure_node(block));
-    for (const IrBlock *block = function->last; block; block = block->previous)
-        if (!is_latch(structure_node(block)))
-            find_guards(structure_node(block));
-    for (const IrBlock *block = function->first->next; block; block = block->next)
-        if (!is_latch(structure_node(block)))
-            limit_nesting(structure, structure_node(block));
+            VEC_PUSH(structure->scratch, &nodes, structure_node(block));
+    for (uint32_t i = 1; i < nodes.count; i++)
+        place(structure, nodes.items[i]);
+    for (uint32_t i = nodes.count; i--;)
+        find_guards(nodes.items[i]);
+    for (uint32_t i = nodes.count; --i;) {
+        const StructureNode *node = nodes.items[i];
+        if (node->parent->height < node->height + nests(node))
+            node->parent->height = node->height + nests(node);
+    }
+    if (nodes.items[0]->height > DEEPEST_NESTING)
+        nodes.items[0]->anchor = nodes.items[0];
+    for (uint32_t i = 1; i < nodes.count; i++)
+        limit_nesting(structure, nodes.items[i]);
 }
