@@ -32,7 +32,8 @@ class Block:
 
 @dataclass
 class Graph:
-    """Block len(blocks) is the end, where a kernel with barriers meets and then starts again at one of `restarts`."""
+    """Block len(blocks) is the end, where a kernel with barriers meets. It starts each round at one of `restarts`, so
+    the barriers are in no loop of which a work-item could skip them in some iterations."""
 
     blocks: list[Block]
     restarts: list[int]
@@ -50,12 +51,16 @@ def make_graph(rng: random.Random, with_barriers: bool) -> Graph:
 
     blocks = [Block(rng.choice([None, *range(VARIABLES)]), rng.randrange(VARIABLES), rng.getrandbits(32) | 1,
                     [forward(at), *(target(at) for _ in range(rng.choice([0, 1, 1, 1, 1, 3])))]) for at in range(size)]
-    return Graph(blocks, [rng.randrange(size) for _ in range(rng.randint(1, 3))] if with_barriers else [])
+    restarts = rng.sample(range(size), rng.randint(1, 3)) if with_barriers else []
+    for at in restarts:
+        blocks[at].written = 0
+    return Graph(blocks, restarts)
 
 
-def interpret(graph: Graph, item: int, values: list[int], at: int) -> bool:
+def interpret(graph: Graph, item: int, values: list[int]) -> bool:
     """Returns whether the work-item came to the end, rather than to a return."""
     steps = 0
+    at = graph.restarts[(values[1] >> 9) % len(graph.restarts)] if graph.restarts else 0
     while at not in (RETURN, len(graph.blocks)):
         block = graph.blocks[at]
         if block.written is not None:
@@ -71,13 +76,13 @@ def interpret(graph: Graph, item: int, values: list[int], at: int) -> bool:
 
 def expected_results(graph: Graph) -> list[int]:
     items = [[(item * 0x9e3779b9 + v * 0x85ebca6b) & MASK for v in range(VARIABLES)] for item in range(ITEMS)]
-    ended = [interpret(graph, item, values, 0) for item, values in enumerate(items)]
+    ended = [interpret(graph, item, values) for item, values in enumerate(items)]
     for round_ in range(ROUNDS if graph.restarts else 0):
         shared = [values[0] for values in items]
         for item, values in enumerate(items):
             values[1] ^= shared[ITEMS - 1 - item]
             if round_ < ROUNDS - 1:
-                interpret(graph, item, values, graph.restarts[(values[1] >> 9) % len(graph.restarts)])
+                interpret(graph, item, values)
     return [(sum(values) + came) & MASK for values, came in zip(items, ended)]
 
 
@@ -97,6 +102,8 @@ def write_kernel(name: str, graph: Graph) -> str:
              f"    local uint shared[{ITEMS}];",
              "    uint item = get_local_id(0), steps = 0, rounds = 0;",
              *(f"    uint v{v} = item * 0x9e3779b9u + {v * 0x85ebca6b & MASK}u;" for v in range(VARIABLES))]
+    restart = write_jump(f"(v1 >> 9) % {len(graph.restarts)}", graph.restarts or [0])
+    lines.append(f"    {restart}")
     for at, block in enumerate(graph.blocks):
         v = f"v{block.written}"
         work = "" if block.written is None else f"{v} = {v} * {block.constant}u + v{block.read} + item;"
@@ -106,7 +113,6 @@ def write_kernel(name: str, graph: Graph) -> str:
         lines.append(f"b{at}: {work} {write_jump(selector, block.targets)}")
     lines.append(f"b{len(graph.blocks)}:")
     if graph.restarts:
-        restart = write_jump(f"(v1 >> 9) % {len(graph.restarts)}", graph.restarts)
         lines += ["    shared[item] = v0; barrier(CLK_LOCAL_MEM_FENCE);",
                   f"    v1 ^= shared[{ITEMS - 1} - item]; barrier(CLK_LOCAL_MEM_FENCE); steps = 0;",
                   f"    if (++rounds < {ROUNDS}) {{ {restart} }}"]
