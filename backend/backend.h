@@ -18,6 +18,7 @@ typedef struct BackendOptions {
     bool debug_lines;     /* -g */
     bool create_library;  /* keep exports and imports */
     bool kernel_arg_info; /* -cl-kernel-arg-info */
+    bool flush_denormals; /* -cl-denorms-are-zero */
     bool relaxed_math;    /* -cl-fast-relaxed-math or -cl-unsafe-math-optimizations */
     bool rounded_divide;  /* -cl-fp32-correctly-rounded-divide-sqrt */
     bool verify_each;     /* run the IR verifier after every pass */

@@ -32,7 +32,7 @@ void lower_integers(IrModule *module);
 /* opencl/ */
 void opencl_work_item_globals(IrModule *module);
 void opencl_operations(IrModule *module);
-void opencl_byte_triples(IrModule *module);
+void opencl_forms(IrModule *module);
 void opencl_pointees(IrModule *module);
 void opencl_hints(IrModule *module);
 

@@ -34,7 +34,8 @@ static const Pass opencl_passes[] = {
     { "integer-builtins", lower_integer_builtins },
     { "vectors", lower_vectors },
     { "integers", lower_integers },
-    { "byte-triples", opencl_byte_triples },
+
+    { "forms", opencl_forms },
     { "clean-up", opt_simplify },
     { "pointees", opencl_pointees },
     { "hints", opencl_hints },

@@ -14,5 +14,5 @@ libbackend_a_SOURCES += \
 	backend/builtins/resolve.c \
 	backend/builtins/spirv.c \
 	backend/builtins/work_item.c \
-	backend/opencl/byte_triples.c \
+	backend/opencl/forms.c \
 	backend/opencl/operations.c

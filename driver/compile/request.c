@@ -42,6 +42,7 @@ typedef enum OptionId {
     ARGUMENT_INFO,
     RELAXED_MATH,
     ROUNDED_DIVIDE,
+    FLUSH_DENORMALS,
     NO_SIGNED_ZEROS,
     CONTRACT,
     FOR_CLANG,
@@ -119,7 +120,7 @@ const Option request_options[] = {
     { FOR_CLANG, "-cl-single-precision-constant", NULL, "Make floating-point literals float" },
     { ROUNDED_DIVIDE, "-cl-fp32-correctly-rounded-divide-sqrt", NULL, "Round / and sqrt correctly" },
     { FOR_CLANG_AND_DRIVER, "-cl-uniform-work-group-size", NULL, "Promise whole work-groups" },
-    { FOR_DRIVER, "-cl-denorms-are-zero", NULL, "Let the driver flush denormals to zero" },
+    { FLUSH_DENORMALS, "-cl-denorms-are-zero", NULL, "Let the driver flush denormals to zero" },
     { FOR_DRIVER, "-cl-no-subgroup-ifp", NULL, "Tell the driver that subgroups need no independent progress" },
     { FOR_DRIVER, "-cl-intel-", "OPTION", "Pass one of Intel's options to the driver", OPTION_JOINED },
     { IGNORED, "-cl-strict-aliasing", NULL, "Accepted, and has no effect" },
@@ -362,6 +363,9 @@ static Status apply_build_option(Parser *parser, const OptionUse *use, const cha
     case ROUNDED_DIVIDE:
         request->backend.rounded_divide = true;
         return pass_on(parser, TO_CLANG | TO_RECORD | TO_DRIVER, word);
+    case FLUSH_DENORMALS:
+        request->backend.flush_denormals = true;
+        return pass_on(parser, TO_RECORD | TO_DRIVER, word);
     case NO_SIGNED_ZEROS:
         return pass_on(parser, TO_CLANG | TO_RECORD | TO_DRIVER, "-cl-no-signed-zeros");
     case FOR_CLANG:
