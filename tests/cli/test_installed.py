@@ -31,6 +31,7 @@ class Examples(CliTest):
         for archive in Path(stage.name).rglob("*.la"):
             archive.unlink()
         cls.installed = {
+            "KILN": str(folder_of("kiln") / "kiln"),
             "PATH": f"{folder_of('kiln')}:{os.environ['PATH']}",
             "PKG_CONFIG_PATH": str(folder_of("kiln.pc")),
             "ACLOCAL_PATH": str(folder_of("kiln.m4")),
@@ -48,7 +49,8 @@ class Examples(CliTest):
 
     def run_on(self, api: str, *words: str) -> str:
         building = self.environment
-        self.use_any_driver(api)
+        # conda-forge's build of Intel's runtime cannot load beside Debian's older libstdc++, which primes uses.
+        self.use_driver("pocl" if api == "opencl" else "lavapipe22")
         other = "VK_ICD_FILENAMES" if api == "opencl" else "OCL_ICD_VENDORS"
         printed = self.execute(*words, env={other: os.devnull}).stdout.decode()
         self.environment = building
