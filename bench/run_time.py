@@ -3,7 +3,6 @@
 import os
 import re
 import subprocess
-import time
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,9 +14,9 @@ from testfile import Launch, read_cases
 KERNELS = Path(__file__).with_name("kernels")
 DRIVERS = ["intel", "pocl", "lavapipe"]
 LAUNCHES_PER_BUILD = 15
-# No cached builds, and one thread, which is far steadier than several.
+# No cached builds, and one thread.
 DRIVER_SETTINGS = {"POCL_KERNEL_CACHE": "0", "MESA_SHADER_CACHE_DISABLE": "true", "POCL_CPU_MAX_CU_COUNT": "1",
-                   "LP_NUM_THREADS": "1", "CL_CONFIG_CPU_TBB_NUM_WORKERS": "1"}
+                   "LP_NUM_THREADS": "1"}
 
 
 @dataclass
@@ -76,20 +75,24 @@ def build_sides(kiln: Path, source: Path, launch: Launch, api: str, scratch: Pat
     return {**sides, "llvm" if api == "opencl" else "glsl": ["bundle", str(KERNELS), str(theirs)]}
 
 
+def seconds(launcher: Launcher, request: str) -> float:
+    return float(require(launcher.ask(request), request).text)
+
+
 def time_sides(sides: dict[str, list[str]], launchers: list[Launcher], launch: Launch, repeats: int) -> list[Timing]:
     """Each side has a process of its own, and they take turns."""
     timings = [Timing() for _ in sides]
     for _ in range(repeats):
         for (name, request), launcher, timing in zip(sides.items(), launchers, timings):
-            start = time.perf_counter()
+            start = seconds(launcher, "spent")
             require(launcher.ask(*request), name)
             require(launcher.ask("run", *launch.words), name)
-            middle = time.perf_counter()
+            middle = seconds(launcher, "spent")
             require(launcher.ask("run", *launch.words), name)
-            timing.build = min(timing.build, 2 * middle - start - time.perf_counter())
+            timing.build = min(timing.build, 2 * middle - start - seconds(launcher, "spent"))
         for _ in range(LAUNCHES_PER_BUILD):
-            for name, launcher, timing in zip(sides, launchers, timings):
-                timing.run = min(timing.run, float(require(launcher.ask("again"), name).text))
+            for launcher, timing in zip(launchers, timings):
+                timing.run = min(timing.run, seconds(launcher, "again"))
     return timings
 
 
@@ -115,7 +118,7 @@ def run_on(driver: Driver, build: Path, scratch: Path, sources: list[Path], repe
     for launcher in launchers:
         launcher.close()
     head = ["Kernel", *(f"Run: {s}" for s in sides), "Ratio", *(f"Build: {s}" for s in sides), "Ratio"]
-    print_table(f"{driver.name}: milliseconds, and kiln's over the best other's", [head, *rows])
+    print_table(f"{driver.name}: milliseconds of CPU, and kiln's over the best other's", [head, *rows])
     if driver.api == "vulkan":
         return [Goal(f"{driver.name}: run time, over GLSL's", mean(run_ratios), 1.1)]
     return [Goal(f"{driver.name}: run time, over the better peer's", mean(run_ratios), 1.03),
@@ -126,10 +129,14 @@ def run_on(driver: Driver, build: Path, scratch: Path, sources: list[Path], repe
 def run(build: Path, scratch: Path, drivers: list[str], kernels: list[str] | None, repeats: int) -> list[Goal]:
     os.environ.update(DRIVER_SETTINGS)
     sources = [path for path in sorted(KERNELS.glob("*.cl")) if not kernels or path.stem in kernels]
+    # On one processor no thread spins while it waits, and the clock of CPU time is exact.
+    processors = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {max(processors)})
     goals = []
     for driver in find_drivers():
         if driver.name in drivers and driver.manifest:
             goals += run_on(driver, build, scratch, sources, repeats)
         elif driver.name in drivers:
             print(f"\n{driver.name} is not installed")
+    os.sched_setaffinity(0, processors)
     return goals

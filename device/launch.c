@@ -201,9 +201,9 @@ bool launch_owns_memory(const Launch *launch, uint32_t index)
     return argument->parameter->kind != KILN_ARGUMENT_VALUE && argument->values.bytes && argument->values.size;
 }
 
-double launch_clock(void)
+double launch_clock(const Launch *launch)
 {
     struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    clock_gettime(launch->counts_cpu ? CLOCK_PROCESS_CPUTIME_ID : CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }

@@ -29,6 +29,7 @@ typedef struct Launch {
     uint32_t dimensions;
     uint32_t global_size[3], local_size[3], offset[3]; /* local_size is zeros if it is left to the device */
     double seconds;                                    /* from submission to completion */
+    bool counts_cpu;                                   /* the seconds are of this process's CPU time */
 } Launch;
 
 enum { LAUNCH_GLOBAL, LAUNCH_LOCAL, LAUNCH_OFFSET, LAUNCH_OPTION_COUNT };
@@ -50,6 +51,6 @@ KilnStatus launch_find_result(const Launch *launch, const char *name, const Argu
 bool launch_owns_memory(const Launch *launch, uint32_t index);
 
 /* Seconds on a steady clock. */
-double launch_clock(void);
+double launch_clock(const Launch *launch);
 
 #endif

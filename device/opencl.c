@@ -253,12 +253,12 @@ static KilnStatus execute(const OpenclSession *session, cl_kernel kernel, Launch
         global_size[i] = launch->global_size[i];
         local_size[i] = launch->local_size[i];
     }
-    double start = launch_clock();
+    double start = launch_clock(launch);
     KilnStatus status = OPENCL_CALL(error, clEnqueueNDRangeKernel, session->queue, kernel, launch->dimensions, offset,
                                     global_size, local_size[0] ? local_size : NULL, 0, NULL, NULL);
     if (!status)
         status = OPENCL_CALL(error, clFinish, session->queue);
-    launch->seconds = launch_clock() - start;
+    launch->seconds = launch_clock(launch) - start;
     return status;
 }
 

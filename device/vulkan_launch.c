@@ -252,13 +252,13 @@ static KilnStatus execute(const Job *job, KilnStatus (*record)(const Job *, VkCo
         status = record(job, session->commands);
     if (!status)
         status = VULKAN_CALL(job->error, vkEndCommandBuffer, session->commands);
-    double start = launch_clock();
+    double start = launch_clock(job->launch);
     if (!status)
         status = VULKAN_CALL(job->error, vkQueueSubmit, session->queue, 1, &submit, VK_NULL_HANDLE);
     if (!status)
         status = VULKAN_CALL(job->error, vkQueueWaitIdle, session->queue);
     if (seconds)
-        *seconds = launch_clock() - start;
+        *seconds = launch_clock(job->launch) - start;
     vkResetCommandPool(session->device.device, session->pool, 0);
     return status;
 }

@@ -7,7 +7,8 @@
  *   source FOLDER BUNDLE OPTIONS FILE... has the OpenCL driver compile the files, whose kernels are those of the bundle
  *   pipelines                            creates the Vulkan pipeline of every kernel
  *   run WORD...  /  expect WORD...       as in tests/README.md
- *   again                                repeats the last launch, and answers with its time in seconds
+ *   again                                repeats the last launch, and answers with the CPU seconds that it took
+ *   spent                                answers with the CPU seconds of this process and its children so far
  *   save BUFFER FILE                     writes a result of the last launch
  * The answer follows what the kernel printed, between two record separators: "ok", "unfit" or "failed", and a text. */
 #include "config.h"
@@ -16,6 +17,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "device/session.h"
@@ -130,9 +132,27 @@ static KilnStatus run_again(Launcher *launcher, const Words *words, KilnError *e
 {
     (void)words;
     Launch *launch = &launcher->launch;
+    launch->counts_cpu = true;
     KilnStatus status = launcher->session->api->launch(&launcher->launch_arena, launcher->session, launch, error);
     snprintf(launcher->answer, sizeof launcher->answer, "%.9f", launch->seconds);
     return status;
+}
+
+static double cpu_seconds(int who)
+{
+    struct rusage usage;
+    getrusage(who, &usage);
+    return (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+           1e-6 * (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec);
+}
+
+static KilnStatus tell_spent(Launcher *launcher, const Words *words, KilnError *error)
+{
+    (void)words;
+    (void)error;
+    snprintf(launcher->answer, sizeof launcher->answer, "%.6f",
+             cpu_seconds(RUSAGE_SELF) + cpu_seconds(RUSAGE_CHILDREN));
+    return KILN_OK;
 }
 
 static KilnStatus expect(Launcher *launcher, const Words *words, KilnError *error)
@@ -166,6 +186,7 @@ static const Request requests[] = {
 #endif
     { "run", run, 0, .needs_session = true },
     { "again", run_again, 0, .needs_launch = true },
+    { "spent", tell_spent, 0 },
     { "expect", expect, 0, .needs_launch = true },
     { "save", save, 2, .needs_launch = true },
 };
