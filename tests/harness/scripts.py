@@ -25,7 +25,8 @@ class ScriptTest(unittest.TestCase):
     def use_driver(self, name: str) -> None:
         driver = next(driver for driver in find_drivers() if driver.name == name)
         if not driver.manifest:
-            (self.fail if os.environ.get("CI") == "true" else self.skipTest)(f"{name} is not installed")
+            self.assertNotEqual(os.environ.get("CI"), "true", f"{name} is not installed")
+            self.skipTest(f"{name} is not installed")
         self.environment = driver.environment()
 
     def use_any_driver(self, api: str) -> str:

@@ -1,4 +1,4 @@
-EXTRA_DIST += tests/loaders/kernels.cl $(loader_tests)
+EXTRA_DIST += tests/loaders/foreign.spvasm tests/loaders/kernels.cl $(loader_tests)
 loader_tests = tests/loaders/test_run.py tests/loaders/test_runner.py tests/loaders/test_vulkan.py
 
 if HAVE_VULKAN

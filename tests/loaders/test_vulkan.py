@@ -1,10 +1,11 @@
-"""Runs vulkan.c, the test of the Vulkan loader's interface."""
+"""The Vulkan loader: its interface, through vulkan.c, and reflection that kiln does not write."""
 
 from pathlib import Path
 
 from scripts import KILN, ScriptTest, main
 
 SOURCE = Path(__file__).resolve().with_name("kernels.cl")
+CL_R = 0x10B0
 
 
 class VulkanLoader(ScriptTest):
@@ -18,6 +19,15 @@ class VulkanLoader(ScriptTest):
 
     def test_addresses_through_extensions(self) -> None:
         self.check("vulkan1.1+all,addressing=physical")
+
+    def test_module_of_another_compiler(self) -> None:
+        self.use_any_driver("vulkan")
+        self.command("spirv-as", "--target-env", "vulkan1.2", SOURCE.with_name("foreign.spvasm"), "-o", "foreign.spv")
+        self.command(KILN, "bundle", "foreign.spv", "-o", "foreign.kfb")
+        done = self.command(KILN, "run", "foreign.kfb", "foreign", "--device", "vulkan", "--validate", "--print", "0",
+                            "--global", "1,1", "--offset", "10,20", "uint[7]", "uint[]:3", "uint:5",
+                            "image2d(2x2,r,unsigned_int32):100,101,102,103")
+        self.assertEqual(done.stdout, f"0: 3, 5, 9, 41, 20, 100, {CL_R}\n")
 
 
 if __name__ == "__main__":

@@ -93,7 +93,8 @@ static void submit(Fixture *fixture, int times)
     VkQueue queue;
     vkGetDeviceQueue(fixture->device.device, 0, 0, &queue);
     VULKAN(vkEndCommandBuffer, fixture->commands);
-    VkSubmitInfo info = { VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &fixture->commands };
+    VkSubmitInfo info = { VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1,
+                          .pCommandBuffers = &fixture->commands };
     for (int i = 0; i < times; i++) {
         VULKAN(vkQueueSubmit, queue, 1, &info, VK_NULL_HANDLE);
         VULKAN(vkQueueWaitIdle, queue);
