@@ -32,4 +32,5 @@ include tests/accuracy/local.mk
 include tests/cli/local.mk
 include tests/loaders/local.mk
 include tests/opencl/local.mk
+include tests/harness/random_kernels/local.mk
 endif

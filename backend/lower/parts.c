@@ -314,7 +314,7 @@ static Passing choose_passing(Splitter *s, const IrFunction *function)
     return count > MAX_PARAMETERS ? PASS_PACKED : PASS_SPREAD;
 }
 
-/* The host passes one argument as bytes, whatever its type. So take it by value in memory, as clang does a struct. */
+/* The host passes one argument as bytes, whatever its type. So take it in a struct by value, as drivers expect. */
 static void load_kernel_parameters(Splitter *s, IrFunction *kernel)
 {
     VEC_EACH(i, &kernel->parameters) {
@@ -324,7 +324,7 @@ static void load_kernel_parameters(Splitter *s, IrFunction *kernel)
         IrValue *pointer = ir_parameter_new(kernel, ir_type_pointer(s->module, SpvStorageClassFunction, NULL));
         kernel->parameters.items[i] = VEC_POP(&kernel->parameters);
         pointer->flags = IR_BY_VALUE;
-        pointer->element = old->type;
+        pointer->element = ir_type_struct(s->module, &old->type, 1, false);
         pointer->align = old->type->align;
         pointer->name = old->name;
         s->b = ir_builder_at_start(kernel->first);

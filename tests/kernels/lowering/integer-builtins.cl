@@ -1,25 +1,26 @@
-// The integer builtins on every pair of edge values, against the driver's own build of this source.
+// The integer builtins on every pair of edge values. The hashes come from exact arithmetic.
+//! targets vulkan1.1 vulkan1.3+all
 //! modes default
 //! case char
 //! options -DT=char -DU=uchar
 //! run builtins --global 144 ulong[144]
-//! expect out source
+//! expect out hash 405e9bc1
 //! case ushort
 //! options -DT=ushort -DU=ushort
 //! run builtins --global 144 ulong[144]
-//! expect out source
+//! expect out hash b8d86a12
 //! case int
 //! options -DT=int -DU=uint
 //! run builtins --global 144 ulong[144]
-//! expect out source
+//! expect out hash 03e8f6c9
 //! case long
 //! options -DT=long -DU=ulong
 //! run builtins --global 144 ulong[144]
-//! expect out source
+//! expect out hash 7aa471a3
 //! case ulong
 //! options -DT=ulong -DU=ulong
 //! run builtins --global 144 ulong[144]
-//! expect out source
+//! expect out hash f4117ad6
 
 #define TOP ((U)1 << (8 * sizeof(T) - 1))
 constant U edges[12] = { 0, 1, 2, 7, TOP - 1, TOP, TOP + 1, (U)-1, (U)-2, TOP / 3, (U)0x9e3779b97f4a7c15, TOP >> 5 };
