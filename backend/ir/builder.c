@@ -386,16 +386,28 @@ void ir_end_loop(IrBuilder *b, IrLoop *loop)
     move_to(b, loop->exit, loop->resume);
 }
 
+IrRepeat ir_begin_repeat(IrBuilder *b)
+{
+    IrRepeat repeat = { .exit = open_gap(b) };
+    repeat.resume = repeat.exit->first;
+    repeat.body = ir_block_new(b->block->function, b->block);
+    repeat.entry = ir_build_branch(b, repeat.body)->block;
+    move_to(b, repeat.body, NULL);
+    return repeat;
+}
+
+void ir_end_repeat(IrBuilder *b, const IrRepeat *repeat, IrValue *done)
+{
+    ir_build_branch_if(b, done, repeat->exit, repeat->body);
+    move_to(b, repeat->exit, repeat->resume);
+}
+
 IrRetry ir_begin_retry(IrBuilder *b, IrValue *pointer, const IrType *type, IrValue *scope)
 {
     IrValue *first = IR_BUILD(b, SpvOpAtomicLoad, type, pointer, scope, ir_u32(b->module, 0));
-    IrRetry retry = { .pointer = pointer, .scope = scope, .exit = open_gap(b) };
-    retry.resume = retry.exit->first;
-    IrBlock *loop = ir_block_new(b->block->function, b->block);
-    IrBlock *entry = ir_build_branch(b, loop)->block;
-    move_to(b, loop, NULL);
+    IrRetry retry = { .pointer = pointer, .scope = scope, .loop = ir_begin_repeat(b) };
     retry.old = ir_build_phi(b, type);
-    ir_phi_add(b->module, retry.old, first, entry);
+    ir_phi_add(b->module, retry.old, first, retry.loop.entry);
     return retry;
 }
 
@@ -404,7 +416,6 @@ IrValue *ir_end_retry(IrBuilder *b, const IrRetry *retry, IrValue *desired, IrVa
     IrValue *found = IR_BUILD(b, SpvOpAtomicCompareExchange, desired->type, retry->pointer, retry->scope, semantics,
                               ir_u32(b->module, 0), desired, retry->old);
     ir_phi_add(b->module, retry->old, found, found->block);
-    ir_build_branch_if(b, ir_build_compare(b, SpvOpIEqual, found, retry->old), retry->exit, retry->old->block);
-    move_to(b, retry->exit, retry->resume);
+    ir_end_repeat(b, &retry->loop, ir_build_compare(b, SpvOpIEqual, found, retry->old));
     return found;
 }

@@ -207,6 +207,16 @@ static IrValue *access_region(Memory *memory, IrBuilder *b, Region *region, cons
     return NULL;
 }
 
+/* lavapipe runs a short branch even when no work-item takes it, and then crashes on a uniform load from what is no
+ * address. A loop is never short; this one would repeat only for a tag, so it runs once. */
+static IrValue *load_in_loop(Memory *memory, IrBuilder *b, const Access *access, IrValue *tag)
+{
+    IrRepeat repeat = ir_begin_repeat(b);
+    IrValue *result = access_region(memory, b, memory->physical, access);
+    ir_end_repeat(b, &repeat, ir_build_compare_int(b, SpvOpINotEqual, tag, TAG_BASE));
+    return result;
+}
+
 /* Tests the tag against each region but the last. With no region, the pointer is null and the code never runs. */
 static void lower_access(Memory *memory, const Access *access)
 {
@@ -222,8 +232,12 @@ static void lower_access(Memory *memory, const Access *access)
         results[i] = access_region(memory, &b, access->regions.items[i], access);
         ir_begin_else(&b, &branches[i]);
     }
-    IrValue *result = access->regions.count ? access_region(memory, &b, VEC_LAST(&access->regions), access)
-                                            : ir_zero(b.module, inst->type);
+    Region *last = access->regions.count ? VEC_LAST(&access->regions) : NULL;
+    IrValue *result = ir_zero(b.module, inst->type);
+    if (tests && last == memory->physical && inst->op == SpvOpLoad)
+        result = load_in_loop(memory, &b, access, tag);
+    else if (last)
+        result = access_region(memory, &b, last, access);
     for (uint32_t i = tests; i--;) {
         ir_end_if(&b, &branches[i]);
         if (has_result)
