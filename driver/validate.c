@@ -15,7 +15,7 @@ enum { IMAGE_DIM = 3, IMAGE_ARRAYED = 5, IMAGE_MULTISAMPLED, IMAGE_SAMPLED, IMAG
 /* What one pass over the declarations shows. */
 typedef struct Survey {
     bool beyond_opencl_2_2;
-    bool any_vector_length_allowed, has_odd_vector;
+    bool any_vector_length_allowed, has_odd_vector, has_continued_constant;
     bool has_mipmaps;
     const char *broken_opencl_rule;
 } Survey;
@@ -84,6 +84,8 @@ static void survey_instruction(Survey *survey, const uint32_t *inst, uint32_t le
         survey->any_vector_length_allowed |= inst[1] == SpvCapabilityVectorAnyINTEL;
     } else if (opcode == SpvOpTypeImage && length > IMAGE_MULTISAMPLED) {
         survey->beyond_opencl_2_2 |= inst[IMAGE_MULTISAMPLED] != 0;
+    } else if (opcode == SpvOpConstantCompositeContinuedINTEL || opcode == SpvOpSpecConstantCompositeContinuedINTEL) {
+        survey->has_continued_constant = true;
     } else if (opcode == SpvOpTypeVector && length > 3) {
         survey->has_odd_vector |= inst[3] > 4 && inst[3] != 8 && inst[3] != 16;
     }
@@ -198,6 +200,8 @@ Validation validate_module(Arena *arena, TargetApi api, uint32_t api_version, co
         return impossible(arena, arena_printf(arena, "for %s", name));
     if (survey.any_vector_length_allowed && survey.has_odd_vector)
         return impossible(arena, "the vector lengths of SPV_INTEL_vector_compute");
+    if (survey.has_continued_constant)
+        return impossible(arena, "the continued constants of SPV_INTEL_long_composites");
     if (api == TARGET_OPENCL && survey.broken_opencl_rule)
         return (Validation){ VALIDATION_FAILED, arena_printf(arena, "for OpenCL, %s", survey.broken_opencl_rule) };
 

@@ -102,8 +102,8 @@ typedef struct IrLoop {
 IrLoop ir_begin_loop(IrBuilder *b, IrValue *first, IrValue *limit, IrValue *step);
 void ir_end_loop(IrBuilder *b, IrLoop *loop);
 
-/* do ... while (!done). Loop variables are phis that the caller adds to `body`, with values from `entry` and from the block
- * in which it ends the loop. */
+/* do ... while (!done). Loop variables are phis that the caller adds to `body`, with values from `entry` and from the
+ * block in which it ends the loop. */
 typedef struct IrRepeat {
     IrBlock *entry, *body, *exit;
     IrValue *resume;
@@ -116,7 +116,7 @@ void ir_end_repeat(IrBuilder *b, const IrRepeat *repeat, IrValue *done);
  * ir_end_retry() returns the value that was replaced. */
 typedef struct IrRetry {
     IrValue *old, *pointer, *scope;
- IrRepeat loop;
+    IrRepeat loop;
 } IrRetry;
 
 IrRetry ir_begin_retry(IrBuilder *b, IrValue *pointer, const IrType *type, IrValue *scope);

@@ -247,6 +247,9 @@ static void choose_pointees(IrModule *module, IrFunction *function)
                 inst->type = with_byte_pointers(module, inst->type);
             for (uint32_t i = 0; i < inst->operand_count; i++) {
                 const IrType *pointee = is_untyped(ir_operand(inst, i)) ? demanded_pointee(module, inst, i) : NULL;
+                /* What vloadn and vstoren touch is an array of lanes. */
+                if (pointee && (inst->op == SpvOpLoad || inst->op == SpvOpStore) && inst->align < pointee->align)
+                    pointee = ir_type_scalar(pointee);
                 if (pointee)
                     suggest(module, ir_operand(inst, i), pointee);
             }

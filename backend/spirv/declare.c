@@ -240,7 +240,7 @@ static void write_value(Emitter *emitter, IrValue *value)
     case SpvOpConstantComposite:
         write_operands(emitter, value, 0);
         end_long(emitter, is_specialised(value) ? SpvOpSpecConstantComposite : value->op,
-                 SPV_OP_CONSTANT_COMPOSITE_CONTINUED + is_specialised(value));
+                 SpvOpConstantCompositeContinuedINTEL + is_specialised(value));
         break;
     case SpvOpConstantNull:
     case SpvOpUndef:

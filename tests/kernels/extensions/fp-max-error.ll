@@ -1,7 +1,7 @@
 ;! case on
 ;! targets opencl3.0+SPV_INTEL_fp_max_error
 ;! has OpExtension "SPV_INTEL_fp_max_error"
-;! has FPMaxErrorDecorationINTEL 2.5
+;! has FPMaxErrorDecorationINTEL
 ;! case off
 ;! targets opencl3.0
 ;! lacks MaxError

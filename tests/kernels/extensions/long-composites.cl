@@ -1,5 +1,10 @@
 // The table's initialiser does not fit one instruction.
+//! options -w
+//! case not-validated
+//! targets opencl3.0+SPV_INTEL_long_composites
+//! error --no-validate
 //! case on
+//! options --no-validate
 //! targets opencl3.0+SPV_INTEL_long_composites
 //! has OpExtension "SPV_INTEL_long_composites"
 //! has OpConstantCompositeContinuedINTEL

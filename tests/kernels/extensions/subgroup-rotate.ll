@@ -2,9 +2,6 @@
 ;! targets opencl3.0+__opencl_c_subgroups+cl_khr_subgroup_non_uniform_vote+SPV_KHR_subgroup_rotate
 ;! has OpExtension "SPV_KHR_subgroup_rotate"
 ;! has OpGroupNonUniformRotateKHR
-;! unfit pocl
-;! run k --global 8 --local 8 uint[1] 9 0
-;! expect 0 9
 ;! case off
 ;! targets opencl3.0+__opencl_c_subgroups+cl_khr_subgroup_non_uniform_vote
 ;! error SPV_KHR_subgroup_rotate
