@@ -78,7 +78,8 @@ static const Footprint footprints[] = {
     { "__opencl_c_work_group_collective_functions cl_khr_work_group_uniform_arithmetic", "work_group_*", MAY_DIFFER },
     { "__opencl_c_subgroups cl_khr_subgroup* cl_intel_*",
       "sub_group_* get_sub_group_* get_max_sub_group_size get_num_sub_groups get_enqueued_num_sub_groups get_kernel_* "
-      "memory_scope_sub_group __opencl_subgroup_builtins intel_* __intel_*",
+      "memory_scope_sub_group __opencl_subgroup_builtins intel_sub_group_* intel_work_group_* intel_convert_* "
+      "intel_reqd_sub_group_size __intel_reqd_sub_group_size__",
       MAY_DIFFER },
     { "cl_khr_extended_bit_ops", "bitfield_* bit_reverse", MAY_DIFFER },
     { "cl_khr_integer_dot_product __opencl_c_integer_dot_product_*", "dot dot_*", MAY_DIFFER },
