@@ -41,7 +41,7 @@ const TargetExtension target_extensions[] = {
     { "SPV_INTEL_cache_controls", TARGET_DROPPED },
     { "SPV_INTEL_fp_max_error", TARGET_DROPPED },
     { "SPV_INTEL_function_pointers", TARGET_REFUSED },
-    { "SPV_INTEL_long_composites", TARGET_REFUSED },
+    { "SPV_INTEL_long_composites", TARGET_LOWERED },
     { "SPV_INTEL_memory_access_aliasing", TARGET_DROPPED },
     { "SPV_INTEL_optnone", TARGET_DROPPED },
     { "SPV_INTEL_runtime_aligned", TARGET_DROPPED },

@@ -6,7 +6,7 @@
 
 #include "backend/spirv/emitter.h"
 
-enum { HEADER_WORDS = 5, UNREGISTERED_GENERATOR = 0 };
+enum { HEADER_WORDS = 5, UNREGISTERED_GENERATOR = 0, MAX_CASES = 16383 };
 
 static uint32_t label_of(const IrBlock *block)
 {
@@ -111,6 +111,8 @@ static uint32_t write_body(Emitter *emitter, const IrValue *inst)
         }
         return inst->op;
     case SpvOpSwitch:
+        if (inst->operand_count - 1 > MAX_CASES)
+            ir_error(emitter->module, inst, "a switch is past SPIR-V's limit of %d cases", MAX_CASES);
         write_word(emitter, emitter_id(emitter, ir_operand(inst, 0)));
         for (uint32_t i = 0; i < inst->operand_count; i++) {
             if (i)
