@@ -38,6 +38,12 @@ IrValue *builtin_named_pointer(IrValue *pointer)
     return pointer->op == SpvOpPtrCastToGeneric ? ir_operand(pointer, 0) : pointer;
 }
 
+IrValue *builtin_function(IrValue *pointer)
+{
+    IrValue *named = builtin_named_pointer(pointer);
+    return named->op == SpvOpConstantFunctionPointerINTEL ? ir_operand(named, 0) : pointer;
+}
+
 IrValue *builtin_from_bool(BuiltinCall *call, IrValue *condition)
 {
     return ir_build_resize(call->b, condition, call->result, call->result->kind == IR_TYPE_VECTOR);

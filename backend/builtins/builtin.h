@@ -70,6 +70,12 @@ IrValue *builtin_named_pointer(IrValue *pointer);
 IrValue *builtin_from_bool(BuiltinCall *call, IrValue *condition);
 IrValue *builtin_to_bool(BuiltinCall *call, IrValue *value);
 
+/* The function that a pointer is known to point to, or else the pointer. */
+IrValue *builtin_function(IrValue *pointer);
+
+/* resolve.c: if the call fits the row's signature, fills in what follows from the row, and splats scalars. */
+bool builtin_bind(BuiltinCall *call, const Builtin *row);
+
 /* conversion.c: the mode that a suffix such as _rtz asks for. */
 IrRounding builtin_rounding(const BuiltinCall *call);
 /* conversion.c: the first argument as the result's type, with the name's rounding. */

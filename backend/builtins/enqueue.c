@@ -13,7 +13,8 @@ static IrValue *expand_validity(BuiltinCall *call)
     return builtin_from_bool(call, BUILTIN_BUILD(call, call->op, ir_type_bool(call->module), call->arguments[0]));
 }
 
-/* The arguments are ([offset,] global size [, local size]): numbers in one dimension, else pointers to arrays. */
+/* The arguments are ([offset,] global size [, local size]): numbers in one dimension, else pointers to arrays.
+ * SPIR-V has the offset last. */
 static IrValue *expand_ndrange(BuiltinCall *call)
 {
     const IrType *size = ir_type_size(call->module);
@@ -23,7 +24,7 @@ static IrValue *expand_ndrange(BuiltinCall *call)
     for (uint32_t i = 0; i < call->count; i++)
         given[i] = type == size ? call->arguments[i]
                                 : ir_build_load(call->b, type, builtin_named_pointer(call->arguments[i]), size->align);
-    if (call->count == 3)
+    if (call->count == 3 && !builtin_is_named(call, "__spirv_"))
         return BUILTIN_BUILD(call, SpvOpBuildNDRange, call->result, given[1], given[2], given[0]);
     return BUILTIN_BUILD(call, SpvOpBuildNDRange, call->result, given[0], given[1], given[2]);
 }
@@ -32,9 +33,7 @@ static IrValue *expand_ndrange(BuiltinCall *call)
 static void push_block(BuiltinCall *call, IrValues *operands, uint32_t first)
 {
     IrModule *module = call->module;
-    IrValue *kernel = call->arguments[first];
-    while (kernel->op == SpvOpPtrCastToGeneric || kernel->op == SpvOpConstantFunctionPointerINTEL)
-        kernel = ir_operand(kernel, 0);
+    IrValue *kernel = builtin_function(call->arguments[first]);
     if (kernel->op != SpvOpFunction)
         ir_error(module, call->inst, "the block of %s must be known at compile time", call->name->identifier);
     IrValue *literal = call->arguments[first + 1];
@@ -127,9 +126,9 @@ const Builtin builtins_enqueue[] = {
       .op = SpvOpGetKernelNDrangeSubGroupCount },
     { "__get_kernel_max_sub_group_size_for_ndrange_impl", "u:ppp", expand_kernel_query,
       .op = SpvOpGetKernelNDrangeMaxSubGroupSize },
-    { "ndrange_1D", "?:n[nn", expand_ndrange, .value = 1 },
-    { "ndrange_2D", "?:p[pp", expand_ndrange, .value = 2 },
-    { "ndrange_3D", "?:p[pp", expand_ndrange, .value = 3 },
+    { "{ndrange,__spirv_BuildNDRange}_1D", "?:n[nn", expand_ndrange, .value = 1 },
+    { "{ndrange,__spirv_BuildNDRange}_2D", "?:p[pp", expand_ndrange, .value = 2 },
+    { "{ndrange,__spirv_BuildNDRange}_3D", "?:p[pp", expand_ndrange, .value = 3 },
     { "get_default_queue", "o:", .op = SpvOpGetDefaultQueue },
     { "enqueue_marker", "u:oupp", .op = SpvOpEnqueueMarker },
     { "create_user_event", "o:", .op = SpvOpCreateUserEvent },

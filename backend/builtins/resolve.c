@@ -155,7 +155,7 @@ static void check_opaque_arguments(const BuiltinCall *call)
     }
 }
 
-static bool identify(Resolver *resolver, BuiltinCall *call, const IrFunction *callee)
+static const Builtin *identify(Resolver *resolver, BuiltinCall *call, const IrFunction *callee)
 {
     Declaration *declaration = map_get(&resolver->declarations, MAP_KEY(callee));
     if (!declaration) {
@@ -166,8 +166,7 @@ static bool identify(Resolver *resolver, BuiltinCall *call, const IrFunction *ca
         map_set(call->module->arena, &resolver->declarations, MAP_KEY(callee), declaration);
     }
     call->name = declaration->name;
-    call->row = declaration->row;
-    return call->row && signature_fits(call, call->row);
+    return declaration->row;
 }
 
 static IrOp choose_op(const BuiltinCall *call)
@@ -183,6 +182,16 @@ static void splat_scalars(BuiltinCall *call)
     for (uint32_t i = 0; letters[i] && i < call->count; i++)
         if ((letters[i] == 'g' || letters[i] == 'k') && call->arguments[i]->type->kind != IR_TYPE_VECTOR)
             call->arguments[i] = ir_build_splat(call->b, call->arguments[i], ir_type_lanes(call->generic));
+}
+
+bool builtin_bind(BuiltinCall *call, const Builtin *row)
+{
+    call->row = row;
+    if (!signature_fits(call, row))
+        return false;
+    call->op = choose_op(call);
+    splat_scalars(call);
+    return true;
 }
 
 static void resolve_call(Resolver *resolver, IrModule *module, IrValue *inst)
@@ -204,12 +213,10 @@ static void resolve_call(Resolver *resolver, IrModule *module, IrValue *inst)
         .result = returns_struct ? first->element : inst->type,
         .spec_constants = &resolver->spec_constants,
     };
-    if (!identify(resolver, &call, callee))
+    const Builtin *row = identify(resolver, &call, callee);
+    if (!row || !builtin_bind(&call, row))
         return;
-
-    call.op = choose_op(&call);
-    splat_scalars(&call);
-    IrValue *value = call.row->expand ? call.row->expand(&call)
+    IrValue *value = row->expand ? row->expand(&call)
                                       : builtin_build(&call, call.op, call.result, call.arguments, call.count);
     if (!value)
         return;

@@ -93,11 +93,41 @@ static uint32_t leading_bool_operands(const BuiltinCall *call, IrOp op)
     return op == SpvOpAny || op == SpvOpAll || op == SpvOpSelect;
 }
 
+static bool takes_block(IrOp op)
+{
+    return (op >= SpvOpEnqueueKernel && op <= SpvOpGetKernelPreferredWorkGroupSizeMultiple) ||
+           op == SpvOpGetKernelLocalSizeForSubgroupCount || op == SpvOpGetKernelMaxNumSubgroups;
+}
+
+/* Two instructions have left SPIR-V, each for another that does the same. */
+static IrOp successor_of(IrOp op)
+{
+    if (op == SpvOpAtomicCompareExchangeWeak)
+        return SpvOpAtomicCompareExchange;
+    return op == SpvOpLessOrGreater ? SpvOpFOrdNotEqual : op;
+}
+
 static void normalise_operands(BuiltinCall *call, IrOp op)
 {
     for (uint32_t i = 0; i < leading_bool_operands(call, op); i++)
         if (ir_type_scalar(call->arguments[i]->type)->kind == IR_TYPE_INT)
             call->arguments[i] = builtin_to_bool(call, call->arguments[i]);
+    for (uint32_t i = 0; i < call->count && takes_block(op); i++)
+        call->arguments[i] = builtin_function(call->arguments[i]);
+}
+
+/* The tables of OpenCL C know the types of the instructions that they make. */
+static bool fits_numeric_row(BuiltinCall *call, IrOp op)
+{
+    for (const Builtin *row = builtins_numeric; row->name && op >= IR_CL_BASE; row++)
+        if (row->op == op || row->unsigned_op == op || row->float_op == op)
+            return builtin_bind(call, row) && (op == row->float_op) == (call->op == row->float_op);
+    return true;
+}
+
+static _Noreturn void refuse_types(BuiltinCall *call)
+{
+    ir_error(call->module, call->inst, "the types of this call do not fit %s", call->name->identifier);
 }
 
 static IrValue *build_instruction(BuiltinCall *call, const GrammarEntry *entry, IrOp op)
@@ -108,6 +138,8 @@ static IrValue *build_instruction(BuiltinCall *call, const GrammarEntry *entry, 
         ir_error(call->module, call->inst, "%s is given too many arguments", call->name->identifier);
     if (op < IR_CL_BASE && !entry->has_type && call->result->kind != IR_TYPE_VOID)
         ir_error(call->module, call->inst, "%s has no result", call->name->identifier);
+    if (!fits_numeric_row(call, op))
+        refuse_types(call);
     normalise_operands(call, op);
 
     bool widens = yields_bool(op) && ir_type_scalar(call->result)->kind == IR_TYPE_INT;
@@ -115,7 +147,7 @@ static IrValue *build_instruction(BuiltinCall *call, const GrammarEntry *entry, 
     IrValue *inst = builtin_build(call, op, type, call->arguments, call->count);
     inst->element = declared_pointee(call);
     if (!ir_types_fit(inst))
-        ir_error(call->module, call->inst, "the types of this call do not fit %s", call->name->identifier);
+        refuse_types(call);
     return widens ? builtin_from_bool(call, inst) : inst;
 }
 
@@ -138,7 +170,7 @@ static IrValue *expand_core(BuiltinCall *call)
     const char *name = call->name->identifier + strlen(CORE_PREFIX);
     const GrammarEntry *entry =
         grammar_find_name(GRAMMAR_CORE, arena_strndup(call->module->arena, name, strcspn(name, "_")));
-    return entry && is_callable(entry) ? build_instruction(call, entry, entry->value) : NULL;
+    return entry && is_callable(entry) ? build_instruction(call, entry, successor_of(entry->value)) : NULL;
 }
 
 /* These names hold underscores themselves. Front ends start the postfixes with one or two. */
@@ -230,17 +262,87 @@ static IrValue *expand_spec_constant(BuiltinCall *call)
     return constant;
 }
 
-/* Drivers fold the construction once the members are known. */
-static IrValue *expand_spec_composite(BuiltinCall *call)
+static const IrType *member_type(BuiltinCall *call, const IrType *type, uint32_t index)
+{
+    if ((type->kind != IR_TYPE_VECTOR && !ir_type_is_aggregate(type)) || index >= type->count)
+        refuse_types(call);
+    return ir_type_member(type, index);
+}
+
+/* A vector may be made of shorter ones. Drivers fold a composite of specialization constants themselves. */
+static IrValue *expand_construct(BuiltinCall *call)
 {
     const IrType *type = call->result;
-    bool fits = (type->kind == IR_TYPE_VECTOR || ir_type_is_aggregate(type)) && type->count == call->count;
-    for (uint32_t i = 0; fits && i < call->count; i++)
-        fits = call->arguments[i]->type == ir_type_member(type, i);
-    if (!fits)
-        ir_error(call->module, call->inst, "the arguments of %s are not the members of its result",
-                 call->name->identifier);
-    return ir_build_construct(call->b, type, call->arguments);
+    if (type->kind == IR_TYPE_OPAQUE)
+        return expand_core(call);
+    IrValues members = { 0 };
+    for (uint32_t i = 0; i < call->count; i++) {
+        IrValue *part = call->arguments[i];
+        bool spreads = type->kind == IR_TYPE_VECTOR && part->type->kind == IR_TYPE_VECTOR;
+        for (uint32_t lane = 0; lane < (spreads ? part->type->count : 1); lane++) {
+            IrValue *member = spreads ? ir_build_extract(call->b, part, lane) : part;
+            if (member->type != member_type(call, type, members.count))
+                refuse_types(call);
+            VEC_PUSH(call->module->arena, &members, member);
+        }
+    }
+    if (members.count != type->count)
+        refuse_types(call);
+    return ir_build_construct(call->b, type, members.items);
+}
+
+/* Follows the indexes that end the arguments, from the composite at argument `first`. Each argument is left holding the
+ * value that its index leads to. */
+static uint32_t *descend(BuiltinCall *call, uint32_t first, const IrType *expected)
+{
+    uint32_t *indexes = ARENA_ARRAY(call->module->arena, uint32_t, call->count);
+    for (uint32_t i = first + 1; i < call->count; i++) {
+        indexes[i] = builtin_constant(call, i);
+        member_type(call, call->arguments[i - 1]->type, indexes[i]);
+        call->arguments[i] = ir_build_extract(call->b, call->arguments[i - 1], indexes[i]);
+    }
+    if (call->arguments[call->count - 1]->type != expected)
+        refuse_types(call);
+    return indexes;
+}
+
+static IrValue *expand_extract(BuiltinCall *call)
+{
+    if (call->arguments[0]->type->kind == IR_TYPE_OPAQUE)
+        return expand_core(call);
+    descend(call, 0, call->result);
+    return call->arguments[call->count - 1];
+}
+
+static IrValue *expand_insert(BuiltinCall *call)
+{
+    if (call->arguments[1]->type != call->result)
+        refuse_types(call);
+    if (call->result->kind == IR_TYPE_OPAQUE)
+        return expand_core(call);
+    IrValue *value = call->arguments[0];
+    const uint32_t *indexes = descend(call, 1, value->type);
+    for (uint32_t i = call->count - 1; i > 1; i--)
+        value = ir_build_insert(call->b, call->arguments[i - 1], indexes[i], value);
+    return value;
+}
+
+/* An undefined lane, which SPIR-V numbers 0xFFFFFFFF, may as well be the first. */
+static IrValue *expand_shuffle(BuiltinCall *call)
+{
+    const IrType *left = call->arguments[0]->type;
+    const IrType *right = call->arguments[1]->type;
+    const IrType *lane_type = member_type(call, call->result, 0);
+    if (member_type(call, left, 0) != lane_type || member_type(call, right, 0) != lane_type ||
+        call->count != 2 + call->result->count)
+        refuse_types(call);
+    for (uint32_t i = 2; i < call->count; i++) {
+        uint32_t lane = builtin_constant(call, i);
+        if (lane != UINT32_MAX && lane >= left->count + right->count)
+            refuse_types(call);
+        call->arguments[i] = ir_literal(call->module, lane == UINT32_MAX ? 0 : lane);
+    }
+    return ir_build(call->b, SpvOpVectorShuffle, call->result, call->arguments, call->count);
 }
 
 const Builtin builtins_spirv[] = {
@@ -260,7 +362,11 @@ const Builtin builtins_spirv[] = {
     { CORE_PREFIX "CopyMemorySized", "v:ppn[uu", .expand = expand_copy },
     { CORE_PREFIX "ConstantNull*", "?:", .expand = expand_null },
     { CORE_PREFIX "SpecConstant", "?:u?", .expand = expand_spec_constant },
-    { CORE_PREFIX "SpecConstantComposite*", "?:*", .expand = expand_spec_composite },
+    { CORE_PREFIX "{SpecConstantComposite,CompositeConstruct}", "?:?*", .expand = expand_construct },
+    { CORE_PREFIX "{SpecConstantComposite,CompositeConstruct}_*", "?:?*", .expand = expand_construct },
+    { CORE_PREFIX "CompositeExtract*", "?:?u*", .expand = expand_extract },
+    { CORE_PREFIX "CompositeInsert*", "?:??u*", .expand = expand_insert },
+    { CORE_PREFIX "VectorShuffle*", "x:xx*", .expand = expand_shuffle },
     { OPENCL_PREFIX "*", "?:*", .expand = expand_opencl },
     { CORE_PREFIX "*", "?:*", .expand = expand_core },
     { 0 },

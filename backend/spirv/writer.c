@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "backend/spirv/emitter.h"
+#include "backend/spirv/numbers.h"
 
 enum { MAX_ID = 4194303 };
 
@@ -34,6 +35,11 @@ void write_scalar(Emitter *emitter, const IrValue *constant)
 
 void write_operands(Emitter *emitter, const IrValue *user, uint32_t first)
 {
+    /* This one takes a type, for which a value of that type stands. */
+    if (user->op == SPV_OP_COOPERATIVE_MATRIX_LENGTH) {
+        write_word(emitter, declare_type(emitter, ir_operand(user, 0)->type));
+        return;
+    }
     for (uint32_t i = first; i < user->operand_count; i++) {
         const IrValue *operand = ir_operand(user, i);
         write_word(emitter, operand->op == IR_LITERAL ? (uint32_t)operand->words[0] : emitter_id(emitter, operand));

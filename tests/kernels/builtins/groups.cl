@@ -9,10 +9,21 @@
 //! options -DEXTENSIONS
 //! unfit pocl
 //! run extensions --global 8 --local 8  uint[8]  uint[128]:step(0,1)
-//! expect out 0x3fffff
+//! expect out 0x7fffff
+//! case ballots
+//! options -DBALLOTS
+//! targets opencl3.0+cl_khr_subgroup_ballot+__opencl_c_subgroups
+//! lacks Shuffle
+//! run broadcast --global 4 --local 4  float2[4]  0
+//! expect out 1.5,-2
 #define CHECK(condition) right = right << 1 | (condition)
 
-#ifndef EXTENSIONS
+#if defined BALLOTS
+kernel void broadcast(global float2 *out, uint lane)
+{
+    out[get_global_id(0)] = sub_group_non_uniform_broadcast((float2)(1.5f, -2) + get_sub_group_local_id(), lane);
+}
+#elif !defined EXTENSIONS
 kernel void core(global uint *out)
 {
     int id = get_local_linear_id(), lane = get_sub_group_local_id(), size = get_sub_group_size();
@@ -45,6 +56,7 @@ __attribute__((intel_reqd_sub_group_size(8))) kernel void extensions(global uint
     CHECK(sub_group_ballot_exclusive_scan(odd) == lane / 2);
     CHECK(sub_group_ballot_find_lsb(odd) == 1 && sub_group_ballot_find_msb(odd) == 7);
     CHECK(get_sub_group_lt_mask().x == (1 << lane) - 1);
+    CHECK(sub_group_non_uniform_broadcast((uint2)(lane, 1), in[3]).x == 3);
     CHECK(sub_group_broadcast_first(lane + 5) == 5);
     CHECK(sub_group_non_uniform_scan_inclusive_mul(2) == 2 << lane);
     CHECK(sub_group_non_uniform_reduce_min((char)(lane - 4)) == -4);

@@ -1,4 +1,5 @@
-//! targets opencl
+// Without doubles, floats are passed as they are.
+//! targets opencl opencl3.0
 //! modes default
 //! run print  -3  1.5
 //! prints -3 fffffffd -3 c text 1.50 1.5,3.0 -3,-2,-1 4294967296

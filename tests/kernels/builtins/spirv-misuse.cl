@@ -2,7 +2,7 @@
 //! targets opencl
 //! case few
 //! options -DNAME=__spirv_IAdd -DPARAMETERS=int -DARGUMENTS=x
-//! error spirv-misuse.cl:24:.*__spirv_IAdd is given too few arguments
+//! error spirv-misuse.cl:30:.*__spirv_IAdd is given too few arguments
 //! case many
 //! options -DNAME=__spirv_Not -DPARAMETERS=int,int -DARGUMENTS=x,x
 //! error __spirv_Not is given too many arguments
@@ -15,6 +15,12 @@
 //! case enumerant
 //! options -DNAME=__spirv_GroupIAdd -DPARAMETERS=int,int,int -DARGUMENTS=2,99,x
 //! error 99 is no valid operand of __spirv_GroupIAdd
+//! case extended
+//! options -DNAME=__spirv_ocl_sin -DPARAMETERS=int -DARGUMENTS=x
+//! error the types of this call do not fit __spirv_ocl_sin
+//! case index
+//! options -DNAME=__spirv_CompositeExtract -DPARAMETERS=int2,int -DARGUMENTS=x,2
+//! error the types of this call do not fit __spirv_CompositeExtract
 //! case structure
 //! options -DNAME=__spirv_ReturnValue -DPARAMETERS=int -DARGUMENTS=x
 //! error __spirv_ReturnValue
