@@ -216,8 +216,8 @@ static void resolve_call(Resolver *resolver, IrModule *module, IrValue *inst)
     const Builtin *row = identify(resolver, &call, callee);
     if (!row || !builtin_bind(&call, row))
         return;
-    IrValue *value = row->expand ? row->expand(&call)
-                                      : builtin_build(&call, call.op, call.result, call.arguments, call.count);
+    IrValue *value =
+        row->expand ? row->expand(&call) : builtin_build(&call, call.op, call.result, call.arguments, call.count);
     if (!value)
         return;
     if (returns_struct)

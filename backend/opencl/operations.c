@@ -1,6 +1,8 @@
 /* Makes instructions fit an OpenCL environment and its drivers.
  *
  * Leaves no IR_BUILTIN, and only the scopes, semantics and image operands that the target has. */
+#include <string.h>
+
 #include "backend/passes.h"
 #include "backend/spirv/grammar.h"
 
@@ -104,6 +106,10 @@ static IrValue *broadcast_by_ballots(IrBuilder *b, IrValue *scope, IrValue *scal
     IrValue *own = ir_build_bitcast(b, scalar, bits);
     IrValue *zero = ir_zero(module, bits);
     IrValue *one = ir_int(module, bits, 1);
+    id = ir_build_resize(b, id, ballot_type->element, false);
+    IrValue *word_index = ir_build_binary_int(b, SpvOpUDiv, id, 32);
+    IrValue *id_bit =
+        ir_build_binary(b, SpvOpShiftLeftLogical, ir_u32(module, 1), ir_build_binary_int(b, SpvOpUMod, id, 32));
 
     IrLoop loop = ir_begin_loop(b, zero, ir_int(module, bits, bits->bits), one);
     IrBuilder header = ir_builder_at_start(loop.header);
@@ -111,7 +117,8 @@ static IrValue *broadcast_by_ballots(IrBuilder *b, IrValue *scope, IrValue *scal
     IrValue *bit = ir_build_binary(b, SpvOpShiftLeftLogical, one, loop.index);
     IrValue *has_bit = ir_build_compare_int(b, SpvOpINotEqual, ir_build_binary(b, SpvOpBitwiseAnd, own, bit), 0);
     IrValue *ballot = IR_BUILD(b, SpvOpGroupNonUniformBallot, ballot_type, scope, has_bit);
-    IrValue *is_set = IR_BUILD(b, SpvOpGroupNonUniformBallotBitExtract, has_bit->type, scope, ballot, id);
+    IrValue *word = IR_BUILD(b, SpvOpVectorExtractDynamic, ballot_type->element, ballot, word_index);
+    IrValue *is_set = ir_build_compare_int(b, SpvOpINotEqual, ir_build_binary(b, SpvOpBitwiseAnd, word, id_bit), 0);
     IrValue *next = ir_build_binary(b, SpvOpBitwiseOr, gathered, ir_build_select(b, is_set, bit, zero));
     ir_end_loop(b, &loop);
     ir_phi_add(module, gathered, zero, loop.entry);
@@ -137,6 +144,25 @@ static void fit_broadcast(IrModule *module, IrValue *inst)
     ir_replace(inst, ir_build_construct(&b, inst->type, lanes));
 }
 
+/* C widens printf's floats wherever it has doubles. SPIR-V takes them as they are, and then asks for no doubles. */
+static void narrow_printed_floats(IrModule *module, IrValue *inst)
+{
+    const IrType *narrow = ir_type_float(module, 32);
+    for (uint32_t i = 1; i < inst->operand_count; i++) {
+        IrValue *argument = ir_operand(inst, i);
+        if (argument->type != ir_type_float(module, 64))
+            continue;
+        if (argument->op == SpvOpFConvert && ir_operand(argument, 0)->type == narrow) {
+            inst->operands[i] = ir_operand(argument, 0);
+        } else if (argument->op == SpvOpConstant) {
+            double value = 0;
+            memcpy(&value, argument->words, sizeof value);
+            if ((double)(float)value == value)
+                inst->operands[i] = ir_float(module, narrow, value);
+        }
+    }
+}
+
 static void fit(Lowering *lowering, IrValue *inst)
 {
     IrModule *module = lowering->module;
@@ -150,6 +176,9 @@ static void fit(Lowering *lowering, IrValue *inst)
         break;
     case SpvOpGroupNonUniformBroadcast:
         fit_broadcast(module, inst);
+        break;
+    case IR_CL(Printf):
+        narrow_printed_floats(module, inst);
         break;
     case SpvOpControlBarrier:
     case SpvOpMemoryBarrier:
