@@ -63,6 +63,7 @@ typedef struct VulkanKernel {
     uint32_t binding_count;
     IrValue *push_constants; /* the object, once something reads it */
     uint32_t push_size;
+    IrValue *subgroup_size; /* a private variable, once something reads it */
     /* The instructions that concern the interface, from all the kernel's functions, those of one function together. */
     IrValues builtins, prints, image_uses, handles;
     bool orders_global_memory;

@@ -187,22 +187,40 @@ static IrValue *global_linear_id(WorkItems *items, const IrType *type)
     return linear;
 }
 
-/* OpenCL counts the work-items that a subgroup really has; Vulkan, those that it has room for. */
+/* OpenCL counts the work-items that a subgroup has; Vulkan, those that it has room for, and any subgroup may be left
+ * partly empty. So they are counted where all are active: at the start of the kernel. */
 static IrValue *subgroup_size(WorkItems *items)
 {
-    IrBuilder *b = &items->b;
-    IrValue *room = load_input(items, SpvBuiltInSubgroupSize, 1);
-    IrValue *earlier = ir_build_binary(b, SpvOpIMul, load_input(items, SpvBuiltInSubgroupId, 1), room);
-    IrValue *left = ir_build_binary(b, SpvOpISub, volume(items, SpvBuiltInWorkgroupSize), earlier);
-    return ir_build_binary(b, IR_GLSL(UMin), room, left);
+    IrModule *module = items->b.module;
+    VulkanKernel *kernel = items->kernel;
+    const IrType *word = ir_type_int(module, 32);
+    if (!kernel->subgroup_size)
+        kernel->subgroup_size = ir_global_new(module, SpvStorageClassFunction, word, NULL, "subgroup_size");
+    return ir_build_load(&items->b, word, kernel->subgroup_size, word->align);
 }
 
+static void count_subgroup(IrModule *module, const VulkanKernel *kernel)
+{
+    IrBuilder b = ir_builder_at_start(kernel->function->first);
+    const IrType *word = ir_type_int(module, 32);
+    IrValue *scope = ir_u32(module, SpvScopeSubgroup);
+    IrValue *active =
+        IR_BUILD(&b, SpvOpGroupNonUniformBallot, ir_type_vector(module, word, 4), scope, ir_bool(module, true));
+    IrValue *count = IR_BUILD(&b, SpvOpGroupNonUniformBallotBitCount, word, scope,
+                              ir_literal(module, SpvGroupOperationReduce), active);
+    ir_build_store(&b, kernel->subgroup_size, count, word->align);
+}
+
+/* A smaller work-group at the edge cannot see how a whole one is divided, and takes its subgroups to be full. */
 static IrValue *enqueued_subgroup_count(WorkItems *items)
 {
     IrBuilder *b = &items->b;
-    IrValue *last = ir_build_binary_int(b, SpvOpISub, volume(items, SpvBuiltInEnqueuedWorkgroupSize), 1);
+    IrValue *enqueued = volume(items, SpvBuiltInEnqueuedWorkgroupSize);
+    IrValue *whole = ir_build_compare(b, SpvOpIEqual, enqueued, volume(items, SpvBuiltInWorkgroupSize));
+    IrValue *last = ir_build_binary_int(b, SpvOpISub, enqueued, 1);
     last = ir_build_binary(b, SpvOpUDiv, last, load_input(items, SpvBuiltInSubgroupSize, 1));
-    return ir_build_binary_int(b, SpvOpIAdd, last, 1);
+    IrValue *count = ir_build_binary_int(b, SpvOpIAdd, last, 1);
+    return ir_build_select(b, whole, load_input(items, SpvBuiltInNumSubgroups, 1), count);
 }
 
 static IrValue *work_dim(IrModule *module)
@@ -277,4 +295,6 @@ void vulkan_lower_work_items(IrModule *module, VulkanKernel *kernel)
         }
         ir_replace(inst, value);
     }
+    if (kernel->subgroup_size)
+        count_subgroup(module, kernel);
 }

@@ -1,4 +1,5 @@
 // Every addressing and filter mode, from literal samplers and from arguments. The image is 1 2 4 8.
+//! case modes
 //! run literal  float[36]  image2d(4x1,r,float):1,2,4,8  float[]:-0.375,0.4375,1.0625
 //! expect out 1,2,8, 0,2,0, 4,2,1, 2,2,8,  1,2.5,8, 0,2.5,2, 4,2.5,2.75, 2,2.5,8,  1,2,8, 0,2,0, 1,2.5,8, 0,2.5,2
 //! run argument  float[3]  image2d(4x1,r,float):1,2,4,8  sampler(normalized,repeat,linear)  float[]:-0.375,0.4375,1.0625
@@ -10,6 +11,7 @@
 //! expect out 0, 2.5, 2
 //! run argument  float[3]  image2d(4x1,r,float):1,2,4,8  sampler(clamp_to_edge,nearest)  float[]:-1.5,1.75,1000
 //! expect out 1, 2, 8
+//! case borders
 //! run borders  float4[2]  int4[2]  image2d(1x1,r,float):5  image2d(1x1,rgba,float):5  image2d(1x1,r,signed_int8):-5
 //! expect floats 0,0,0,1, 0,0,0,0
 //! expect integers -5,0,0,1, 0,0,0,1

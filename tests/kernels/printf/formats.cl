@@ -20,7 +20,7 @@ __attribute__((noinline)) void report(constant char *text, int number)
 
 kernel void formats(global int *status, int one)
 {
-    *status = printf("plain 100%%\n");
+    *status = printf("plain 100%%\n") < 0;
     printf("%d %u %04x %c %hhd %hu\n", -5 * one, -5 * one, 42, 'b' + one, (char)-one, (ushort)-one);
     printf("%ld %lx\n", -5000000000 * one, 0x123456789abcdef0);
     printf("%f %.2e %g\n", 1.5f * one, 2.5f, 0.25f);

@@ -6,6 +6,9 @@
 //! expect failed 0
 //! run shape --global 5,3,2 --local 5,3,2  uint[30]:1
 //! expect failed 0
+//! case count
+//! run count --global 5,3,2 --local 5,3,2  uint[30]:1
+//! expect failed 0
 //! case divergent
 //! run divergent --global 32 --local 32  uint[32]:1  int[32]:random(2,-100,100)
 //! expect failed 0
@@ -60,12 +63,24 @@ kernel void uniform(global uint *failed, global const int *in)
     failed[get_global_id(0)] = bits;
 }
 
+__attribute__((noinline)) uint size_seen_by_callee(void)
+{
+    return get_sub_group_size();
+}
+
 kernel void shape(global uint *failed)
 {
-    uint bits = 0;
-    note(get_sub_group_size() == sub_group_reduce_add(1u));
+    uint bits = 0, size = sub_group_reduce_add(1u);
+    note(get_sub_group_size() == size);
+    note(get_sub_group_local_id() % 2 || size_seen_by_callee() == size);
     note(get_sub_group_size() <= get_max_sub_group_size());
     note(get_sub_group_local_id() == sub_group_scan_exclusive_add(1u));
+    failed[get_global_linear_id()] = bits;
+}
+
+kernel void count(global uint *failed)
+{
+    uint bits = 0;
     note(get_num_sub_groups() == work_group_reduce_add(get_sub_group_local_id() == 0 ? 1u : 0u));
     note(get_num_sub_groups() == work_group_reduce_max(get_sub_group_id()) + 1);
     note(get_enqueued_num_sub_groups() == get_num_sub_groups());
