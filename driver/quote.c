@@ -62,11 +62,12 @@ const char *quote_make(Arena *arena, const char *text)
 {
     Text quoted = { .arena = arena };
     for (size_t backslashes = 0; *text; text++) {
-        /* Backslashes are special only before an escaped character, where each must be doubled. */
-        if (strchr(" \t#:", *text))
-            for (size_t i = 0; i <= backslashes; i++)
-                text_append(&quoted, "\\", 1);
-        else if (*text == '$')
+        /* Backslashes are special only before an escaped character, where each must be doubled. A semicolon, which
+         * would start a recipe, loses its escapes twice. */
+        size_t escapes = strchr(" \t#:|", *text) ? backslashes + 1 : 0;
+        for (size_t i = *text == ';' ? 3 * (backslashes + 1) : escapes; i > 0; i--)
+            text_append(&quoted, "\\", 1);
+        if (*text == '$')
             text_append(&quoted, "$", 1);
         text_append(&quoted, text, 1);
         backslashes = *text == '\\' ? backslashes + 1 : 0;

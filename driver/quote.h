@@ -8,7 +8,7 @@
 const char *quote_json(Arena *arena, const char *text);
 /* One word for a POSIX shell, unchanged if it needs no quoting. */
 const char *quote_shell(Arena *arena, const char *text);
-/* A target or prerequisite for make. */
+/* A target or prerequisite for make, which has no way to quote a newline. */
 const char *quote_make(Arena *arena, const char *text);
 
 #endif

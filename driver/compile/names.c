@@ -149,6 +149,13 @@ static Status settle_dependencies(Arena *arena, Request *request)
         return STATUS_DONE;
     if (strcmp(request->output, "-") == 0 && !(dependencies->path && dependencies->targets.count))
         return report_error(STATUS_BAD_USAGE, "a rule for make needs -o FILE, or both -MF and -MT");
+    bool has_newline = strchr(request->output, '\n');
+    VEC_EACH(i, &request->inputs)
+        has_newline |= strchr(request->inputs.items[i].path, '\n') != NULL;
+    VEC_EACH(i, &request->profiles)
+        has_newline |= strchr(request->profiles.items[i], '\n') != NULL;
+    if (has_newline)
+        return report_error(STATUS_BAD_USAGE, "a rule for make cannot name a file with a newline in its name");
     if (!dependencies->path)
         dependencies->path = names_with_extension(arena, request->output, ".d");
     return STATUS_DONE;

@@ -12,3 +12,18 @@ tests_cli_footprints_SOURCES = tests/cli/footprints.c
 nodist_EXTRA_tests_cli_footprints_SOURCES = driver/link_as.cpp
 tests_cli_footprints_LDADD = $(kiln_LDADD)
 tests_cli_footprints_LDFLAGS = $(kiln_LDFLAGS)
+
+parser_sources = tests/cli/fuzz_parsers.c backend/spirv/grammar.c backend/target.c backend/target_tables.c \
+	$(addprefix backend/util/,arena.c map.c suggest.c text.c) fatbin/feature_table.c fatbin/features.c \
+	$(addprefix driver/,file.c options.c quote.c report.c words.c) \
+	$(addprefix driver/compile/,bitcode.c depfile.c lexer.c messages.c vocabulary.c)
+EXTRA_DIST += tests/cli/fuzz_parsers.c tests/cli/fuzz_parsers.dict
+CLEANFILES += tests/cli/fuzz_parsers
+
+tests/cli/fuzz_parsers: $(parser_sources) $(grammar_files)
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(CLANG) $(AM_CPPFLAGS) $(SPIRV_HEADERS_CFLAGS) -g -O1 \
+		-fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all $(filter %.c,$^) -o $@
+
+.PHONY: fuzz-parsers
+fuzz-parsers: tests/cli/fuzz_parsers
+	$< -dict=$(srcdir)/tests/cli/fuzz_parsers.dict -close_fd_mask=2 -max_len=256 -runs=1000000 $(TESTFLAGS)

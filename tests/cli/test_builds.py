@@ -16,20 +16,22 @@ class Dependencies(CliTest):
         self.write("k.cl", kernel("1", '#ifdef cl_khr_fp16\n#include "half.h"\n#else\n#include "single.h"\n#endif'))
         self.write("half.h", "")
         self.write("single.h", "")
-        self.kiln("-MMD", "-MP", "k.cl")
+        self.write("first.h", "")
+        self.kiln("-MMD", "-MP", "-include", "first.h", "k.cl")
         self.assertEqual(self.read("k.d").decode().replace("\\\n", "").split(),
-                         ["k.kfb:", "k.cl", "half.h", "single.h", "half.h:", "single.h:"])
+                         ["k.kfb:", "k.cl", "first.h", "half.h", "single.h", "first.h:", "half.h:", "single.h:"])
         self.kiln("-MD", "-MF", "rule", "-MT", "a $(b)", "-MQ", "c $d", "k.cl")
         self.assertRegex(self.read("rule").decode(), r"(?s)^a \$\(b\) c\\ \$\$d:.*opencl-c-base.h")
 
     def test_make_understands_awkward_names(self) -> None:
-        header = self.write("a b/#c $d é.h", "")
-        self.write("k.cl", kernel("1", '#include "a b/#c $d é.h"'))
+        header = self.write("a b/#c $d;é|:.h", "")
+        self.write("k.cl", kernel("1", '#include "a b/#c $d;é|:.h"'))
         self.write("Makefile", f"k.kfb: k.cl\n\t'{KILN}' -MMD -MP k.cl\n-include k.d\n")
         self.execute("make")
         self.execute("make", "-q")
         os.utime(header, (time.time() + 10,) * 2)
         self.execute("make", "-q", status=1)
+        self.refuses(2, "newline", "-MMD", "k.cl", "-o", "two\nlines")
 
 
 class Jobs(CliTest):
