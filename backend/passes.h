@@ -13,6 +13,7 @@ void builtins_constructors(IrModule *module);
 void opt_promote(IrModule *module);
 void opt_simplify(IrModule *module);
 void opt_inline(IrModule *module);
+void opt_unroll(IrModule *module);
 void opt_promote_function(IrFunction *function);
 void opt_simplify_function(IrFunction *function);
 void opt_inline_call(IrValue *call);

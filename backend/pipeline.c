@@ -26,6 +26,7 @@ static const Pass shared_passes[] = {
 };
 
 static const Pass opencl_passes[] = {
+    { "unroll", opt_unroll },
     { "extensions", lower_extensions },
     { "work-item-globals", opencl_work_item_globals },
     { "operations", opencl_operations },

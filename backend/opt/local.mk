@@ -11,4 +11,5 @@ libbackend_a_SOURCES += \
 	backend/opt/promote.c \
 	backend/opt/simplify.c \
 	backend/opt/ssa.c \
-	backend/opt/ssa.h
+	backend/opt/ssa.h \
+	backend/opt/unroll.c

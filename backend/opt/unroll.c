@@ -1,0 +1,190 @@
+/* Unrolls small loops whose count is constant, completely.
+ *
+ * A driver for a CPU wraps the code between barriers in a loop over the work-items and vectorises that, but may fail to
+ * if a loop is left inside. Only innermost loops with one exit and nothing convergent are taken. The copies come first,
+ * and the original blocks serve as the last turn, so the code after the loop keeps its operands. */
+#include <stdlib.h>
+
+#include "backend/opt/fold.h"
+#include "backend/passes.h"
+
+enum {
+    MOST_TURNS = 32,
+    MOST_BLOCKS = 16,
+    LARGEST_RESULT = 256, /* instructions */
+    MOST_ROUNDS = 3,      /* each can take the loops around those of the last */
+};
+
+/* The note of each of its blocks is the block's copy in the current turn. */
+typedef struct Loop {
+    IrBlock *header, *entry, *latch;
+    IrBlock *blocks[MOST_BLOCKS]; /* in reverse postorder */
+    uint32_t block_count, size;
+    IrValue *test; /* the one branch that can leave */
+    uint32_t exit; /* which of its successors does */
+} Loop;
+
+static bool loop_has(const Loop *loop, const IrBlock *block)
+{
+    for (uint32_t i = 0; i < loop->block_count; i++)
+        if (loop->blocks[i] == block)
+            return true;
+    return false;
+}
+
+static int compare_blocks(const void *left, const void *right)
+{
+    return (*(IrBlock *const *)left)->index < (*(IrBlock *const *)right)->index ? -1 : 1;
+}
+
+static bool find_blocks(Loop *loop)
+{
+    loop->blocks[loop->block_count++] = loop->header;
+    if (loop->latch != loop->header)
+        loop->blocks[loop->block_count++] = loop->latch;
+    for (uint32_t at = 1; at < loop->block_count; at++)
+        VEC_EACH(i, &loop->blocks[at]->predecessors) {
+            IrBlock *from = loop->blocks[at]->predecessors.items[i];
+            if (from->index >= loop->blocks[at]->index)
+                return false;
+            if (loop_has(loop, from))
+                continue;
+            if (loop->block_count == MOST_BLOCKS)
+                return false;
+            loop->blocks[loop->block_count++] = from;
+        }
+    qsort((void *)loop->blocks, loop->block_count, sizeof(IrBlock *), compare_blocks);
+    return true;
+}
+
+static bool measure_block(Loop *loop, const IrBlock *block)
+{
+    for (const IrValue *inst = block->first; inst != block->last; inst = inst->next) {
+        if (!ir_is_removable(inst) && inst->op != SpvOpStore && !ir_op_is_atomic(inst->op))
+            return false;
+        loop->size += inst->op != SpvOpPhi;
+    }
+    for (uint32_t i = 0, count = ir_successor_count(block); i < count; i++)
+        if (!loop_has(loop, block->last->blocks[i])) {
+            if (loop->test || block->last->op != SpvOpBranchConditional || !ir_dominates(block, loop->latch))
+                return false;
+            loop->test = block->last;
+            loop->exit = i;
+        }
+    return true;
+}
+
+static bool find_loop(IrBlock *header, Loop *loop)
+{
+    if (header->predecessors.count != 2 || (header->loop_control & SpvLoopControlDontUnrollMask))
+        return false;
+    *loop = (Loop){ header, header->predecessors.items[0], header->predecessors.items[1] };
+    if (!ir_dominates(header, loop->latch) || !find_blocks(loop))
+        return false;
+    for (uint32_t i = 0; i < loop->block_count; i++)
+        if (!measure_block(loop, loop->blocks[i]))
+            return false;
+    return loop->test != NULL;
+}
+
+static bool has_constant_right(const IrValue *inst)
+{
+    return inst->block && inst->operand_count == 2 && ir_is_pure(inst) && ir_operand(inst, 1)->op == SpvOpConstant;
+}
+
+/* How often the back edge is taken, found by running the counter. Returns false if that is unknown or too often. */
+static bool count_turns(IrModule *module, const Loop *loop, uint32_t *turns)
+{
+    const IrValue *comparison = ir_operand(loop->test, 0);
+    if (!has_constant_right(comparison))
+        return false;
+    const IrValue *tested = ir_operand(comparison, 0);
+    const IrValue *counter = has_constant_right(tested) ? ir_operand(tested, 0) : tested;
+    if (counter->op != SpvOpPhi || counter->block != loop->header)
+        return false;
+    const IrValue *step = ir_phi_incoming(counter, loop->latch);
+    IrValue *value = ir_phi_incoming(counter, loop->entry);
+    if (!has_constant_right(step) || ir_operand(step, 0) != counter || value->op != SpvOpConstant)
+        return false;
+    for (*turns = 0; value && *turns <= MOST_TURNS && *turns * loop->size <= LARGEST_RESULT; ++*turns) {
+        IrValue *result = tested == counter ? value : fold_evaluate(module, tested, value, ir_operand(tested, 1));
+        result = result ? fold_evaluate(module, comparison, result, ir_operand(comparison, 1)) : NULL;
+        if (!result || ir_is_zero(result) == loop->exit)
+            return result != NULL;
+        value = fold_evaluate(module, step, value, ir_operand(step, 1));
+    }
+    return false;
+}
+
+static IrValue *in_this_turn(const IrModule *module, IrValue *value)
+{
+    IrValue *copy = ir_note(module, value);
+    return copy ? copy : value;
+}
+
+static void copy_instruction(IrBuilder *b, const Loop *loop, IrValue *inst)
+{
+    b->location = inst->location;
+    if (inst == loop->test) {
+        ir_build_branch(b, inst->blocks[1 - loop->exit]->note);
+        return;
+    }
+    IrValue *copy = ir_build_like(b, inst, inst->type, NULL, inst->operand_count);
+    for (uint32_t i = 0; i < inst->operand_count; i++)
+        copy->operands[i] = in_this_turn(b->module, ir_operand(inst, i));
+    for (uint32_t i = 0, count = ir_block_operand_count(inst); i < count; i++)
+        copy->blocks[i] = inst->blocks[i]->note;
+    ir_set_note(b->module, inst, copy);
+}
+
+/* Puts a copy of the first turn before the loop. */
+static void peel(IrModule *module, Loop *loop)
+{
+    IrBlock *header = loop->header;
+    ir_clear_notes(module);
+    for (uint32_t i = 0; i < loop->block_count; i++)
+        loop->blocks[i]->note = ir_block_new(header->function, header->previous);
+    IR_EACH_PHI(phi, header)
+        ir_set_note(module, phi, ir_phi_incoming(phi, loop->entry));
+    for (uint32_t i = 0; i < loop->block_count; i++) {
+        IrBuilder b = ir_builder_at_end(loop->blocks[i]->note);
+        IR_EACH_INST(inst, loop->blocks[i])
+            if (i || inst->op != SpvOpPhi)
+                copy_instruction(&b, loop, inst);
+    }
+    IR_EACH_PHI(phi, header) {
+        uint32_t first = phi->blocks[0] == loop->latch;
+        phi->operands[first] = in_this_turn(module, ir_operand(phi, 1 - first));
+        phi->blocks[first] = loop->latch->note;
+    }
+    ir_redirect(loop->entry, header, header->note);
+    loop->entry = loop->latch->note;
+    ir_redirect(loop->entry, header->note, header);
+}
+
+static bool unroll_innermost_loops(IrFunction *function)
+{
+    bool changed = false;
+    ir_analyse_flow(function);
+    IR_EACH_BLOCK(header, function) {
+        Loop loop;
+        uint32_t turns = 0;
+        if (!find_loop(header, &loop) || !count_turns(function->module, &loop, &turns))
+            continue;
+        while (turns--)
+            peel(function->module, &loop);
+        loop.test->operands[0] = ir_bool(function->module, !loop.exit);
+        changed = true;
+    }
+    return changed;
+}
+
+void opt_unroll(IrModule *module)
+{
+    if (!module->options->optimise)
+        return;
+    IR_EACH_FUNCTION(function, module)
+        for (int round = 0; round < MOST_ROUNDS && unroll_innermost_loops(function); round++)
+            opt_simplify_function(function);
+    ir_clear_notes(module);
+}
