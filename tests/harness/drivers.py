@@ -1,12 +1,14 @@
 """Where the drivers are, what is known to be wrong with them, and the process that runs kernels on one."""
 
+import json
 import os
 import select
 import signal
 import subprocess
 import tempfile
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
+from functools import cache
 from pathlib import Path
 
 TESTS = Path(__file__).resolve().parent.parent
@@ -20,11 +22,11 @@ class Driver:
     api: str
     manifest: Path | None  # its ICD file or folder; None if it is not installed
     takes_spirv: bool = True
-    layers: Path | None = None
+    layers: str | None = field(default=None, repr=False)  # where the validation layer is, if not in the system
 
     def environment(self) -> dict[str, str]:
         variable = "OCL_ICD_VENDORS" if self.api == "opencl" else "VK_ICD_FILENAMES"
-        layers = {"VK_LAYER_PATH": str(self.layers)} if self.layers else {}
+        layers = {"VK_LAYER_PATH": self.layers} if self.layers else {}
         return {**os.environ, variable: str(self.manifest), **layers}
 
 
@@ -33,19 +35,32 @@ def prefixes() -> Path:
     return Path(os.environ.get("KILN_DRIVERS", TESTS.parent / ".deps-local")).resolve()
 
 
+@cache
+def layer_manifests(library: Path) -> tempfile.TemporaryDirectory[str]:
+    """The package's own manifest gives the library no path, and would load the system's older one."""
+    name = "VkLayer_khronos_validation.json"
+    manifest = json.loads((library.parent.parent / "share/vulkan/explicit_layer.d" / name).read_bytes())
+    manifest["layer"]["library_path"] = str(library)
+    folder = tempfile.TemporaryDirectory(prefix="kiln-layers-")
+    Path(folder.name, name).write_text(json.dumps(manifest))
+    return folder
+
+
 def find_drivers() -> list[Driver]:
     """Every driver that the tests know. The first of each API that is present gets the most thorough runs."""
     def find(root: Path, pattern: str) -> Path | None:
         return min(root.glob(pattern), default=None)
 
     lavapipe = f"share/vulkan/icd.d/lvp_icd.{os.uname().machine}.json"
-    layers = find(prefixes(), "layers/share/vulkan/explicit_layer.d")
+    layer = find(prefixes(), "layers/lib/libVkLayer_khronos_validation.so")
+    layers = layer_manifests(layer).name if layer else None
     return [
         Driver("intel", "opencl", find(prefixes(), "intel/etc/OpenCL/vendors")),
         Driver("pocl", "opencl", find(prefixes(), "pocl/etc/OpenCL/vendors")),
         Driver("pocl3", "opencl", find(Path("/etc/OpenCL/vendors"), "pocl.icd"), takes_spirv=False),
         Driver("lavapipe", "vulkan", find(prefixes() / "lavapipe", lavapipe), layers=layers),
-        Driver("lavapipe22", "vulkan", find(Path("/usr"), lavapipe), layers=layers),
+        # It loads the system's C++ library, which is too old for any layer but the system's.
+        Driver("lavapipe22", "vulkan", find(Path("/usr"), lavapipe)),
     ]
 
 

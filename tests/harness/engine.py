@@ -65,7 +65,7 @@ class Suite:
         with self.lock:
             self.counts[outcome] += 1
             if outcome == "skipped":
-                self.skips[detail] += 1
+                self.skips[detail.partition("\n")[0]] += 1
             if outcome == "failed" or self.settings.verbose:
                 print("\n    ".join([f"{outcome.upper()} {what}", *lines]), flush=True)
 
@@ -204,8 +204,8 @@ class CaseRun:
                 self.run_unless_remembered(bundle, driver)
                 self.suite.record("passed", what)
             except Failure as failure:
-                if self.case.excused_by_source and self.fails_from_source(bundle, driver):
-                    self.suite.record("skipped", what, f"{self.case.name} also fails from source")
+                if self.case.excused_by_source and self.failure_from_source(bundle, driver) == str(failure):
+                    self.suite.record("skipped", what, f"{self.case.name} fails in the same way from source\n{failure}")
                 else:
                     self.suite.record("failed", what, str(failure))
             except Skip as skip:
@@ -267,17 +267,14 @@ class CaseRun:
         self.ask(driver, f"building the source on {driver.name}", "source", str(self.case.path.parent), str(bundle),
                  options, self.case.path.name, *self.case.inputs)
 
-    def fails_from_source(self, bundle: Path, driver: Driver) -> bool:
+    def failure_from_source(self, bundle: Path, driver: Driver) -> str:
         try:
             driver = self.source_driver(driver)
-        except (Failure, Skip):
-            return False
-        try:
             self.load_source(bundle, driver)
             self.check_launches(driver, driver)
-        except Failure:
-            return True
-        return False
+        except (Failure, Skip) as failure:
+            return str(failure)
+        return ""
 
     def reference_file(self, driver: Driver, launch: int, argument: str) -> Path:
         return self.scratch / f"{driver.name}-{launch}-{argument}.bin"

@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
 """Runs piglit's kernel tests on Vulkan, from Debian's package.
 
-Each file becomes a case of our own runner. A failure counts only if the first OpenCL driver passes the same checks
-from source. A tolerance in ULP is taken as that, although piglit's own program takes it as an absolute one.
+Each file becomes a case of our own runner. The checks are stricter than those of piglit's own program, which takes a
+tolerance in ULP as an absolute one and lets any value pass for a NaN. That exposes a few wrong expectations, so a file
+is skipped if the first OpenCL driver, from source, gives the same unexpected values.
 """
 
 import re
@@ -111,8 +112,8 @@ def convert_test(config: Section, test: Section) -> Launch:
 def convert_file(suite: Suite, path: Path) -> list[Case]:
     config, *tests = read_sections(path)
     settings, name = dict(config), f"piglit/{path.name}"
-    if "device_regex" in settings or not tests:
-        suite.record("skipped", name, "piglit launches nothing of it, or only on one vendor's devices")
+    if "device_regex" in settings or path.stem.endswith("should-skip"):
+        suite.record("skipped", name, "piglit skips it too, on all but one vendor's devices or on all")
         return []
     options = shlex.split(settings.get("build_options", ""))
     if settings.get("clc_version_min") == "20":

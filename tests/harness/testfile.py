@@ -59,7 +59,7 @@ class Case:
     has: list[str] = field(default_factory=list)
     lacks: list[str] = field(default_factory=list)
     creates_pipelines: bool = False  # of every kernel, on Vulkan
-    excused_by_source: bool = False  # someone else's test, which may be wrong: it must also pass from source
+    excused_by_source: bool = False  # someone else's test, which is wrong if it fails just so from source
 
     def builds(self) -> list[Build]:
         is_run_source = self.launches and self.path.suffix in SOURCE_SUFFIXES and not self.bundled
