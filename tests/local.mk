@@ -1,5 +1,5 @@
 # make check runs TESTS, to which each area's local.mk adds, and then the kernel tests. See docs/testing.md.
-EXTRA_DIST += tests/README.md tests/driver-faults.txt tests/darktable tests/kernels $(wildcard $(srcdir)/tests/harness/*.py)
+EXTRA_DIST += tests/README.md tests/driver-faults.txt tests/instrumented tests/darktable tests/kernels $(wildcard $(srcdir)/tests/harness/*.py)
 
 TEST_EXTENSIONS = .py
 PY_LOG_COMPILER = $(PYTHON)
@@ -27,6 +27,11 @@ check-piglit: $(suite_programs)
 	$(AM_V_at)$(call run_suite,run_piglit.py)
 check-darktable: $(suite_programs)
 	$(AM_V_at)$(call run_suite,run_darktable.py)
+
+# Each builds kiln again, in a folder of its own.
+.PHONY: check-sanitizers check-threads
+check-sanitizers check-threads:
+	+$(AM_V_at)PKG_CONFIG_PATH='$(PKG_CONFIG_PATH)' $(srcdir)/tests/instrumented $(@:check-%=%)
 
 include tests/accuracy/local.mk
 include tests/cli/local.mk

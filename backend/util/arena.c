@@ -6,7 +6,13 @@
 
 #include "backend/util/vec.h"
 
-enum { FIRST_CHUNK = 1 << 15, LARGEST_CHUNK = 1 << 22, ALIGNMENT = 8 };
+enum { FIRST_CHUNK = 1 << 15, ALIGNMENT = 8 };
+#ifdef __SANITIZE_ADDRESS__
+/* A chunk for each allocation, so that the sanitizer sees where it ends. */
+enum { LARGEST_CHUNK = 0 };
+#else
+enum { LARGEST_CHUNK = 1 << 22 };
+#endif
 
 typedef struct ArenaChunk {
     struct ArenaChunk *next;
