@@ -11,6 +11,7 @@
 enum {
     MOST_TURNS = 32,
     MOST_BLOCKS = 16,
+    MOST_STEPS = 4,       /* from the counter to the condition or to its next value */
     LARGEST_RESULT = 256, /* instructions */
     MOST_ROUNDS = 3,      /* each can take the loops around those of the last */
 };
@@ -87,31 +88,41 @@ static bool find_loop(IrBlock *header, Loop *loop)
     return loop->test != NULL;
 }
 
-static bool has_constant_right(const IrValue *inst)
+/* What x is computed from by a few operations with constants. */
+static IrValue *root_of(IrValue *x)
 {
-    return inst->block && inst->operand_count == 2 && ir_is_pure(inst) && ir_operand(inst, 1)->op == SpvOpConstant;
+    for (int step = 0; step < MOST_STEPS && x->block && ir_is_pure(x) && x->operand_count; step++) {
+        if (x->operand_count > 2 || (x->operand_count == 2 && ir_operand(x, 1)->op != SpvOpConstant))
+            break;
+        x = ir_operand(x, 0);
+    }
+    return x;
+}
+
+/* The value of x when its root has this value, or NULL. */
+static IrValue *evaluate(IrModule *module, const IrValue *x, const IrValue *root, IrValue *value)
+{
+    if (x == root)
+        return value;
+    value = evaluate(module, ir_operand(x, 0), root, value);
+    return value ? fold_evaluate(module, x, value, x->operand_count == 2 ? ir_operand(x, 1) : NULL) : NULL;
 }
 
 /* How often the back edge is taken, found by running the counter. Returns false if that is unknown or too often. */
 static bool count_turns(IrModule *module, const Loop *loop, uint32_t *turns)
 {
-    const IrValue *comparison = ir_operand(loop->test, 0);
-    if (!has_constant_right(comparison))
-        return false;
-    const IrValue *tested = ir_operand(comparison, 0);
-    const IrValue *counter = has_constant_right(tested) ? ir_operand(tested, 0) : tested;
+    const IrValue *counter = root_of(ir_operand(loop->test, 0));
     if (counter->op != SpvOpPhi || counter->block != loop->header)
         return false;
-    const IrValue *step = ir_phi_incoming(counter, loop->latch);
+    IrValue *step = ir_phi_incoming(counter, loop->latch);
     IrValue *value = ir_phi_incoming(counter, loop->entry);
-    if (!has_constant_right(step) || ir_operand(step, 0) != counter || value->op != SpvOpConstant)
+    if (root_of(step) != counter || value->op != SpvOpConstant)
         return false;
     for (*turns = 0; value && *turns <= MOST_TURNS && *turns * loop->size <= LARGEST_RESULT; ++*turns) {
-        IrValue *result = tested == counter ? value : fold_evaluate(module, tested, value, ir_operand(tested, 1));
-        result = result ? fold_evaluate(module, comparison, result, ir_operand(comparison, 1)) : NULL;
-        if (!result || ir_is_zero(result) == loop->exit)
-            return result != NULL;
-        value = fold_evaluate(module, step, value, ir_operand(step, 1));
+        const IrValue *condition = evaluate(module, ir_operand(loop->test, 0), counter, value);
+        if (!condition || ir_is_zero(condition) == loop->exit)
+            return condition != NULL;
+        value = evaluate(module, step, counter, value);
     }
     return false;
 }
