@@ -292,6 +292,9 @@ static IrValue *expand_mad24(IrBuilder *b, const Call *call)
 static IrValue *modulo_width(IrBuilder *b, IrValue *amount)
 {
     uint32_t bits = width_of(amount);
+    uint64_t constant = 0;
+    if (ir_match_int(amount, &constant))
+        return ir_int(b->module, amount->type, (int64_t)(constant % bits));
     if (bits & (bits - 1))
         return ir_build_binary_int(b, SpvOpUMod, amount, bits);
     return ir_build_binary_int(b, SpvOpBitwiseAnd, amount, bits - 1);
@@ -301,7 +304,11 @@ static IrValue *expand_rotate(IrBuilder *b, const Call *call)
 {
     IrValue *x = call->x;
     IrValue *left = modulo_width(b, call->y);
-    IrValue *right = modulo_width(b, ir_build_binary(b, SpvOpISub, ir_int(b->module, x->type, width_of(x)), left));
+    uint64_t constant = 0;
+    IrValue *rest = ir_match_int(left, &constant)
+                        ? ir_int(b->module, x->type, (int64_t)(width_of(x) - constant))
+                        : ir_build_binary(b, SpvOpISub, ir_int(b->module, x->type, width_of(x)), left);
+    IrValue *right = modulo_width(b, rest);
     IrValue *high = ir_build_binary(b, SpvOpShiftLeftLogical, x, left);
     return ir_build_binary(b, SpvOpBitwiseOr, high, ir_build_binary(b, SpvOpShiftRightLogical, x, right));
 }

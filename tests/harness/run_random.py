@@ -11,7 +11,7 @@ from pathlib import Path
 from drivers import Driver, Launcher
 from engine import CaseRun, Failure, Skip, Suite, make_parser, missing
 from random_kernels.reducer import reduce
-from random_kernels.reference import CLANG, LANGUAGES, Invalid, Kernels, Reference
+from random_kernels.reference import CLANG, LANGUAGES, HostCrash, Invalid, Kernels, Reference
 from testfile import MODES, Build, expand_targets, read_cases
 
 LLVM_LEVELS = {"default": "-O2", "O0": "-O0", "O3": "-O3"}
@@ -77,10 +77,24 @@ class Worker:
             lines = self.shrink(seed, lines, build, driver, failure) if self.settings.reduce else lines
             self.reference.write_test({seed: lines}, self.settings.keep / f"seed{seed}.{self.settings.language}")
 
+    def test_halves(self, kernels: Kernels, runs: list[tuple[Build, Driver]]) -> None:
+        seeds = list(kernels)
+        for half in seeds[:len(seeds) // 2], seeds[len(seeds) // 2:]:
+            self.test({seed: kernels[seed] for seed in half}, runs)
+
     def test(self, kernels: Kernels, runs: list[tuple[Build, Driver]]) -> None:
         """A batch that fails is halved until the seeds at fault stand alone."""
         seeds = list(kernels)
-        run = self.prepare(kernels, self.scratch / f"seeds{seeds[0]}-{seeds[-1]}.{self.settings.language}")
+        try:
+            run = self.prepare(kernels, self.scratch / f"seeds{seeds[0]}-{seeds[-1]}.{self.settings.language}")
+        except Invalid as invalid:
+            if len(seeds) > 1:
+                self.test_halves(kernels, runs)
+            elif isinstance(invalid, HostCrash):
+                self.suite.record("skipped", f"seed {seeds[0]}", "the host's compiler crashes on the kernel")
+            else:
+                self.suite.record("failed", f"seed {seeds[0]} on the host", str(invalid))
+            return
         for build, driver in runs:
             if not (failure := self.failure_of(run, build, driver)):
                 for seed in seeds:
@@ -89,8 +103,7 @@ class Worker:
                 self.report(seeds[0], kernels[seeds[0]], run, build, driver, failure)
             else:
                 failed_before = self.suite.counts["failed"]
-                for half in seeds[:len(seeds) // 2], seeds[len(seeds) // 2:]:
-                    self.test({seed: kernels[seed] for seed in half}, [(build, driver)])
+                self.test_halves(kernels, [(build, driver)])
                 if self.suite.counts["failed"] == failed_before:
                     self.suite.record("failed", f"seeds {seeds[0]} to {seeds[-1]} together [{build}]", failure)
         run.case.path.unlink()

@@ -235,6 +235,8 @@ class Function:
             return [f"{{ {declare(helper.result, 'result')} = {text}; {target} = result; }}"]
         seen = [(place, place.type) for place in Place("result", helper.result, "private").within()
                 if isinstance(place.type, Number)]
+        if not seen:
+            return [f"{text};"]
         place, number = self.dice.choice(seen)
         return [f"{{ {declare(helper.result, 'result')} = {text}; {self.mix(self.scope.spell(place, 0), number)} }}"]
 

@@ -43,10 +43,15 @@ class Invalid(Exception):
     """The host could not build or run the kernels."""
 
 
+class HostCrash(Invalid):
+    """The host's compiler crashed, so there is no reference."""
+
+
 def run(*words: str | Path) -> str:
     done = subprocess.run(words, capture_output=True, text=True, timeout=300)
     if done.returncode:
-        raise Invalid(f"{words[0]} ended with status {done.returncode}\n{done.stderr[:2000]}")
+        kind = HostCrash if "Stack dump" in done.stderr or "error in backend" in done.stderr else Invalid
+        raise kind(f"{words[0]} ended with status {done.returncode}\n{done.stderr[:2000]}")
     return done.stdout
 
 
