@@ -23,12 +23,14 @@ static bool fits(const KilnVariant *variant, const KilnProfile *profile)
 
 /* ---- Ranking ---- */
 
-/* Whether first requires all that second does. What every device has is left out, or a fallback that happens to use
- * one more basic capability would escape being outranked. */
-static bool includes(const KilnVariant *first, const KilnVariant *second)
+/* Whether first requires all the limits that second does, or all its other traits. What every device has is left out,
+ * or a fallback that happens to use one more basic capability would escape being outranked. */
+static bool includes(const KilnVariant *first, const KilnVariant *second, bool limits)
 {
     for (size_t i = second->requirement_count; i-- > 0;) {
         const KilnTrait *wanted = &second->requirements[i];
+        if ((wanted->kind == KILN_TRAIT_LIMIT) != limits)
+            continue;
         const KilnTrait *found = trait_find_at_least(first->requirements, first->requirement_count, wanted);
         bool greater_will_do = trait_is_minimum(wanted->kind) || wanted->kind == KILN_TRAIT_SPIRV_VERSION;
         if (!(found && (greater_will_do || found->value == wanted->value)) && !trait_is_universal(second->api, wanted))
@@ -37,10 +39,18 @@ static bool includes(const KilnVariant *first, const KilnVariant *second)
     return true;
 }
 
+/* Limits decide only between equals: a variant that uses half may well need less memory than its fallback. */
+static bool outranks(const KilnVariant *rival, const KilnVariant *variant)
+{
+    return includes(rival, variant, false) &&
+           (!includes(variant, rival, false) || (includes(rival, variant, true) && !includes(variant, rival, true)));
+}
+
+/* The latest are tried first, since variants that are out of order tend to be in ascending order. */
 static bool is_outranked(const KilnVariant *variant, const KilnVariant *const *rivals, size_t count)
 {
-    for (size_t i = 0; i < count; i++)
-        if (rivals[i] != variant && includes(rivals[i], variant) && !includes(variant, rivals[i]))
+    while (count-- > 0)
+        if (rivals[count] != variant && outranks(rivals[count], variant))
             return true;
     return false;
 }

@@ -39,3 +39,5 @@ include tests/loaders/local.mk
 include tests/opencl/local.mk
 include tests/harness/random_kernels/local.mk
 endif
+
+include tests/bundle/local.mk

@@ -1,0 +1,41 @@
+/* The tables that libkiln spells out for itself agree with each other, and with the installed SPIR-V grammar. */
+#include <string.h>
+
+#include "backend/spirv/grammar.h"
+#include "fatbin/features.h"
+#include "fatbin/streams.h"
+#include "tests/bundle/support.h"
+
+static void check_feature(const Feature *feature)
+{
+    REQUIRE(feature_find(feature->name) == feature);
+    for (const char *const *name = feature->implies; *name; name++)
+        REQUIRE(feature_find(*name) && feature_find(*name)->api == feature->api);
+    for (const char *const *name = feature->counterparts; *name; name++)
+        REQUIRE(feature_find(*name) && feature_find(*name)->api != feature->api);
+    for (const uint16_t *capability = feature->capabilities; *capability; capability++) {
+        const GrammarEntry *entry = grammar_find_name(GRAMMAR_KIND_Capability, feature_capability_name(*capability));
+        REQUIRE(!entry || entry->value == *capability);
+    }
+}
+
+/* A wrong shape would lose nothing but bytes, so no round trip would show it. */
+static void check_shape(uint32_t opcode)
+{
+    const Shape *shape = streams_shape(opcode);
+    const GrammarEntry *entry = grammar_find(GRAMMAR_CORE, opcode);
+    const char *string = strchr(shape->letters, OPERAND_STRING), *result = strchr(shape->letters, OPERAND_RESULT);
+    /* The decoder finds a form's operands by their index. */
+    REQUIRE(!string || !strpbrk(string, "tl"));
+    if (entry && shape->letters[0])
+        REQUIRE(entry->has_result ? result == shape->letters + entry->has_type : !result);
+}
+
+int main(void)
+{
+    for (size_t i = 0; i < feature_count; i++)
+        check_feature(&feature_table[i]);
+    for (uint32_t opcode = 0; opcode <= UINT16_MAX; opcode++)
+        check_shape(opcode);
+    return 0;
+}
