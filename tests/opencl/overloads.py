@@ -17,7 +17,7 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-DEFAULT_BUILDS = ["opencl3.0+all:CL3.0", "opencl1.2+all,bits=32:CL1.2"]
+DEFAULT_BUILDS = ["opencl3.0+all:CL3.0", "opencl1.2+all,bits=32:CL1.2", "vulkan1.3+all:CL3.0"]
 CALLS_PER_KERNEL = 24
 PROTOTYPE = re.compile(r"([\w\s]+?)\s*\b(\w+)\s*\(([^()]*)\)\s*;")
 ATTRIBUTE = re.compile(r"\b__(?:ovld|cnfn|purefn|conv)\b|__attribute__\s*\(\(.*?\)\)")
@@ -109,7 +109,7 @@ def write_kernels(items: list[str | Overload]) -> str:
             continue
         calls = [f"    {overload.call()}" for overload in group if isinstance(overload, Overload)]
         for first in range(0, len(calls), CALLS_PER_KERNEL):
-            some = calls[first : first + CALLS_PER_KERNEL]
+            some = calls[first:][:CALLS_PER_KERNEL]
             # Each kernel's name says how many calls it makes.
             lines += [
                 f"kernel void calls_{len(some)}_{len(lines)}(global long *g, local long *l, constant long *c{opaque})",

@@ -15,7 +15,7 @@ class Intel(ScriptTest):
 
     def compile(self, source: str, *options: str) -> str:
         bundle = f"{source}.kfb"
-        self.command(KILN, "compile", "--target", "opencl3.0+all", "-cl-std=CL2.0", *options, HERE / source, "-o", bundle)
+        self.command(KILN, "--target", "opencl3.0+all", "-cl-std=CL2.0", *options, HERE / source, "-o", bundle)
         return bundle
 
     def test_libraries_call_each_other(self) -> None:
