@@ -71,14 +71,12 @@ static void fit_atomic(IrModule *module, IrValue *inst)
         inst->operands[1] = ir_u32(module, SpvScopeDevice);
 }
 
-/* An image's format says how its texels are extended, so the operands that say it again may go. Readers take integer
- * texels for signed without them. */
+/* An image's format says how its texels are extended. The operands that say it again would ask for SPIR-V 1.4. */
 static void fit_image_operands(IrModule *module, IrValue *inst, uint32_t index)
 {
     if (index >= inst->operand_count)
         return;
-    bool can_say = module->target->spirv_version >= SPIRV_VERSION(1, 4);
-    uint32_t mask = literal_at(inst, index) & ~(uint32_t)(can_say ? SpvImageOperandsSignExtendMask : EXTEND_BITS);
+    uint32_t mask = literal_at(inst, index) & ~(uint32_t)EXTEND_BITS;
     inst->operands[index] = ir_literal(module, mask);
     if (!mask)
         inst->operand_count = index;

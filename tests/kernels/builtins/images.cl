@@ -1,6 +1,7 @@
 // Reads, writes and queries of each kind of image.
 //! targets opencl
 //! modes default
+//! has Version: 1.0
 //! run sample  float[16]  image2d(2x2,r,float):1,2,3,4  image3d(2x1x2,r,float):1,2,3,4  image1d(2,r,float):5,7
 //!   image2d_array(1x1x2,r,float):8,9  image1d_array(2x2,r,float):1,2,3,4  sampler(normalized,repeat,nearest)
 //! expect out 2.5,0,4,3, 2,4,6,7, 9,3,2,2, 2,2,2,0
