@@ -104,7 +104,7 @@ static void switch_on_baseline(Parser *parser, bool all)
     for (size_t row = 0; row < feature_count; row++) {
         const Feature *feature = &feature_table[row];
         bool native = is_native(target, feature);
-        if (native ? feature_is_mandatory(feature, target->api_version) : feature->emulated)
+        if (native ? feature_is_mandatory(feature, target->api_version) : feature->emulated && !feature->only_if_named)
             switch_on(parser, feature, TARGET_CERTAIN);
         else if (all && target_all_includes(target->api, feature))
             switch_on(parser, feature, TARGET_ON_DEMAND);

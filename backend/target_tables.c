@@ -114,7 +114,7 @@ bool target_can_name(TargetApi api, const Feature *feature)
 
 bool target_all_includes(TargetApi api, const Feature *feature)
 {
-    if (!target_can_name(api, feature))
+    if (!target_can_name(api, feature) || (api == TARGET_VULKAN && feature->only_if_named))
         return false;
     return feature->api == KILN_OPENCL ? !feature_list_has(opencl_hints, feature->name)
                                        : feature_list_has(vulkan_for_opencl_c, feature->name);

@@ -34,7 +34,7 @@ static void print_feature(Arena *arena, const Feature *feature)
     if (feature->optional_again)
         text_printf(&facts, " until %u.%u", feature->optional_again / 10, feature->optional_again % 10);
     if (feature->emulated)
-        text_printf(&facts, "; emulated on Vulkan");
+        text_printf(&facts, "; emulated on Vulkan%s", feature->only_if_named ? " if named" : "");
     for (size_t i = 0; api == TARGET_OPENCL && !feature->emulated && feature->counterparts[i]; i++)
         text_printf(&facts, "%s%s", i ? ", " : "; on Vulkan ", feature->counterparts[i]);
     printf("  %-*s%s\n", facts.length ? NAME_WIDTH : 0, feature->name, facts.length ? facts.data + strlen("; ") : "");

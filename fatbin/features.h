@@ -27,6 +27,8 @@ typedef struct Feature {
     bool full_profile_only; /* mandatory but for OpenCL's embedded profile, so a device must still report it */
     /* OpenCL features only: kiln provides it on every Vulkan device. */
     bool emulated;
+    /* Emulated only for a target that names it: sources that test for it assume more of the device than it says. */
+    bool only_if_named;
     /* What a module may then declare. Matrix, which is 0, is never listed: Shader implies it. */
     uint16_t capabilities[FEATURE_MAX_CAPABILITIES + 1];
     const char *extensions[FEATURE_MAX_NAMES + 1];
