@@ -1,8 +1,8 @@
 /* The machinery of the three legalisers; see parts.h. */
 #include "backend/lower/parts.h"
+#include "backend/spirv/numbers.h"
 
 enum {
-    MAX_PARAMETERS = 255, /* SPIR-V's universal limit */
     MAX_PARTS = 1 << 20,
 };
 
@@ -311,7 +311,7 @@ static Passing choose_passing(Splitter *s, const IrFunction *function)
     uint64_t count = 0;
     VEC_EACH(i, &function->parameters)
         count += parts_shape(s, function->parameters.items[i]->type)->parts.count;
-    return count > MAX_PARAMETERS ? PASS_PACKED : PASS_SPREAD;
+    return count > SPV_MAX_PARAMETERS ? PASS_PACKED : PASS_SPREAD;
 }
 
 /* The host passes one argument as bytes, whatever its type. So take it in a struct by value, as drivers expect. */

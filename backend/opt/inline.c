@@ -1,6 +1,7 @@
 /* Inlining. Drivers inline again, so this takes only what cannot make the module much larger: functions that ask for
  * it, tiny ones, and those with one call. Leaves no unused function. */
 #include "backend/passes.h"
+#include "backend/spirv/numbers.h"
 
 enum {
     TINY_FUNCTION = 8,        /* instructions, with the return */
@@ -187,6 +188,11 @@ static void decide(IrModule *module, IrFunction *function)
             const Callee *callee = callee_of(module, inst);
             self->size += callee && callee->inlined ? callee->size : 1;
         }
+    /* SPIR-V cannot call such a function at all. */
+    if (function->parameters.count > SPV_MAX_PARAMETERS && !function->kernel) {
+        self->inlined = self->size <= LARGEST_REPEATED;
+        return;
+    }
     bool always = function->control & SpvFunctionControlInlineMask;
     if (function->kernel ||
         (!always && (!module->options->optimise || (function->control & SpvFunctionControlDontInlineMask))))

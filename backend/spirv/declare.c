@@ -1,7 +1,8 @@
 /* Writes types, constants and global variables, each when first needed. */
 #include "backend/spirv/emitter.h"
+#include "backend/spirv/numbers.h"
 
-enum { MAX_STRUCT_MEMBERS = 16383, MAX_PARAMETERS = 255, BFLOAT16_ENCODING = 0 };
+enum { MAX_STRUCT_MEMBERS = 16383, BFLOAT16_ENCODING = 0 };
 
 /* Ends the gathered instruction, whose result id at `id_index` is still 0, unless an equal one was written before. */
 static uint32_t end_shared(Emitter *emitter, Section section, uint32_t opcode, uint32_t id_index)
@@ -72,8 +73,9 @@ static uint32_t declare_struct(Emitter *emitter, const IrType *type)
 /* The result's type comes first. */
 static uint32_t declare_signature(Emitter *emitter, const IrType *const *types, uint32_t count)
 {
-    if (count - 1 > MAX_PARAMETERS)
-        ir_error(emitter->module, emitter->at, "a function is past SPIR-V's limit of %d parameters", MAX_PARAMETERS);
+    if (count - 1 > SPV_MAX_PARAMETERS)
+        ir_error(emitter->module, emitter->at, "a function is past SPIR-V's limit of %d parameters",
+                 SPV_MAX_PARAMETERS);
     for (uint32_t i = 0; i < count; i++)
         declare_type(emitter, types[i]);
     write_word(emitter, 0);

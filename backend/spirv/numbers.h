@@ -23,4 +23,7 @@ enum {
     SPV_FAST_MATH_ALLOW_REASSOC = 0x20000,
 };
 
+/* One of the specification's universal limits. */
+enum { SPV_MAX_PARAMETERS = 255 };
+
 #endif
