@@ -11,6 +11,7 @@ import subprocess
 import tempfile
 import threading
 from collections import Counter
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -204,7 +205,7 @@ class CaseRun:
                 self.run_unless_remembered(bundle, driver)
                 self.suite.record("passed", what)
             except Failure as failure:
-                if self.case.excused_by_source and self.failure_from_source(bundle, driver) == str(failure):
+                if self.case.excused_by_source and str(failure) in self.failures_from_source(bundle):
                     self.suite.record("skipped", what, f"{self.case.name} fails in the same way from source\n{failure}")
                 else:
                     self.suite.record("failed", what, str(failure))
@@ -267,14 +268,15 @@ class CaseRun:
         self.ask(driver, f"building the source on {driver.name}", "source", str(self.case.path.parent), str(bundle),
                  options, self.case.path.name, *self.case.inputs)
 
-    def failure_from_source(self, bundle: Path, driver: Driver) -> str:
-        try:
-            driver = self.source_driver(driver)
-            self.load_source(bundle, driver)
-            self.check_launches(driver, driver)
-        except (Failure, Skip) as failure:
-            return str(failure)
-        return ""
+    def failures_from_source(self, bundle: Path) -> Iterator[str]:
+        for driver in self.suite.all_drivers:
+            if driver.api != "opencl" or not driver.manifest:
+                continue
+            try:
+                self.load_source(bundle, driver)
+                self.check_launches(driver, driver)
+            except Failure as failure:
+                yield str(failure)
 
     def reference_file(self, driver: Driver, launch: int, argument: str) -> Path:
         return self.scratch / f"{driver.name}-{launch}-{argument}.bin"

@@ -3,7 +3,7 @@
 
 Each file becomes a case of our own runner. The checks are stricter than those of piglit's own program, which takes a
 tolerance in ULP as an absolute one and lets any value pass for a NaN. That exposes a few wrong expectations, so a file
-is skipped if the first OpenCL driver, from source, gives the same unexpected values.
+is skipped if an OpenCL driver, from source, gives the same unexpected values.
 """
 
 import re
