@@ -86,21 +86,13 @@ static IrValue *expand_fabs(const Call *call)
     return ir_build_bitcast(call->b, float_build_magnitude_bits(call->b, call->arguments[0]), call->type);
 }
 
-/* The bits of y where the mask is set, and those of x elsewhere. */
-static IrValue *merge_bits(IrBuilder *b, IrValue *x, IrValue *y, IrValue *mask)
-{
-    IrValue *kept = float_build_bits(b, x);
-    IrValue *difference = ir_build_binary(b, SpvOpBitwiseXor, kept, float_build_bits(b, y));
-    difference = ir_build_binary(b, SpvOpBitwiseAnd, difference, mask);
-    return ir_build_bitcast(b, ir_build_binary(b, SpvOpBitwiseXor, kept, difference), x->type);
-}
-
 static IrValue *expand_copysign(const Call *call)
 {
-    IrModule *module = call->b->module;
-    uint64_t sign = UINT64_C(1) << (float_format(call->type).bits - 1);
-    return merge_bits(call->b, call->arguments[0], call->arguments[1],
-                      ir_int(module, float_bits_type(module, call->type), (int64_t)sign));
+    IrBuilder *b = call->b;
+    uint64_t sign_bit = UINT64_C(1) << (float_format(call->type).bits - 1);
+    IrValue *sign = ir_build_binary_int(b, SpvOpBitwiseAnd, float_build_bits(b, call->arguments[1]), (int64_t)sign_bit);
+    IrValue *bits = ir_build_binary(b, SpvOpBitwiseOr, float_build_magnitude_bits(b, call->arguments[0]), sign);
+    return ir_build_bitcast(b, bits, call->type);
 }
 
 static IrValue *expand_nan(const Call *call)
@@ -490,6 +482,16 @@ static IrValue *lower_order_test(IrBuilder *b, const IrValue *inst)
     return inst->op == SpvOpUnordered ? unordered : ir_build_unary(b, SpvOpLogicalNot, unordered);
 }
 
+static IrValue *lower_bitselect(IrBuilder *b, const IrValue *inst)
+{
+    IrValue *bits[3];
+    for (uint32_t i = 0; i < 3; i++)
+        bits[i] = float_build_bits(b, ir_operand(inst, i));
+    IrValue *kept = ir_build_binary(b, SpvOpBitwiseAnd, bits[0], ir_build_unary(b, SpvOpNot, bits[2]));
+    IrValue *taken = ir_build_binary(b, SpvOpBitwiseAnd, bits[1], bits[2]);
+    return ir_build_bitcast(b, ir_build_binary(b, SpvOpBitwiseOr, kept, taken), inst->type);
+}
+
 /* The remainder with the sign of the divisor. */
 static IrValue *lower_modulo(Maths *maths, IrValue *inst)
 {
@@ -554,7 +556,7 @@ static IrValue *lower(Maths *maths, IrValue *inst)
     case SpvOpFMod:
         return lower_modulo(maths, inst);
     case IR_CL(Bitselect):
-        return merge_bits(b, ir_operand(inst, 0), ir_operand(inst, 1), float_build_bits(b, ir_operand(inst, 2)));
+        return lower_bitselect(b, inst);
     default:
         return inst->op - IR_CL_BASE < COUNT_OF(builtins) ? lower_builtin(maths, inst, inst->op) : NULL;
     }
