@@ -1,14 +1,19 @@
 # BENCH holds options for bench/run.py, such as BENCH='--part compile --suite darktable'.
-run_bench = PYTHONPATH=$(srcdir)/tests/harness $(PYTHON) -B $(srcdir)/bench/run.py --build .
+run_bench = PYTHONPATH=$(srcdir)/tests/harness:$(srcdir)/tests/bundle $(PYTHON) -B $(srcdir)/bench/run.py --build .
+
+EXTRA_PROGRAMS += bench/load
+bench_load_LDADD = libkiln-core.la
+CLEANFILES += bench/load$(EXEEXT)
 
 .PHONY: bench check-growth
-bench: all tests/launcher$(EXEEXT)
+bench: all bench/load$(EXEEXT) tests/launcher$(EXEEXT)
 	$(run_bench) $(BENCH)
 
 check-growth: all
 	$(run_bench) --part growth --check $(BENCH)
 
 EXTRA_DIST += \
+	bench/bundles.py \
 	bench/compile_time.py \
 	bench/growth.py \
 	bench/kernels \

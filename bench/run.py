@@ -6,12 +6,13 @@ import sys
 import tempfile
 from pathlib import Path
 
+import bundles
 import compile_time
 import growth
 import run_time
 from measure import print_goals
 
-PARTS = ["compile", "run", "growth"]
+PARTS = ["compile", "run", "growth", "bundles"]
 
 
 def main() -> int:
@@ -40,6 +41,8 @@ def main() -> int:
                                   settings.repeats)
         if "growth" in parts:
             goals += growth.run(build, scratch, settings.shape or list(growth.SHAPES), settings.scale, settings.repeats)
+        if "bundles" in parts:
+            goals += bundles.run(build, scratch)
     goals = [goal for goal in goals if goal.is_measured()]
     print_goals(goals)
     return int(settings.check and not all(goal.is_met() for goal in goals))

@@ -42,6 +42,8 @@ libkiln_la_LIBADD = libkiln-core.la
 libkiln_la_LDFLAGS = $(library_ldflags)
 pkginclude_HEADERS += include/kiln/kiln.h
 pkgconfig_DATA += fatbin/kiln.pc
+dist_man_MANS += man/kfb.5 man/libkiln.3
+doc_DATA = docs/format.md
 
 include fatbin/loaders.mk
 
