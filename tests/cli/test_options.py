@@ -76,7 +76,12 @@ class Inputs(CliTest):
         self.assertEqual(self.targets(), ["opencl3.0,bits=32"])
         self.refuses(1, "has 32-bit pointers", "--target", "opencl3.0,bits=64", "k.ll")
 
+    def let_kiln_handle_crashes(self) -> None:
+        """In a build with AddressSanitizer, that would report LLVM's crashes itself."""
+        self.environment["ASAN_OPTIONS"] = "handle_segv=0:handle_sigbus=0:allocator_may_return_null=1:detect_leaks=0"
+
     def test_damaged_bitcode_ends_in_a_message(self) -> None:
+        self.let_kiln_handle_crashes()
         self.execute(self.real_clang(), "--target=spir64", "-O2", "-c", "-emit-llvm", "k.cl", "-o", "k.bc")
         whole, chance = self.read("k.bc"), random.Random(1)
         self.write("bad.bc", whole[:len(whole) // 2])
@@ -92,6 +97,7 @@ class Inputs(CliTest):
                 self.assertIn(b"error: ", done.stderr)
 
     def test_ir_that_overflows_the_parsers_stack(self) -> None:
+        self.let_kiln_handle_crashes()
         depth = 2_000_000
         self.write("deep.ll", f"@g = global {'[1 x ' * depth}i8{']' * depth} zeroinitializer\n")
         self.refuses(1, "deep.ll.*nested too deeply", "deep.ll")
