@@ -9,6 +9,7 @@ libbackend_a_SOURCES = \
 	backend/ir/constant.c \
 	backend/ir/edit.c \
 	backend/ir/flow.c \
+	backend/ir/image.h \
 	backend/ir/ir.h \
 	backend/ir/module.c \
 	backend/ir/op.c \

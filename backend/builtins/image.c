@@ -1,13 +1,7 @@
 /* Images and samplers. Integer texels always say their sign in an image operand, which SPIR-V before 1.4 lacks:
  * each environment's lowering makes of it what it needs. */
+#include "backend/ir/image.h"
 #include "backend/builtins/builtin.h"
-
-/* The literals of an image type. */
-enum { IMAGE_DIM, IMAGE_DEPTH, IMAGE_ARRAYED, IMAGE_MULTISAMPLED };
-/* The fields of a sampler_t constant. Addressing modes are in SPIR-V's order. */
-enum { SAMPLER_NORMALISED = 0x1, SAMPLER_ADDRESSING = 0xE, SAMPLER_ADDRESSING_UNIT = 0x2, SAMPLER_LINEAR = 0x20 };
-/* What turns SPIR-V's enumerants into OpenCL C's: CLK_SNORM_INT8 and CLK_R. */
-enum { FIRST_CHANNEL_TYPE = 0x10D0, FIRST_CHANNEL_ORDER = 0x10B0 };
 
 static IrValue *expand_sampler(BuiltinCall *call)
 {
@@ -83,13 +77,6 @@ static IrValue *expand_write(BuiltinCall *call)
     return build_access(call, call->arguments[call->count - 1], SpvImageOperandsLodMask, level);
 }
 
-static uint32_t image_dimensions(const IrType *image)
-{
-    if (image->literals[IMAGE_DIM] == SpvDim3D)
-        return 3;
-    return image->literals[IMAGE_DIM] == SpvDim2D ? 2 : 1;
-}
-
 /* A lane for each dimension, then one for an array's layers. */
 static IrValue *query_size(BuiltinCall *call)
 {
@@ -149,9 +136,9 @@ const Builtin builtins_image[] = {
     { "get_image_array_size", "n:m", .expand = expand_array_size },
     { "get_image_dim", "I:m", .expand = expand_dimensions },
     { "get_image_channel_data_type", "u:m", expand_channel_query, .op = SpvOpImageQueryFormat,
-      .value = FIRST_CHANNEL_TYPE },
+      .value = IMAGE_FIRST_CHANNEL_TYPE },
     { "get_image_channel_order", "u:m", expand_channel_query, .op = SpvOpImageQueryOrder,
-      .value = FIRST_CHANNEL_ORDER },
+      .value = IMAGE_FIRST_CHANNEL_ORDER },
     { "get_image_num_mip_levels", "u:m", .op = SpvOpImageQueryLevels },
     { "get_image_num_samples", "u:m", .op = SpvOpImageQuerySamples },
     { 0 },

@@ -7,12 +7,6 @@
 #include "backend/vulkan/interface.h"
 #include "backend/vulkan/sampling.h"
 
-/* The literals of an image type. Vulkan's have no access qualifier. */
-enum { DIMENSION, DEPTH, ARRAYED, MULTISAMPLED, SAMPLED, FORMAT, ACCESS };
-
-/* Each SPIR-V query counts from zero, and OpenCL's values from these. */
-enum { FIRST_CHANNEL_ORDER = 0x10B0, FIRST_CHANNEL_DATA_TYPE = 0x10D0 };
-
 typedef Vec(uint32_t) Ordinals;
 
 typedef struct Images {
@@ -29,7 +23,7 @@ bool vulkan_is_handle(const IrType *type)
 
 static SpvAccessQualifier access_of(const IrType *image)
 {
-    return image->count > ACCESS ? (SpvAccessQualifier)image->literals[ACCESS] : SpvAccessQualifierReadOnly;
+    return image->count > IMAGE_ACCESS ? (SpvAccessQualifier)image->literals[IMAGE_ACCESS] : SpvAccessQualifierReadOnly;
 }
 
 static bool is_storage(const IrType *image)
@@ -39,7 +33,7 @@ static bool is_storage(const IrType *image)
 
 IrOp vulkan_image_argument_kind(const IrType *image)
 {
-    if (image->literals[DIMENSION] == SpvDimBuffer)
+    if (image->literals[IMAGE_DIM] == SpvDimBuffer)
         return is_storage(image) ? IR_REFLECTION(ArgumentStorageTexelBuffer)
                                  : IR_REFLECTION(ArgumentUniformTexelBuffer);
     return is_storage(image) ? IR_REFLECTION(ArgumentStorageImage) : IR_REFLECTION(ArgumentSampledImage);
@@ -68,14 +62,14 @@ static const IrType *sampled_type(IrModule *module, VulkanTexel texel)
 static IrValue *new_variable(IrModule *module, const VulkanArgument *argument, VulkanTexel texel)
 {
     const IrType *source = argument->parameter->type;
-    uint32_t literals[ACCESS] = {
-        [DIMENSION] = source->literals[DIMENSION],
-        [ARRAYED] = source->literals[ARRAYED],
-        [MULTISAMPLED] = source->literals[MULTISAMPLED],
-        [SAMPLED] = is_storage(source) ? 2 : 1,
-        [FORMAT] = SpvImageFormatUnknown,
+    uint32_t literals[IMAGE_ACCESS] = {
+        [IMAGE_DIM] = source->literals[IMAGE_DIM],
+        [IMAGE_ARRAYED] = source->literals[IMAGE_ARRAYED],
+        [IMAGE_MULTISAMPLED] = source->literals[IMAGE_MULTISAMPLED],
+        [IMAGE_SAMPLED] = is_storage(source) ? 2 : 1,
+        [IMAGE_FORMAT] = SpvImageFormatUnknown,
     };
-    const IrType *type = ir_type_opaque(module, SpvOpTypeImage, sampled_type(module, texel), literals, ACCESS);
+    const IrType *type = ir_type_opaque(module, SpvOpTypeImage, sampled_type(module, texel), literals, IMAGE_ACCESS);
     IrValue *variable = ir_global_new(module, SpvStorageClassUniformConstant, type, NULL, argument->parameter->name);
     variable->type = ir_type_pointer(module, SpvStorageClassUniformConstant, type);
     variable->decorations = vulkan_descriptor(module, VULKAN_ARGUMENT_SET, argument->binding);
@@ -86,18 +80,6 @@ static IrValue *new_variable(IrModule *module, const VulkanArgument *argument, V
         ir_decorate(module, variable, SpvDecorationAliased, NULL, 0);
     }
     return variable;
-}
-
-static uint32_t axis_count(const IrType *image)
-{
-    switch (image->literals[DIMENSION]) {
-    case SpvDim3D:
-        return 3;
-    case SpvDim2D:
-        return 2;
-    default:
-        return 1;
-    }
 }
 
 /* Each function loads an image once, at its start. */
@@ -119,8 +101,8 @@ static VulkanImage *load_image(Images *images, const IrFunction *function, uint3
     image->handle = ir_build_load(&b, argument->images[texel]->element, argument->images[texel], 0);
     image->value = ir_type_vector(module, is_signed ? ir_type_int(module, 32) : sampled, 4);
     image->texel = is_signed ? ir_type_opaque(module, SpvOpTypeVector, sampled, (uint32_t[]){ 4 }, 1) : image->value;
-    image->axis_count = axis_count(source);
-    image->arrayed = source->literals[ARRAYED] != 0;
+    image->axis_count = image_dimensions(source);
+    image->arrayed = source->literals[IMAGE_ARRAYED] != 0;
     image->is_storage = is_storage(source);
     map_set(module->arena, &images->loaded, key, image);
     return image;
@@ -133,7 +115,7 @@ static void measure(VulkanImage *image)
     IrBuilder b = ir_builder_after(image->handle);
     const uint32_t *literals = image->handle->type->literals;
     const IrType *type = ir_type_vector(b.module, ir_type_int(b.module, 32), image->axis_count + image->arrayed);
-    bool has_levels = !image->is_storage && !literals[MULTISAMPLED] && literals[DIMENSION] != SpvDimBuffer;
+    bool has_levels = !image->is_storage && !literals[IMAGE_MULTISAMPLED] && literals[IMAGE_DIM] != SpvDimBuffer;
     IrValue *size = has_levels ? IR_BUILD(&b, SpvOpImageQuerySizeLod, type, image->handle, ir_u32(b.module, 0))
                                : IR_BUILD(&b, SpvOpImageQuerySize, type, image->handle);
     for (uint32_t i = 0; i < ir_type_lanes(type); i++) {
@@ -168,7 +150,7 @@ static IrValue *lower_read(Images *images, IrBuilder *b, const IrValue *inst, co
     VulkanImage *image = load_image(images, b->block->function, ordinal, access->texel);
     measure(image);
     VulkanRead read = { .image = image, .coordinates = ir_operand(inst, 1), .sample = access->sample };
-    read.sampler = access->sampler ? ir_resolve(access->sampler) : ir_u32(b->module, VULKAN_SAMPLER_NEAREST);
+    read.sampler = access->sampler ? ir_resolve(access->sampler) : ir_u32(b->module, SAMPLER_NEAREST);
     if (vulkan_may_reach_border(read.sampler))
         read.channel_order = read_field(b, images->kernel, ordinal, VULKAN_CHANNEL_ORDER);
     if (image->is_storage)
@@ -222,7 +204,7 @@ static IrValue *lower_query(Images *images, IrBuilder *b, const IrValue *inst, u
         bool order = inst->op == SpvOpImageQueryOrder;
         IrValue *value =
             read_field(b, images->kernel, ordinal, order ? VULKAN_CHANNEL_ORDER : VULKAN_CHANNEL_DATA_TYPE);
-        return ir_build_binary_int(b, SpvOpISub, value, order ? FIRST_CHANNEL_ORDER : FIRST_CHANNEL_DATA_TYPE);
+        return ir_build_binary_int(b, SpvOpISub, value, order ? IMAGE_FIRST_CHANNEL_ORDER : IMAGE_FIRST_CHANNEL_TYPE);
     }
     VulkanImage *image = load_for_query(images, b->block->function, ordinal);
     if (inst->op == SpvOpImageQuerySamples)
@@ -353,10 +335,9 @@ static IrValue *handle_word(IrModule *module, IrValue *handle)
         return handle;
     if (handle->op != SpvOpConstantSampler)
         return ir_u32(module, 0);
-    uint32_t bits = 2 * (uint32_t)ir_operand(handle, 0)->words[0];
-    bits |= ir_operand(handle, 1)->words[0] ? VULKAN_SAMPLER_NORMALISED : 0;
-    bits |=
-        ir_operand(handle, 2)->words[0] == SpvSamplerFilterModeLinear ? VULKAN_SAMPLER_LINEAR : VULKAN_SAMPLER_NEAREST;
+    uint32_t bits = SAMPLER_ADDRESSING_UNIT * (uint32_t)ir_operand(handle, 0)->words[0];
+    bits |= ir_operand(handle, 1)->words[0] ? SAMPLER_NORMALISED : 0;
+    bits |= ir_operand(handle, 2)->words[0] == SpvSamplerFilterModeLinear ? SAMPLER_LINEAR : SAMPLER_NEAREST;
     return ir_u32(module, bits);
 }
 

@@ -30,13 +30,14 @@ static IrValue *has_mode(IrBuilder *b, IrValue *sampler, uint32_t field, uint32_
 
 static IrValue *has_addressing(IrBuilder *b, IrValue *sampler, SpvSamplerAddressingMode mode)
 {
-    return has_mode(b, sampler, VULKAN_SAMPLER_ADDRESSING, 2 * mode);
+    return has_mode(b, sampler, SAMPLER_ADDRESSING, SAMPLER_ADDRESSING_UNIT * mode);
 }
 
 bool vulkan_may_reach_border(const IrValue *sampler)
 {
     uint64_t bits = 0;
-    return !ir_match_int(sampler, &bits) || (bits & VULKAN_SAMPLER_ADDRESSING) == 2 * SpvSamplerAddressingModeClamp;
+    return !ir_match_int(sampler, &bits) ||
+           (bits & SAMPLER_ADDRESSING) == SAMPLER_ADDRESSING_UNIT * SpvSamplerAddressingModeClamp;
 }
 
 static IrValue *with_float(IrBuilder *b, IrOp op, IrValue *x, double y)
@@ -215,11 +216,11 @@ static Sampler decode(IrBuilder *b, const VulkanRead *read)
     sampler.has_border = has_addressing(b, read->sampler, SpvSamplerAddressingModeClamp);
     if (ir_type_scalar(read->coordinates->type)->kind != IR_TYPE_FLOAT)
         return sampler;
-    sampler.normalised = has_mode(b, read->sampler, VULKAN_SAMPLER_NORMALISED, VULKAN_SAMPLER_NORMALISED);
+    sampler.normalised = has_mode(b, read->sampler, SAMPLER_NORMALISED, SAMPLER_NORMALISED);
     sampler.repeats = has_addressing(b, read->sampler, SpvSamplerAddressingModeRepeat);
     sampler.mirrors = has_addressing(b, read->sampler, SpvSamplerAddressingModeRepeatMirrored);
     if (read->image->value->element->kind == IR_TYPE_FLOAT)
-        sampler.linear = has_mode(b, read->sampler, VULKAN_SAMPLER_LINEAR, VULKAN_SAMPLER_LINEAR);
+        sampler.linear = has_mode(b, read->sampler, SAMPLER_LINEAR, SAMPLER_LINEAR);
     return sampler;
 }
 

@@ -3,14 +3,7 @@
 #define KILN_VULKAN_SAMPLING_H
 
 #include "backend/ir/builder.h"
-
-/* A sampler is a word of OpenCL C's CLK_ bits. */
-enum {
-    VULKAN_SAMPLER_NORMALISED = 0x01,
-    VULKAN_SAMPLER_ADDRESSING = 0x0e, /* twice the SpvSamplerAddressingMode */
-    VULKAN_SAMPLER_NEAREST = 0x10,
-    VULKAN_SAMPLER_LINEAR = 0x20,
-};
+#include "backend/ir/image.h"
 
 /* An image as one function has loaded it. */
 typedef struct VulkanImage {
@@ -24,7 +17,8 @@ typedef struct VulkanImage {
 
 typedef struct VulkanRead {
     const VulkanImage *image;
-    IrValue *sampler, *coordinates;
+    IrValue *sampler; /* a word of SAMPLER_ bits */
+    IrValue *coordinates;
     IrValue *channel_order; /* needed only where vulkan_may_reach_border() */
     IrValue *sample;        /* of a multisampled image, or NULL */
 } VulkanRead;

@@ -1,11 +1,17 @@
-// A float is printed without doubles, and a kernel needs no descriptor of its own to print.
+// A kernel without descriptors prints a float without doubles, and picks its format and strings at run time.
 //! targets vulkan
 //! run greet --global 2
-//! prints 0: 0.5
-//! prints 1: 1.5
+//! prints ab: 0.5
+//! prints cd: 1.5
+//! prints even
+//! prints odd 1
 //! lacks Float64
+
+constant char names[2][4] = { "ab", "cd" };
 
 kernel void greet(void)
 {
-    printf("%d: %.1f\n", (int)get_global_id(0), (int)get_global_id(0) + 0.5f);
+    int id = get_global_id(0);
+    printf("%s: %.1f\n", names[id], id + 0.5f);
+    printf(id ? "odd %d\n" : "even\n", id);
 }
