@@ -105,6 +105,8 @@ Address region_address(Region *object);
 const IrType *region_piece(const Memory *memory, const Region *region, const IrType *type, uint32_t align);
 /* A pointer to element `index` of the region, seen as an array of `unit`. */
 IrValue *region_element(Memory *memory, IrBuilder *b, Region *region, const IrType *unit, IrValue *index);
+/* A descriptor cannot be null, so the host passes a null pointer as a buffer that is too short for one word. */
+IrValue *region_is_null(Memory *memory, IrBuilder *b, Region *buffer);
 void memory_decorate_buffers(Memory *memory);
 
 /* pointers.c: turns every pointer into an Address or a pair of words. Accesses are left, with their old operand. */

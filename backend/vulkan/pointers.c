@@ -234,6 +234,33 @@ static void lower_operands(Memory *memory, IrValue *inst)
     }
 }
 
+static bool is_null_address(const IrValue *bits)
+{
+    return ir_is_zero(bits->op == SpvOpConvertPtrToU ? ir_operand(bits, 0) : bits);
+}
+
+/* A buffer argument has an address even when the host passed null, so a test for null must also ask the buffer. */
+static void complete_null_test(Memory *memory, IrValue *comparison)
+{
+    uint32_t side = is_null_address(ir_operand(comparison, 0));
+    IrValue *bits = ir_operand(comparison, side);
+    if (bits->op != SpvOpConvertPtrToU || !is_null_address(ir_operand(comparison, !side)) ||
+        !pointer_of(memory, ir_operand(bits, 0)))
+        return;
+    IrBuilder b = ir_builder_before(comparison);
+    Pointer *pointer = pointer_of(memory, ir_operand(bits, 0));
+    Regions regions = memory_regions_of(memory, pointer);
+    VEC_EACH(i, &regions) {
+        Region *region = regions.items[i];
+        if (region->kind != REGION_BUFFER)
+            continue;
+        IrValue *leads_there = ir_build_compare_int(&b, SpvOpIEqual, address_tag(&b, &pointer->address), region->tag);
+        IrValue *is_null = ir_build_binary(&b, SpvOpLogicalAnd, leads_there, region_is_null(memory, &b, region));
+        bits = ir_build_select(&b, is_null, ir_zero(b.module, bits->type), bits);
+    }
+    comparison->operands[side] = bits;
+}
+
 static void lower_function(Memory *memory, IrFunction *function)
 {
     Arena *arena = memory->module->arena;
@@ -248,6 +275,8 @@ static void lower_function(Memory *memory, IrFunction *function)
             VEC_PUSH(arena, &computed, inst);
             continue;
         }
+        if (inst->op == SpvOpIEqual || inst->op == SpvOpINotEqual)
+            complete_null_test(memory, inst);
         bool uses_pointer = false;
         for (uint32_t i = 0; i < inst->operand_count && !uses_pointer; i++)
             uses_pointer = was_pointer(memory, ir_operand(inst, i));

@@ -296,6 +296,13 @@ IrValue *region_element(Memory *memory, IrBuilder *b, Region *region, const IrTy
                     ir_build_binary_int(b, SpvOpBitwiseAnd, index, (1 << ROW_SHIFT) - 1));
 }
 
+IrValue *region_is_null(Memory *memory, IrBuilder *b, Region *buffer)
+{
+    IrValue *words = variable_for(memory, b, buffer, memory->word);
+    IrValue *length = IR_BUILD(b, SpvOpArrayLength, memory->word, words, ir_literal(b->module, 0));
+    return ir_build_compare_int(b, SpvOpIEqual, length, 0);
+}
+
 /* The host may pass one buffer for several arguments, unless they are restrict; views of one buffer always overlap. */
 void memory_decorate_buffers(Memory *memory)
 {
