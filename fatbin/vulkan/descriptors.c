@@ -66,7 +66,7 @@ static KilnStatus make_room(KilnVulkanKernel *kernel, KilnError *error)
     return KILN_OK;
 }
 
-/* A descriptor must name a buffer, so a null pointer gets a range too short to hold one word. */
+/* A descriptor must name a buffer, so a null pointer is a range too short for one word, which a module can tell. */
 static KilnStatus describe_null(KilnVulkanProgram *program, VkDescriptorBufferInfo *buffer, KilnError *error)
 {
     KilnStatus status = KILN_OK;
