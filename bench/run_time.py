@@ -84,6 +84,7 @@ def time_sides(sides: dict[str, list[str]], launchers: list[Launcher], launch: L
     timings = [Timing() for _ in sides]
     for _ in range(repeats):
         for (name, request), launcher, timing in zip(sides.items(), launchers, timings):
+            launcher.close()  # the same code can be a tenth slower for the life of one process
             start = seconds(launcher, "spent")
             require(launcher.ask(*request), name)
             require(launcher.ask("run", *launch.words), name)
