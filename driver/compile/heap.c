@@ -15,6 +15,7 @@ void heap_tune(void)
     mallopt(M_TRIM_THRESHOLD, 4 * STEP);
     mallopt(M_MMAP_THRESHOLD, STEP);
     (void)setenv("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=8388608", 0);
+    heap_tune_thread();
 }
 
 /* Each thread has a heap of its own. A block that is freed at once shows where that will grow. */

@@ -12,6 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/eventfd.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -88,11 +89,21 @@ static bool consult_make(Jobs *jobs, const char *flags)
     return parallel;
 }
 
+/* The first thread's stack grows on demand, up to the limit that is in force by then. */
+static bool enlarge_own_stack(void)
+{
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_STACK, &limit) != 0)
+        return false;
+    return limit.rlim_cur >= STACK_SIZE || setrlimit(RLIMIT_STACK, &(struct rlimit){ STACK_SIZE, limit.rlim_max }) == 0;
+}
+
 void jobs_open(Jobs *jobs, unsigned limit, bool quiet)
 {
     *jobs = (Jobs){ .limit = limit, .token_source = -1, .token_sink = -1 };
     const char *flags = getenv("MAKEFLAGS");
     jobs->shows_progress = !quiet && !flags && report_on_terminal();
+    jobs->works_itself = !jobs->shows_progress && enlarge_own_stack();
     clock_gettime(CLOCK_REALTIME, &jobs->start);
     bool parallel = !flags || consult_make(jobs, flags);
     cpu_set_t processors;
@@ -194,6 +205,8 @@ void jobs_run(const Jobs *jobs, const char *activity, size_t count, JobFunction 
     batch.all_started = uses_tokens ? eventfd(0, EFD_CLOEXEC) : -1;
     if (uses_tokens && batch.all_started < 0)
         wanted = 1;
+    if (wanted == 1 && jobs->works_itself)
+        wanted = 0;
 
     Arena arena = { 0 };
     Worker *workers = ARENA_ARRAY(&arena, Worker, wanted);
@@ -210,7 +223,7 @@ void jobs_run(const Jobs *jobs, const char *activity, size_t count, JobFunction 
             break;
     }
     pthread_attr_destroy(&attributes);
-    /* Where the system grants no thread at all, the work is done here. */
+    /* Also where the system grants no thread at all, the work is done here. */
     while (!running && run_next(&batch))
         continue;
     for (size_t i = 0; i < running; i++)

@@ -10,6 +10,7 @@ typedef struct Jobs {
     unsigned limit;
     int token_source, token_sink; /* the jobserver's, or -1 */
     bool shows_progress;
+    bool works_itself; /* the calling thread does what needs only one, which saves starting another */
     struct timespec start;
 } Jobs;
 

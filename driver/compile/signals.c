@@ -66,6 +66,8 @@ void signals_install(void)
 {
     static const int crashes[] = { SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP };
     static const int interrupts[] = { SIGINT, SIGTERM, SIGHUP };
+    static char stack[SIGNALS_STACK_SIZE];
+    signals_set_stack(stack);
     for (size_t i = 0; i < COUNT_OF(crashes); i++)
         handle(crashes[i], on_crash, SA_ONSTACK);
     for (size_t i = 0; i < COUNT_OF(interrupts); i++)
