@@ -1,6 +1,7 @@
 /* Derives the capabilities, extensions and version that a module needs, from the grammar and from its types. */
 #include <string.h>
 
+#include "backend/ir/image.h"
 #include "backend/spirv/emitter.h"
 
 static bool has_capability(const Emitter *emitter, uint32_t capability)
@@ -104,16 +105,16 @@ const GrammarEntry *require_entry(Emitter *emitter, unsigned table, uint32_t val
 
 static void require_image(Emitter *emitter, const IrType *type)
 {
-    enum { DIMENSIONS, SAMPLED = 4, ACCESS = 6, STORAGE_IMAGE = 2 };
-    uint32_t dimensions = type->literals[DIMENSIONS];
-    if (type->literals[SAMPLED] == STORAGE_IMAGE && (dimensions == SpvDim1D || dimensions == SpvDimBuffer))
+    enum { STORAGE_IMAGE = 2 };
+    uint32_t dimensions = type->literals[IMAGE_DIM];
+    /* spirv-val accepts OpenCL's other image capabilities only after this one. */
+    if (!emitter->vulkan)
+        require_capability(emitter, SpvCapabilityImageBasic);
+    if (type->literals[IMAGE_SAMPLED] == STORAGE_IMAGE && (dimensions == SpvDim1D || dimensions == SpvDimBuffer))
         require_capability(emitter, dimensions == SpvDim1D ? SpvCapabilityImage1D : SpvCapabilityImageBuffer);
     else if (dimensions == SpvDim1D || dimensions == SpvDimBuffer)
         require_entry(emitter, GRAMMAR_KIND_Dim, dimensions);
-    if (emitter->vulkan)
-        return;
-    require_capability(emitter, SpvCapabilityImageBasic);
-    if (type->count > ACCESS && type->literals[ACCESS] == SpvAccessQualifierReadWrite)
+    if (type->count > IMAGE_ACCESS && type->literals[IMAGE_ACCESS] == SpvAccessQualifierReadWrite)
         require_capability(emitter, SpvCapabilityImageReadWrite);
 }
 

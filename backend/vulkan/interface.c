@@ -30,6 +30,7 @@ IrValue *vulkan_push_word(IrBuilder *b, VulkanKernel *kernel, uint32_t offset)
 
 IrValues vulkan_origins(IrModule *module, IrValue *value)
 {
+    enum { MOST_STEPS = 256 };
     IrValues origins = { 0 };
     IrValues work = { 0 };
     ir_clear_notes(module);
@@ -39,7 +40,7 @@ IrValues vulkan_origins(IrModule *module, IrValue *value)
         if (ir_note(module, next))
             continue;
         ir_set_note(module, next, next);
-        if (next->op == SpvOpPhi || next->op == SpvOpSelect)
+        if ((next->op == SpvOpPhi || next->op == SpvOpSelect) && work.count + next->operand_count <= MOST_STEPS)
             for (uint32_t j = next->op == SpvOpSelect; j < next->operand_count; j++)
                 VEC_PUSH(module->arena, &work, ir_operand(next, j));
         else if (next->op != SpvOpUndef)

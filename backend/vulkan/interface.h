@@ -97,7 +97,8 @@ typedef struct VulkanInterface {
 const IrAnnotation *vulkan_descriptor(IrModule *module, uint32_t set, uint32_t binding);
 /* The push constant at a byte offset, which is a multiple of 4. */
 IrValue *vulkan_push_word(IrBuilder *b, VulkanKernel *kernel, uint32_t offset);
-/* The values other than phis and selects that `value` may be a copy of, each once. Clears the notes. */
+/* The values that `value` may be a copy of, each once. Phis and selects are among them only where the search, which is
+ * bounded, gave up. Leaves a note on exactly the values that it met. */
 IrValues vulkan_origins(IrModule *module, IrValue *value);
 
 /* arguments.c, in the order of their use. A kernel may add push constants until its values are placed. */

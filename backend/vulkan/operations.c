@@ -27,6 +27,7 @@ static const Inexpressible inexpressible[] = {
 typedef struct Operations {
     IrValues deferred;  /* those that may split their block, which is cheapest from last to first */
     uint32_t copied_to; /* the memory that the program's asynchronous copies write, as SpvMemorySemantics */
+    Map scratch;
 } Operations;
 
 static void check_expressible(IrModule *module, const IrValue *inst)
@@ -91,12 +92,12 @@ static bool has_work_group_scope(const IrValue *inst, const GrammarEntry *entry)
 }
 
 /* The instructions of groups, pipes and queues, among others. */
-static void lower_optional(IrValue *inst)
+static void lower_optional(Operations *operations, IrValue *inst)
 {
     const GrammarEntry *entry = ir_op_grammar(inst->op);
     IrBuilder b = ir_builder_before(inst);
-    IrValue *result =
-        has_work_group_scope(inst, entry) ? vulkan_lower_work_group(&b, inst) : vulkan_lower_subgroup(&b, inst);
+    IrValue *result = has_work_group_scope(inst, entry) ? vulkan_lower_work_group(&b, &operations->scratch, inst)
+                                                        : vulkan_lower_subgroup(&b, inst);
     if (result)
         ir_replace(inst, result);
 }
@@ -157,6 +158,6 @@ void vulkan_operations(IrModule *module)
         else if (inst->op == SpvOpGroupWaitEvents)
             lower_wait(inst, operations.copied_to);
         else
-            lower_optional(inst);
+            lower_optional(&operations, inst);
     }
 }

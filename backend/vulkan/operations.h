@@ -28,8 +28,10 @@ IrValue *vulkan_reduction_identity(IrModule *module, const VulkanReduction *redu
 void vulkan_build_barrier(IrBuilder *b, uint32_t memory);
 void vulkan_lower_barrier(IrValue *inst);
 
-/* work_group.c and subgroup.c. Each returns the replacement of inst, or NULL if it is none of theirs to replace. */
-IrValue *vulkan_lower_work_group(IrBuilder *b, IrValue *inst);
+/* work_group.c. Returns the replacement of inst. `scratch` keeps the local arrays made so far, by type. */
+IrValue *vulkan_lower_work_group(IrBuilder *b, Map *scratch, IrValue *inst);
+
+/* subgroup.c. Returns the replacement of inst, or NULL if it needs none. */
 IrValue *vulkan_lower_subgroup(IrBuilder *b, IrValue *inst);
 
 /* work_items.c. A built-in in 32-bit lanes, which hold all of it on Vulkan. */

@@ -2,8 +2,6 @@
  *
  * The size of the work-group is not known yet, so a scan takes it in chunks that fit a scratch array. A chunk is a
  * square: one work-item scans each row, and a prefix of the chunk is then the ends of a few rows. */
-#include <string.h>
-
 #include "backend/vulkan/operations.h"
 
 enum { ROW = 16, CHUNK = ROW * ROW };
@@ -21,17 +19,15 @@ static void synchronise(IrBuilder *b)
 }
 
 /* Every collective ends with a barrier, so all those of one type can share an array. */
-static IrValue *scratch_array(IrModule *module, const IrType *type, uint32_t length)
+static IrValue *scratch_array(IrModule *module, Map *scratch, const IrType *type, uint32_t length)
 {
     const IrType *array = ir_type_array(module, type, length);
-    const char *name = arena_printf(module->arena, "kiln.scratch.%s.%u", ir_type_name(module, type), length);
-    VEC_EACH(i, &module->globals) {
-        IrValue *global = module->globals.items[i];
-        if (global->element == array && global->name && strcmp(global->name, name) == 0)
-            return global;
+    IrValue *global = map_get(scratch, MAP_KEY(array));
+    if (!global) {
+        global = ir_global_new(module, SpvStorageClassWorkgroup, array, NULL, "scratch");
+        global->align = type->align;
+        map_set(module->arena, scratch, MAP_KEY(array), global);
     }
-    IrValue *global = ir_global_new(module, SpvStorageClassWorkgroup, array, NULL, name);
-    global->align = type->align;
     return global;
 }
 
@@ -103,7 +99,7 @@ static IrValue *build_scan(Scan *scan, IrValue *value, IrValue *wanted)
     return ir_build_load(b, scan->type, total, scan->type->align);
 }
 
-static IrFunction *scan_function(IrModule *module, const VulkanReduction *reduction, const IrType *type)
+static IrFunction *scan_function(IrModule *module, Map *scratch, const VulkanReduction *reduction, const IrType *type)
 {
     const char *name =
         arena_printf(module->arena, "kiln.%s.%s", ir_op_name(reduction->uniform), ir_type_name(module, type));
@@ -114,13 +110,14 @@ static IrFunction *scan_function(IrModule *module, const VulkanReduction *reduct
     IrValue *value = ir_parameter_new(function, type);
     IrValue *wanted = ir_parameter_new(function, ir_type_int(module, 32));
     Scan scan = { .b = ir_builder_at_end(ir_block_new(function, NULL)), .reduction = reduction, .type = type };
-    scan.scratch = scratch_array(module, type, CHUNK);
+    scan.scratch = scratch_array(module, scratch, type, CHUNK);
     IrValue *result = build_scan(&scan, value, wanted);
     ir_build_return(&scan.b, result);
     return function;
 }
 
-static IrValue *reduce(IrBuilder *b, const VulkanReduction *reduction, SpvGroupOperation operation, IrValue *value)
+static IrValue *reduce(IrBuilder *b, Map *scratch, const VulkanReduction *reduction, SpvGroupOperation operation,
+                       IrValue *value)
 {
     IrValue *wanted = NULL;
     if (operation == SpvGroupOperationReduce) {
@@ -131,7 +128,7 @@ static IrValue *reduce(IrBuilder *b, const VulkanReduction *reduction, SpvGroupO
     }
     const IrType *scalar = ir_type_scalar(value->type);
     const IrType *stored = scalar->kind == IR_TYPE_BOOL ? ir_type_int(b->module, 32) : scalar;
-    IrFunction *function = scan_function(b->module, reduction, stored);
+    IrFunction *function = scan_function(b->module, scratch, reduction, stored);
     IrValue **lanes = ARENA_ARRAY(b->module->arena, IrValue *, ir_type_lanes(value->type));
     for (uint32_t i = 0; i < ir_type_lanes(value->type); i++) {
         IrValue *lane = ir_build_extract(b, value, i);
@@ -159,31 +156,31 @@ static IrValue *is_work_item(IrBuilder *b, IrValue *source)
     return ir_build_compare_int(b, SpvOpIEqual, difference, 0);
 }
 
-static IrValue *broadcast(IrBuilder *b, IrValue *value, IrValue *source)
+static IrValue *broadcast(IrBuilder *b, Map *scratch, IrValue *value, IrValue *source)
 {
     const IrType *type = value->type;
     if (ir_type_scalar(type)->kind == IR_TYPE_BOOL)
         value = ir_build_resize(b, value, ir_type_like(b->module, type, ir_type_int(b->module, 32)), false);
-    IrValue *scratch = scratch_array(b->module, value->type, 1);
+    IrValue *slot = scratch_array(b->module, scratch, value->type, 1);
     IrIf branch = ir_begin_if(b, is_work_item(b, source));
-    ir_build_store(b, scratch, value, value->type->align);
+    ir_build_store(b, slot, value, value->type->align);
     ir_end_if(b, &branch);
     synchronise(b);
-    IrValue *result = ir_build_load(b, value->type, scratch, value->type->align);
+    IrValue *result = ir_build_load(b, value->type, slot, value->type->align);
     synchronise(b);
     return result->type == type ? result : ir_build_resize(b, result, type, false);
 }
 
-IrValue *vulkan_lower_work_group(IrBuilder *b, IrValue *inst)
+IrValue *vulkan_lower_work_group(IrBuilder *b, Map *scratch, IrValue *inst)
 {
     if (inst->op == SpvOpGroupBroadcast)
-        return broadcast(b, ir_operand(inst, 1), ir_operand(inst, 2));
+        return broadcast(b, scratch, ir_operand(inst, 1), ir_operand(inst, 2));
     if (inst->op == SpvOpGroupAll || inst->op == SpvOpGroupAny) {
         IrOp op = inst->op == SpvOpGroupAll ? SpvOpGroupLogicalAndKHR : SpvOpGroupLogicalOrKHR;
-        return reduce(b, vulkan_find_reduction(op), SpvGroupOperationReduce, ir_operand(inst, 1));
+        return reduce(b, scratch, vulkan_find_reduction(op), SpvGroupOperationReduce, ir_operand(inst, 1));
     }
     const VulkanReduction *reduction = vulkan_find_reduction(inst->op);
     if (!reduction || inst->op != reduction->uniform)
         ir_error(b->module, inst, "Vulkan has %s only for subgroups", ir_op_name(inst->op));
-    return reduce(b, reduction, (SpvGroupOperation)ir_operand(inst, 1)->words[0], ir_operand(inst, 2));
+    return reduce(b, scratch, reduction, (SpvGroupOperation)ir_operand(inst, 1)->words[0], ir_operand(inst, 2));
 }
