@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "driver/compile/bitcode.h"
+#include "driver/compile/heap.h"
 #include "driver/compile/messages.h"
 #include "driver/compile/signals.h"
 #include "driver/quote.h"
@@ -103,6 +104,24 @@ static void load_program(void *context, size_t index)
     expect_damage(&load->arena, request, load->translation->target.spec);
     load->program = backend_load(&load->arena, backend_inputs(&load->arena, request, load->translation->results),
                                  request->inputs.count, &options, &load->diagnostic);
+}
+
+/* One damaged count in bitcode can make LLVM fill many gigabytes. Sound input stays far below this. */
+static void load_programs(Build *build)
+{
+    enum { BYTES_FOR_A_THREAD = 1 << 30, BYTES_FOR_A_BYTE = 512 };
+    const Request *request = build->plan->request;
+    size_t allowance = 0;
+    VEC_EACH(i, &build->loads) {
+        allowance += BYTES_FOR_A_THREAD;
+        VEC_EACH(j, &request->inputs)
+            allowance += BYTES_FOR_A_BYTE * build->loads.items[i]->translation->results[j].output.size;
+    }
+    bool is_bounded = first_ir_input(request) != NULL;
+    struct rlimit previous = is_bounded ? heap_limit_growth(allowance) : (struct rlimit){ 0 };
+    jobs_run(build->plan->jobs, "loading", build->loads.count, load_program, build);
+    if (is_bounded)
+        heap_restore_limit(previous);
 }
 
 /* ---- Compiling ---- */
@@ -326,7 +345,7 @@ Status build_modules(Build *build)
         build->products[i].target = plan->variants.items[i].target;
         build->products[i].load = load_for(build, plan->variants.items[i].translation);
     }
-    jobs_run(plan->jobs, "loading", build->loads.count, load_program, build);
+    load_programs(build);
     jobs_run(plan->jobs, "compiling", plan->variants.count, compile_variant, build);
     status = report_compilation(build);
     return status || plan->request->no_validate ? status : validate_products(build);

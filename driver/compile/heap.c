@@ -5,7 +5,10 @@
 #include <malloc.h>
 #include <stdint.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
+
+#include "driver/file.h"
 
 enum { HUGE_PAGE = 2 << 20, STEP = 16 * HUGE_PAGE };
 
@@ -26,4 +29,24 @@ void heap_tune_thread(void)
     if (block)
         (void)madvise(block + -(uintptr_t)block % HUGE_PAGE, size - HUGE_PAGE, MADV_HUGEPAGE);
     free(block);
+}
+
+struct rlimit heap_limit_growth(size_t bytes)
+{
+    static const char label[] = "VmData:";
+    struct rlimit previous = { RLIM_INFINITY, RLIM_INFINITY };
+    Arena arena = { 0 };
+    Bytes status;
+    (void)getrlimit(RLIMIT_DATA, &previous);
+    const char *line = file_try_read(&arena, "/proc/self/status", &status) ? NULL : strstr(status.data, label);
+    rlim_t wanted = line ? strtoull(line + sizeof label - 1, NULL, 10) * 1024 + bytes : RLIM_INFINITY;
+    if (wanted < previous.rlim_cur)
+        (void)setrlimit(RLIMIT_DATA, &(struct rlimit){ wanted, previous.rlim_max });
+    arena_release(&arena);
+    return previous;
+}
+
+void heap_restore_limit(struct rlimit limit)
+{
+    (void)setrlimit(RLIMIT_DATA, &limit);
 }
