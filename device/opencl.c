@@ -24,10 +24,29 @@ typedef struct Resources {
     cl_sampler sampler;
 } Resources;
 
+/* The errors that a user's sizes can cause. */
+static const char *explain(cl_int result)
+{
+    switch (result) {
+    case CL_INVALID_WORK_GROUP_SIZE:
+    case CL_INVALID_WORK_ITEM_SIZE:
+        return ": the work-group size does not suit the global size, the kernel or the device";
+    case CL_INVALID_BUFFER_SIZE:
+    case CL_INVALID_IMAGE_SIZE:
+        return ": it is too large for the device";
+    case CL_OUT_OF_RESOURCES:
+    case CL_MEM_OBJECT_ALLOCATION_FAILURE:
+        return ": the device ran out of memory or of another resource";
+    default:
+        return "";
+    }
+}
+
 static KilnStatus check(cl_int result, const char *call, KilnError *error)
 {
-    return result == CL_SUCCESS ? KILN_OK
-                                : ERROR_SET(error, KILN_ERROR_DEVICE, "%s failed: OpenCL error %d", call, result);
+    if (result == CL_SUCCESS)
+        return KILN_OK;
+    return ERROR_SET(error, KILN_ERROR_DEVICE, "%s failed with OpenCL error %d%s", call, result, explain(result));
 }
 #define OPENCL_CALL(error, function, ...) check(function(__VA_ARGS__), #function, error)
 

@@ -46,6 +46,8 @@ class Run(ScriptTest):
     def test_opencl(self) -> None:
         self.prepare("opencl")
         self.check_results()
+        done = self.command(*self.start, "pairs", "--global", "4", "--local", "4", "[4]", status=1)
+        self.assertIn("the work-group size does not suit", done.stderr)
 
     def test_vulkan(self) -> None:
         self.prepare("vulkan")
