@@ -158,6 +158,13 @@ static uint64_t random_word(uint64_t seed, uint64_t index)
     return word ^ word >> 31;
 }
 
+static bool is_descending(const Scalar *scalar, uint64_t low, uint64_t high)
+{
+    if (scalar->kind == SCALAR_REAL)
+        return real_from_bits(low, scalar->size) > real_from_bits(high, scalar->size);
+    return scalar->kind == SCALAR_SIGNED ? (int64_t)low > (int64_t)high : low > high;
+}
+
 static uint64_t random_between(const Scalar *scalar, uint64_t word, uint64_t low, uint64_t high)
 {
     if (scalar->kind != SCALAR_REAL)
@@ -190,6 +197,8 @@ static KilnStatus generate(Arena *arena, const char *text, Values *values, KilnE
         return ERROR_SET(error, KILN_ERROR_ARGUMENT,
                          "'%s' is not step(FIRST,STEP), random(SEED) or random(SEED,LOW,HIGH) of %s", text,
                          scalar->name);
+    if (count == 3 && is_descending(scalar, operands[1], operands[2]))
+        return ERROR_SET(error, KILN_ERROR_ARGUMENT, "'%s' has its LOW above its HIGH", text);
     if (!values->size)
         return ERROR_SET(error, KILN_ERROR_ARGUMENT, "'%s' has no end, so the buffer needs a length", text);
 
@@ -285,6 +294,8 @@ static KilnStatus read_file(Arena *arena, const char *path, Values *values, Kiln
     int cause = file_try_read(arena, path, &content);
     if (cause)
         return ERROR_SET(error, KILN_ERROR_IO, "cannot read '%s': %s", path, strerror(cause));
+    if (!content.size)
+        return ERROR_SET(error, KILN_ERROR_IO, "'%s' is empty", path);
     if (values->size && content.size != values->size)
         return ERROR_SET(error, KILN_ERROR_IO, "'%s' has %zu bytes, not %zu", path, content.size, values->size);
     values->bytes = (uint8_t *)content.data;

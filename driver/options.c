@@ -41,7 +41,8 @@ static void report_unknown(Arena *arena, const Option *options, const char *word
 
 static bool is_operand(const char *word)
 {
-    return word[0] != '-' || !word[1] || isdigit((unsigned char)word[1]) || word[1] == '.';
+    return word[0] != '-' || !word[1] || isdigit((unsigned char)word[1]) || word[1] == '.' ||
+           strncmp(word, "-inf", strlen("-inf")) == 0;
 }
 
 /* Takes the value from words->items[*index] or the word after it. NULL if there is none. */

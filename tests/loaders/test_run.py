@@ -14,6 +14,7 @@ MISTAKES = [
     ([*SCALE, "4", "[1]", "2", "local:8"], "argument 0 (float* data): a buffer is like"),
     ([*SCALE, "[2]:1,2,3", "[1]", "2", "local:8"], "argument 0 (float* data): the values take 12 bytes"),
     ([*SCALE, "[]:step(0,1)", "[1]", "2", "local:8"], "argument 0 (float* data): 'step(0,1)' has no end"),
+    ([*SCALE, "[4]:random(1,5,2)", "[1]", "-inf", "local:8"], "argument 0 (float* data): 'random(1,5,2)' has its LOW"),
     ([*SCALE, "[4000000000]", "[1]", "2", "local:8"], "argument 0 (float* data): a buffer has at most"),
     ([*SCALE, "[4]", "alias(1)", "2", "local:8"], "argument 1 (float* bias): an alias must name an earlier buffer"),
     ([*SCALE, "[4]", "[1]", "two", "local:8"], "argument 2 (float factor): 'two' is not a value of type float"),
