@@ -1,4 +1,4 @@
-"""The size of bundles beside other ways of packing the same modules, and the time that an application takes to load one."""
+"""The size of bundles beside other ways of packing the same modules, and the time that loading one takes."""
 
 import lzma
 import subprocess
@@ -45,7 +45,8 @@ def measure_sizes(kiln: Path, sources: list[Source], scratch: Path) -> list[Goal
     sizes = {"the modules": raw, "clang-offload-bundler-22 --compress": offload, "xz -9": xz, "kiln": ours}
     print_table(f"darktable's {len(sources)} files, for {len(BUNDLE_TARGETS)} targets each",
                 [["Packed by", "kB"], *([name, f"{size / 1000:.0f}"] for name, size in sizes.items())])
-    return [Goal("bundle size / clang-offload-bundler's", ours / offload, 0.5), Goal("bundle size / xz's", ours / xz, 1)]
+    return [Goal("bundle size / clang-offload-bundler's", ours / offload, 0.5),
+            Goal("bundle size / xz's", ours / xz, 1)]
 
 
 def measure_loading(build: Path, source: Source, scratch: Path) -> list[Goal]:

@@ -1,5 +1,6 @@
 /* kiln select: the variant that each device gets, and why it gets no other. */
 #include <stdio.h>
+#include <string.h>
 
 #include "device/devices.h"
 #include "driver/bundle_file.h"
@@ -37,17 +38,22 @@ static const char *reason_against(Arena *arena, const Choice *choice, const Kiln
 static void print_choice(Arena *arena, const KilnBundle *bundle, const Choice *choice)
 {
     const Device *device = choice->device;
-    if (!choice->variant) {
-        fflush(stdout);
-        report_error(STATUS_BAD_INPUT, "%s: %s", device->id, choice->error.message);
+    const KilnVariant *chosen = choice->variant, *variant;
+    Text reasons = { .arena = arena };
+    for (size_t i = 0; (variant = kiln_bundle_variant(bundle, i)); i++)
+        if (!chosen || (variant != chosen && variant->api == chosen->api))
+            text_printf(&reasons, "\n  %s", bundle_file_printable(arena, reason_against(arena, choice, variant)));
+    if (chosen) {
+        printf("%s (%s) gets variant %zu (%s)%s\n", device->id,
+               bundle_file_printable(arena, kiln_profile_name(device->profile)), chosen->index,
+               bundle_file_printable(arena, chosen->target), text_string(&reasons));
         return;
     }
-    printf("%s (%s) gets variant %zu (%s)\n", device->id, kiln_profile_name(device->profile), choice->variant->index,
-           bundle_file_printable(arena, choice->variant->target));
-    const KilnVariant *variant;
-    for (size_t i = 0; (variant = kiln_bundle_variant(bundle, i)); i++)
-        if (variant != choice->variant && variant->api == choice->variant->api)
-            printf("  %s\n", bundle_file_printable(arena, reason_against(arena, choice, variant)));
+    /* The library's own list of reasons has a limited length, so only its first line is used. */
+    const char *message = choice->error.message, *heading = arena_strndup(arena, message, strcspn(message, "\n"));
+    fflush(stdout);
+    report_error(STATUS_BAD_INPUT, "%s: %s%s", device->id, bundle_file_printable(arena, heading),
+                 text_string(&reasons));
 }
 
 static void print_choice_json(Arena *arena, const KilnBundle *bundle, const Choice *choice)

@@ -27,13 +27,6 @@ void *bundle_allocate(KilnBundle *bundle, size_t count, size_t size)
     return allocation->data;
 }
 
-static KilnStatus system_error(KilnError *error, const char *action, const char *subject)
-{
-    char reason[128];
-    return ERROR_SET(error, KILN_ERROR_IO, "cannot %s %s: %s", action, subject,
-                     strerror_r(errno, reason, sizeof reason));
-}
-
 /* pread leaves the file's position alone, so threads can share the descriptor. Unlike a mapping, it cannot kill the
  * process when the file is cut short meanwhile. */
 KilnStatus bundle_read(const KilnBundle *bundle, uint64_t offset, void *data, size_t size, KilnError *error)
@@ -48,7 +41,7 @@ KilnStatus bundle_read(const KilnBundle *bundle, uint64_t offset, void *data, si
         if (count == 0)
             return ERROR_DAMAGED(error, "its file has been cut short since it was opened");
         if (count < 0 && errno != EINTR)
-            return system_error(error, "read", "the bundle");
+            return ERROR_SET(error, KILN_ERROR_IO, "cannot read the bundle: %m");
         done += count > 0 ? (size_t)count : 0;
     }
     return KILN_OK;
@@ -195,7 +188,7 @@ KilnStatus kiln_bundle_open_file(const char *path, KilnBundle **bundle, KilnErro
     /* Without O_NONBLOCK, opening a FIFO would wait for a writer. */
     int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (descriptor < 0)
-        return system_error(error, "open", path);
+        return ERROR_SET(error, KILN_ERROR_IO, "cannot open %s: %m", path);
     struct stat facts;
     if (fstat(descriptor, &facts) != 0 || !S_ISREG(facts.st_mode)) {
         close(descriptor);

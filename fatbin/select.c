@@ -118,6 +118,17 @@ static void explain_variant(const KilnVariant *variant, const KilnProfile *profi
     }
 }
 
+static void explain_variants(const KilnBundle *bundle, const KilnProfile *profile, bool of_own_api, KilnError *error)
+{
+    for (uint32_t i = 0; i < bundle->variant_count; i++) {
+        const KilnVariant *variant = &bundle->variants[i].public;
+        if ((variant->api == kiln_profile_api(profile)) == of_own_api) {
+            error_append(error, "\n  ");
+            explain_variant(variant, profile, error);
+        }
+    }
+}
+
 static KilnStatus explain_bundle(const KilnBundle *bundle, const KilnProfile *profile, KilnError *error)
 {
     if (!error)
@@ -125,14 +136,12 @@ static KilnStatus explain_bundle(const KilnBundle *bundle, const KilnProfile *pr
     bool could_embed = kiln_profile_api(profile) == KILN_OPENCL;
     for (uint32_t i = 0; i < bundle->variant_count; i++)
         could_embed &= bundle->variants[i].public.format != KILN_FORMAT_SOURCE;
-    /* The advice comes first, since a long list may be cut short. */
+    /* The advice and the device's own API come first, since a long list may be cut short. */
     error_write(error, KILN_ERROR_NO_MATCH, "the %s device \"%s\" can run no variant of the bundle%s",
                 trait_api_name(kiln_profile_api(profile)), kiln_profile_name(profile),
                 could_embed ? " (with kiln compile --embed-source, its driver could build the source)" : "");
-    for (uint32_t i = 0; i < bundle->variant_count; i++) {
-        error_append(error, "\n  ");
-        explain_variant(&bundle->variants[i].public, profile, error);
-    }
+    explain_variants(bundle, profile, true, error);
+    explain_variants(bundle, profile, false, error);
     return KILN_ERROR_NO_MATCH;
 }
 

@@ -22,10 +22,11 @@ typedef struct Reader {
 
 static const char *const access_names[] = { "read_only", "write_only", "read_write" };
 
+static const KilnArgument blank_argument = { "", "", "", "none", "" };
+
 static KilnArgument *new_argument(Reader *reader)
 {
-    KilnArgument blank = { "", "", "", "none", "" };
-    return arena_copy(reader->arena, &blank, sizeof blank);
+    return arena_copy(reader->arena, &blank_argument, sizeof blank_argument);
 }
 
 /* ---- OpenCL ---- */
@@ -165,7 +166,7 @@ static void read_reflected_argument(Reader *reader, Kernel *kernel, ParsedInstru
     if (form->kind == KILN_ARGUMENT_IMAGE)
         argument->access = access_names[form->writes];
     while (kernel->arguments.count <= ordinal)
-        VEC_PUSH(reader->arena, &kernel->arguments, new_argument(reader));
+        VEC_PUSH(reader->arena, &kernel->arguments, &blank_argument);
     kernel->arguments.items[ordinal] = argument;
 }
 

@@ -1,4 +1,4 @@
-"""Writes what kiln would not: bundles with false sizes or future features, and hand-made SPIR-V. Checksums are right."""
+"""Writes what kiln would not: false sizes, future features and hand-made SPIR-V, all with right checksums."""
 
 import struct
 import zlib
@@ -54,7 +54,8 @@ def sections_of(bundle: Bundle, level: int = 9) -> list[Section]:
     for variant in bundle.variants:
         records += varints(variant.api, variant.format, variant.flags, variant.blob) + strings(*variant.strings)
         records += varints(len(variant.requirements))
-        records += b"".join(varints(kind) + strings(name) + varints(value) for kind, name, value in variant.requirements)
+        for kind, name, value in variant.requirements:
+            records += varints(kind) + strings(name) + varints(value)
         indexes = [bundle.kernels.index(kernel) for kernel in variant.kernels]
         steps = [index - previous - 1 for previous, index in zip([-1, *indexes], indexes)]
         records += varints(len(steps), *(2 * step if step >= 0 else -2 * step - 1 for step in steps))

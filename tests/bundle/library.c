@@ -63,6 +63,12 @@ static void test_questions(const KilnBundle *bundle)
     KilnProfile *profile = support_profile(KILN_VULKAN, NULL);
     REQUIRE(kiln_variant_check(variant, profile, &error) == KILN_ERROR_NO_MATCH);
     REQUIRE(strcmp(error.message, "variant 0 (opencl3.0) is for OpenCL") == 0);
+    KilnProfile *empty;
+    REQUIRE(kiln_profile_create(KILN_VULKAN, NULL, NULL, 0, &empty, NULL) == KILN_OK);
+    REQUIRE(kiln_bundle_select(bundle, empty, &variant, &error) == KILN_ERROR_NO_MATCH && !variant);
+    REQUIRE(strstr(error.message, "bundle\n  variant 4 (vulkan1.1) needs") &&
+            strstr(error.message, "variant 6 (source)"));
+    kiln_profile_destroy(empty);
     REQUIRE(kiln_profile_has(profile, KILN_TRAIT_SPIRV_VERSION, NULL, KILN_MAKE_VERSION(1, 6)));
     /* Vulkan 1.3 guarantees it, but this device was not created with it. */
     REQUIRE(!kiln_profile_has(profile, KILN_TRAIT_FEATURE, "bufferDeviceAddress", 0));

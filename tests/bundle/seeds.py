@@ -10,6 +10,7 @@ import forge
 PROFILE = {"name": "é\n", "api": "opencl", "version": "3.0", "spirv": ["1.0"], "address_bits": 64,
            "capabilities": ["Kernel", "9"], "extensions": ["SPV_KHR_linkonce_odr"], "features": ["cl_khr_fp64"],
            "limits": {"CL_DEVICE_LOCAL_MEM_SIZE": 1}}
+PROFILES = [PROFILE, {"devices": [{**PROFILE, "api": "vulkan"}]}]
 
 
 def main() -> None:
@@ -18,7 +19,7 @@ def main() -> None:
     seeds = {"module": [bundle.code(variant) for variant in modules],
              "decoder": [struct.pack("<H", bundle.blobs[variant.blob].code_size // 4) + bundle.packed(variant.blob)
                          for variant in modules],
-             "profile": [json.dumps(PROFILE).encode(), json.dumps({"devices": [{**PROFILE, "api": "vulkan"}]}).encode()]}
+             "profile": [json.dumps(value).encode() for value in PROFILES]}
     # A module and a patch against it are enough, and keep each run short.
     bundle.blobs = bundle.blobs[:2]
     bundle.variants = [variant for variant in bundle.variants if variant.blob < 2][:2]

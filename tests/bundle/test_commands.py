@@ -62,7 +62,7 @@ class Commands(ScriptTest):
                 self.assertEqual(*([(a["kind"], a["size"]) for a in kernel["arguments"]] for kernel in (theirs, ours)))
 
     def test_module_from_llvm(self) -> None:
-        (self.folder / "a.cl").write_text("kernel void k(read_only image2d_t i, sampler_t s, global float4 *p, short3 n)"
+        (self.folder / "a.cl").write_text("kernel void k(image2d_t i, sampler_t s, global float4 *p, short3 n)"
                                           "{ p[n.x] = read_imagef(i, s, (int2)1); }")
         clang = [os.environ.get("CLANG", "clang"), "--target=spirv64", "-O2", "-c", "a.cl", "-o", "a.spv"]
         if subprocess.run(clang, cwd=self.folder, capture_output=True).returncode:

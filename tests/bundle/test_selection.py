@@ -59,7 +59,7 @@ USES = [
 
 # The API, a kernel, the limit that it strains, and how much of that it needs.
 BUFFERS = ", ".join(f"global int *p{i}" for i in range(6))
-TILE = ("kernel void {0}(global int *p) {{ local int t[5000]; t[*p] = 1; barrier(CLK_LOCAL_MEM_FENCE); *p = t[p[1]]; }}")
+TILE = "kernel void {0}(global int *p) {{ local int t[5000]; t[*p] = 1; barrier(CLK_LOCAL_MEM_FENCE); *p = t[p[1]]; }}"
 SIZED = "kernel __attribute__((reqd_work_group_size({}))) void k(global int *p) {{ *p = 1; }}"
 LIMITS = [
     ("vulkan", f"kernel void k({BUFFERS}) {{ *p0 = 1; }}", "maxPerStageDescriptorStorageBuffers", 6),
@@ -79,6 +79,11 @@ def having(profile: Profile, *features: str, **members: object) -> Profile:
 def lacking(profile: Profile, feature: str) -> Profile:
     names = next((names for names in SYNONYMS if feature in names), {feature})
     return {**profile, "features": [name for name in profile["features"] if name not in names]}
+
+
+def fitting(device: Any) -> list[int]:
+    """The variants that fit, in what kiln select --json says of one device."""
+    return [index for index, reason in enumerate(device["reasons"]) if not reason or "fits too" in reason]
 
 
 class Selection(ScriptTest):
@@ -113,7 +118,7 @@ class SavedProfiles(Selection):
         full = having(base, *features)
         complete, *others = self.select(full, *(lacking(full, feature) for feature in features))
         for index, (feature, device) in enumerate(zip(features, others), start=1):
-            self.assertNotIn("lacks", complete["reasons"][index] or "", feature)
+            self.assertIn(index, fitting(complete), feature)
             self.assertRegex(device["reasons"][index] or "", rf"lacks.*\b{feature}\b")
 
     def test_each_opencl_feature(self) -> None:
@@ -164,18 +169,19 @@ class SavedProfiles(Selection):
         self.assertEqual(self.chosen(OPENCL, having(OPENCL, "cl_khr_fp16"), having(OPENCL, "__opencl_c_fp64"),
                                      having(OPENCL, "cl_khr_fp16", "cl_khr_fp64"),
                                      having(OPENCL, "cl_khr_subgroups", "cl_khr_fp64"),
-                                     having(OPENCL, "cl_khr_fp16_and_more", "CL1.2"), having(OPENCL, "CL1.2", spirv=[])),
+                                     having(OPENCL, "cl_khr_fp16_and_more", "CL1.2"),
+                                     having(OPENCL, "CL1.2", spirv=[])),
                          [0, 2, 1, 3, 1, 0, 6])
 
     def test_what_every_device_has_does_not_save_a_fallback(self) -> None:
-        self.compile("opencl3.0", "opencl3.0+cl_khr_fp16", source="kernel void k(global int *p) {\n#ifndef cl_khr_fp16\n"
-                                                                  "((global short *)p)[1] = 1;\n#endif\n}")
+        self.compile("opencl3.0", "opencl3.0+cl_khr_fp16",
+                     source="kernel void k(global int *p) {\n#ifndef cl_khr_fp16\n*(global short *)p = 1;\n#endif\n}")
         self.assertEqual(self.chosen(having(OPENCL, "cl_khr_fp16")), [1])
 
     def test_limits_decide_only_between_equals(self) -> None:
         source = TILE.format("k").replace("5000", "SIZE")
-        self.compile("opencl3.0,define=SIZE=1000", "opencl3.0,define=SIZE=4000", "opencl3.0+cl_khr_fp16,define=SIZE=500",
-                     source=source)
+        self.compile("opencl3.0,define=SIZE=1000", "opencl3.0,define=SIZE=4000",
+                     "opencl3.0+cl_khr_fp16,define=SIZE=500", source=source)
         small, large = (having(OPENCL, limits={"CL_DEVICE_LOCAL_MEM_SIZE": size}) for size in (8192, 32768))
         self.assertEqual(self.chosen(small, large, having(large, "cl_khr_fp16")), [0, 1, 2])
 
@@ -184,10 +190,10 @@ class SavedProfiles(Selection):
         self.bundle(*(forge.module(part) for part in (
             float16, non_uniform, enqueue, forge.instruction(forge.OP_EXTENSION, "SPV_NEW_thing"))))
         mapped = having(OPENCL, "cl_khr_fp16")
-        queried = having(mapped, capabilities=["GroupNonUniformBallot", "SubgroupDispatch"], extensions=["SPV_NEW_thing"])
-        self.assertEqual([["lacks" not in (reason or "") for reason in device["reasons"]]
-                          for device in self.select(mapped, queried, having(OPENCL, version="2.1"))],
-                         [[True, False, False, False], [False, True, False, True], [False, False, True, False]])
+        queried = having(mapped, capabilities=["GroupNonUniformBallot", "SubgroupDispatch"],
+                         extensions=["SPV_NEW_thing"])
+        devices = self.select(mapped, queried, having(OPENCL, version="2.1"))
+        self.assertEqual([fitting(device) for device in devices], [[0], [1, 3], [2]])
 
     def test_the_message_has_a_sentence_for_each_variant(self) -> None:
         self.compile("opencl3.0+cl_khr_fp16", "opencl3.0,bits=32", "vulkan1.1")
@@ -197,6 +203,12 @@ class SavedProfiles(Selection):
         self.assertEqual(lines[1:], ["  variant 0 (opencl3.0+cl_khr_fp16) needs what the device lacks: cl_khr_fp16",
                                      "  variant 1 (opencl3.0,bits=32) needs what the device lacks: 32-bit addresses",
                                      "  variant 2 (vulkan1.1) is for Vulkan"])
+
+    def test_no_sentence_is_cut_from_a_long_list(self) -> None:
+        self.bundle(*(forge.module(forge.instruction(forge.OP_EXTENSION, f"SPV_NEW_{i}")) for i in range(200)))
+        (self.folder / "old.json").write_text(json.dumps(OPENCL))
+        message = self.command(KILN, "select", "a.kfb", "--profile", "old.json", status=1).stderr
+        self.assertEqual(re.findall(r"lacks: SPV_NEW_(\d+)\n", message), [str(i) for i in range(200)])
 
     def test_bad_profiles(self) -> None:
         self.bundle(forge.module())
@@ -231,8 +243,7 @@ class Drivers(Selection):
         numbers = [*range(72), *range(5568, 5572), 5055, *range(5612, 5617), 5629, *range(6016, 6035), 6095, 6115]
         self.bundle(*(forge.module(forge.instruction(forge.OP_CAPABILITY, number)) for number in numbers))
         mapped = {key: value for key, value in profile.items() if key not in ("capabilities", "extensions")}
-        self.assertEqual(*([number for number, reason in zip(numbers, device["reasons"]) if "lacks" not in (reason or "")]
-                           for device in self.select(profile, mapped)))
+        self.assertEqual(*(fitting(device) for device in self.select(profile, mapped)))
 
     def test_intel(self) -> None:
         self.check_mapping_against_queries(self.check_driver("intel", "opencl", variant=1, result=216))
