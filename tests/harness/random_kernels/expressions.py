@@ -24,6 +24,10 @@ class Dice(Random):
     def __init__(self, seed: int) -> None:
         super().__init__(seed)
         self.features = {feature for feature in FEATURES if self.chance(0.65)}
+        # Such a kernel spends its size on control flow, and has only the simplest expressions.
+        self.tangled = self.chance(0.25)
+        if self.tangled:
+            self.features = (self.features - {"vectors", "records"}) | {"loops", "switches", "gotos"}
 
     def chance(self, probability: float) -> bool:
         return self.random() < probability
@@ -280,7 +284,7 @@ class Expressions:
 
     def number(self, datatype: Number, depth: int) -> str:
         """The text is a postfix expression of exactly this type."""
-        if depth <= 0:
+        if depth <= self.dice.tangled:
             return self.read(datatype, 0) if self.dice.chance(0.8) else self.constant(datatype)
         kinds: list[tuple[float, str, Callable[[Number, int], str]]] = [
             (1, "", self.constant), (6, "", self.read), (5, "", self.wrapping), (1, "", self.exact),

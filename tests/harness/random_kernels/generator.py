@@ -305,21 +305,22 @@ class Function:
         return [f"{self.labels[-1]}:;"]
 
     def statements(self, count: int, depth: int) -> list[str]:
-        nests = min(depth, 2) / 2
+        flow = 3 if self.dice.tangled else 1
+        nests = flow * min(depth, 2) / 2
         lines = []
         for _ in range(count):
             lines += self.dice.weighted([
-                (7, "", self.assignment), (2, "", self.observation), (2, "pointers", self.whole_assignment),
+                (7, "", self.assignment), (2 * flow, "", self.observation), (2, "pointers", self.whole_assignment),
                 (1, "records", self.whole_assignment), (1, "copies", self.copy), (0.7, "atomics", self.atomic),
                 (2, "calls", self.call), (3 * nests, "", self.branch), (3 * nests, "loops", self.loop),
-                (1.2 * nests, "switches", self.switch), (1.5, "", self.jump), (2, "gotos", self.goto),
-                (2, "gotos", self.label)])(depth)
+                (1.2 * nests, "switches", self.switch), (1.5 * flow, "", self.jump),
+                (2 * flow, "gotos", self.goto), (2 * flow, "gotos", self.label)])(depth)
         return lines
 
     def region(self, count: int, depth: int) -> list[str]:
         """Statements whose gotos stay among them."""
         self.labels = []
-        lines = self.statements(count, depth)
+        lines = self.statements(count + self.dice.tangled, depth + self.dice.tangled)
         if not self.labels and any(LABEL_MARK in line for line in lines):
             lines = self.label(0) + lines
         return [re.sub(LABEL_MARK, lambda _: self.dice.choice(self.labels), line) for line in lines]
@@ -410,6 +411,10 @@ class Kernel(Function):
             self.declarations.append(f"uint local {name};")
             return [f"if (lane == 0) {name} = 0;{KEEP}", BARRIER, *lines,
                     f"{self.dice.choice(COMMUTING_ATOMICS)}(&{name}, hash);", BARRIER, f"hash += {name};", BARRIER]
+        if "calls" in self.dice.features:
+            name = self.program.name("wait")
+            self.program.lines += block(f"__attribute__((noinline)) void {name}(void)", [BARRIER])
+            return [f"{name}();{KEEP}", *lines, f"{name}();{KEEP}"]
         return [BARRIER, *lines, BARRIER]
 
     def phase(self) -> list[str]:
@@ -440,7 +445,7 @@ class Kernel(Function):
         self.declarations += [f"{id_type} item = get_global_id(0), lane = get_local_id(0);",
                               "uint hash = (uint)item * 0x9e3779b9U + uniform;",
                               f"{data_pointer}mine = data + item * {data.length};"]
-        for name, datatype in (("hash", UINT), ("uniform", UINT), ("wide", ULONG), ("get_global_id(0)", ULONG)):
+        for name, datatype in (("hash", UINT), ("uniform", UINT), ("wide", ULONG), ("((ulong)item)", ULONG)):
             if datatype.bits < 64 or "longs" in self.dice.features:
                 self.add(Place(name, datatype, "private", fixed=True))
         self.add_pool("mine", data, "global")

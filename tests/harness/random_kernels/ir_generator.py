@@ -3,6 +3,7 @@ i1, aggregates as values, and the intrinsics. It has the parameters of generator
 
 Each step is one line, so that any of them can be deleted alone."""
 
+import re
 from dataclasses import dataclass, replace
 
 from .datatypes import WIDTHS, round_up
@@ -292,3 +293,36 @@ def generate(seed: int) -> list[str]:
         "    %result = load i32, ptr %hash  %slot = getelementptr i32, ptr addrspace(1) %out, i64 %item"
         "  store i32 %result, ptr addrspace(1) %slot  ret void",
         "}"]
+
+
+def unpack_by_shifts(match: re.Match[str]) -> str:
+    name, whole, source, vector, lanes, bits = match.groups()
+    steps, last = [], "poison"
+    for lane in range(int(lanes)):
+        step = f"{name}.{lane}"
+        steps.append(f"{step}.wide = lshr {whole} {source}, {lane * int(bits)}"
+                     f" {step}.lane = trunc {whole} {step}.wide to i{bits}"
+                     f" {step} = insertelement {vector} {last}, i{bits} {step}.lane, i32 {lane}")
+        last = step
+    return f"{' '.join(steps)} {name} = freeze {vector} {last}"
+
+
+def pack_by_shifts(match: re.Match[str]) -> str:
+    name, vector, lanes, bits, source, whole = match.groups()
+    steps, last = [], "0"
+    for lane in range(int(lanes)):
+        step = f"{name}.{lane}"
+        steps.append(f"{step}.lane = extractelement {vector} {source}, i32 {lane}"
+                     f" {step}.wide = zext i{bits} {step}.lane to {whole}"
+                     f" {step}.moved = shl {whole} {step}.wide, {lane * int(bits)}"
+                     f" {step} = or {whole} {last}, {step}.moved")
+        last = step
+    return f"{' '.join(steps)} {name} = freeze {whole} {last}"
+
+
+def for_host(source: str) -> str:
+    """The same program for x86-64, where LLVM 22 often gets a bitcast wrong if the vector has odd lanes."""
+    odd_vector = r"(<(?!1 )(\d+) x i(?!(?:8|16|32|64)>)(\d+)>)"
+    source = re.sub(rf"(%\w+) = bitcast (i\d+) (\S+) to {odd_vector}", unpack_by_shifts, source)
+    source = re.sub(rf"(%\w+) = bitcast {odd_vector} (%\S+) to (i\d+)", pack_by_shifts, source)
+    return re.sub(r"spir_(func|kernel) ", "", source)

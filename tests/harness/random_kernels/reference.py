@@ -31,11 +31,12 @@ class Language:
     mark: str  # of a directive
     options: str
     host_options: list[str]
+    for_host: Callable[[str], str] = str
 
 
 LANGUAGES = {
     "cl": Language(generator.generate, ALIAS_TYPEDEFS, "//!", "--verify-each -w -cl-std=CL3.0", [*HOST_OPENCL, *CHECKS]),
-    "ll": Language(ir_generator.generate, ir_generator.PRELUDE, ";!", "--verify-each", HOST),
+    "ll": Language(ir_generator.generate, ir_generator.PRELUDE, ";!", "--verify-each", HOST, ir_generator.for_host),
 }
 
 
@@ -92,7 +93,7 @@ class Reference:
         """The path's suffix names the language."""
         language = LANGUAGES[path.suffix[1:]]
         source = "\n".join([language.prelude, *(line for lines in kernels.values() for line in lines), ""])
-        path.write_text(source.replace("spir_func ", "").replace("spir_kernel ", ""))
+        path.write_text(language.for_host(source))
         program = path.with_suffix(".host")
         run(CLANG, *language.host_options, "-rdynamic", path, *self.objects, "-o", program)
         words = [str(word) for seed in kernels for word in (kernel_name(seed), *arguments_of(seed))]
