@@ -96,3 +96,8 @@ kiln_SOURCES = \
 update-docs: kiln$(EXEEXT)
 	$(AM_V_GEN){ sed '/^```text$$/q' $(srcdir)/docs/targets.md && ./kiln targets && echo '```'; } > targets.md.new && \
 	mv targets.md.new $(srcdir)/docs/targets.md
+
+# The commands, without the installed libraries.
+.PHONY: programs
+programs: $(BUILT_SOURCES) config.h
+	$(AM_V_at)$(MAKE) $(AM_MAKEFLAGS) $(bin_PROGRAMS)

@@ -19,7 +19,7 @@ EXTRA_DIST += \
 EXTRA_PROGRAMS += examples/filter
 CLEANFILES += examples/filter$(EXEEXT)
 examples_filter_CFLAGS = $(AM_CFLAGS) $(OPENCL_CFLAGS) $(VULKAN_CFLAGS)
-examples_filter_LDADD = libkiln-opencl.la libkiln-vulkan.la libkiln.la $(OPENCL_LIBS) $(VULKAN_LIBS)
+examples_filter_LDADD = libkiln-opencl-core.la libkiln-vulkan-core.la libkiln-core.la
 examples_filter_SOURCES = \
 	examples/make/filter.c \
 	examples/make/filter.h \
