@@ -6,6 +6,7 @@
 
 #include "fatbin/error.h"
 #include "fatbin/format.h"
+#include "fatbin/names.h"
 
 #define ERROR_DAMAGED(error, ...) ERROR_SET(error, KILN_ERROR_DAMAGED, "the bundle is damaged: " __VA_ARGS__)
 

@@ -4,6 +4,8 @@
 
 #include <kiln/kiln.h>
 
+#include "fatbin/names.h"
+
 /* Both accept a NULL error. A message that outgrows its buffer ends in "...". */
 void error_write(KilnError *error, KilnStatus status, const char *format, ...) __attribute__((format(printf, 3, 4)));
 void error_append(KilnError *error, const char *format, ...) __attribute__((format(printf, 2, 3)));

@@ -6,6 +6,7 @@
 #include <kiln/kiln.h>
 
 #include "fatbin/capabilities.h"
+#include "fatbin/names.h"
 
 typedef enum FeatureKind {
     FEATURE_CORE,      /* what a version of the API grants by itself; no target names it and no device lists it */

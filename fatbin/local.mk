@@ -8,6 +8,7 @@ libkiln_common_la_SOURCES = \
 	fatbin/feature_table.c \
 	fatbin/features.c \
 	fatbin/features.h \
+	fatbin/names.h \
 	fatbin/trait.c \
 	fatbin/trait.h \
 	fatbin/trait_list.c \

@@ -12,6 +12,7 @@
 #include <string.h>
 
 #include "fatbin/format.h"
+#include "fatbin/names.h"
 
 typedef enum Stream {
     STREAM_TEXT,       /* strings */

@@ -4,6 +4,8 @@
 
 #include <kiln/kiln.h>
 
+#include "fatbin/names.h"
+
 /* The limits that kiln records. Vulkan's are members of VkPhysicalDeviceLimits. */
 typedef enum Limit {
     LIMIT_LOCAL_MEMORY,

@@ -5,6 +5,8 @@
 
 #include <kiln/kiln.h>
 
+#include "fatbin/names.h"
+
 /* A zeroed one is empty. */
 typedef struct TraitList {
     KilnTrait *traits;

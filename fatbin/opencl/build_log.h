@@ -4,6 +4,8 @@
 
 #include <kiln/opencl.h>
 
+#include "fatbin/names.h"
+
 /* Adds the log to the message, on lines of its own. */
 void build_log_append(cl_program program, cl_device_id device, KilnError *error);
 

@@ -4,6 +4,8 @@
 
 #include <kiln/vulkan.h>
 
+#include "fatbin/names.h"
+
 typedef struct ImageFormat {
     VkFormat format;
     uint32_t channel_order, channel_type; /* CL_RGBA, CL_FLOAT and so on */

@@ -4,6 +4,8 @@
 
 #include <kiln/vulkan.h>
 
+#include "fatbin/names.h"
+
 /* Names the call in the message. */
 KilnStatus vulkan_check(VkResult result, const char *call, KilnError *error);
 #define VULKAN_CALL(error, function, ...) vulkan_check(function(__VA_ARGS__), #function, error)

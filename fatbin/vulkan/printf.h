@@ -2,6 +2,7 @@
 #ifndef KILN_FATBIN_VULKAN_PRINTF_H
 #define KILN_FATBIN_VULKAN_PRINTF_H
 
+#include "fatbin/names.h"
 #include "fatbin/vulkan/reflection.h"
 
 /* buffer has reflection->printf_buffer_size bytes: the number of words that kernels asked for, and then the records.

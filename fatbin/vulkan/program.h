@@ -2,6 +2,7 @@
 #ifndef KILN_FATBIN_VULKAN_PROGRAM_H
 #define KILN_FATBIN_VULKAN_PROGRAM_H
 
+#include "fatbin/names.h"
 #include "fatbin/vulkan/formats.h"
 #include "fatbin/vulkan/memory.h"
 #include "fatbin/vulkan/reflection.h"

@@ -6,6 +6,8 @@
 
 #include <kiln/vulkan.h>
 
+#include "fatbin/names.h"
+
 enum { REFLECTION_MAX_SETS = 8, REFLECTION_MAX_ARGUMENTS = 1 << 16, REFLECTION_MAX_OFFSET = 1 << 24 };
 #define REFLECTION_WHOLE_MODULE UINT32_MAX
 

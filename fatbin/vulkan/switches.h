@@ -4,6 +4,8 @@
 
 #include <kiln/vulkan.h>
 
+#include "fatbin/names.h"
+
 enum { SWITCH_MAX_STRUCTURES = 32 };
 
 /* Room for any structure of features: each is this header and then only VkBool32s, and none is longer than this one. */

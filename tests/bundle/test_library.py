@@ -15,6 +15,13 @@ class Library(ScriptTest):
     def test_interface_and_threads(self) -> None:
         self.command(PROGRAMS / "library", HERE / "version-1.kfb")
 
+    def test_every_symbol_has_the_prefix(self) -> None:
+        archives = sorted(KILN.parent.glob(".libs/libkiln*core.a"))
+        symbols = self.command("nm", "--extern-only", "--defined-only", "--just-symbols", *archives).stdout.split()
+        self.assertIn("kiln_bundle_select", symbols)
+        # Names that start with two underscores are the compiler's own.
+        self.assertEqual([name for name in symbols if not name.startswith(("kiln_", "__"))], [])
+
     def test_header_in_c99_and_cpp(self) -> None:
         (self.folder / "use.c").write_text("#include <kiln/kiln.h>\nconst char *f(void) { return kiln_version(); }\n")
         for language in (["-std=c99"], ["-std=c++11", "-xc++"]):
