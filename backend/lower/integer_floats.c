@@ -1,31 +1,7 @@
 /* Conversions between floats and integers of any width. They work on the float's bits, so they are exact in every
  * rounding mode whatever the device's own conversions do. */
+#include "backend/lower/float_format.h"
 #include "backend/lower/integers.h"
-
-typedef struct Format {
-    const IrType *integer; /* of the same width */
-    uint32_t fraction_bits;
-    uint32_t bias;
-} Format;
-
-static Format format_of(IrModule *module, const IrType *type)
-{
-    uint32_t exponent_bits = 8;
-    if (type->bits == 64)
-        exponent_bits = 11;
-    else if (type->bits == 16 && !type->brain)
-        exponent_bits = 5;
-    return (Format){
-        .integer = ir_type_int(module, type->bits),
-        .fraction_bits = type->bits - 1 - exponent_bits,
-        .bias = (1U << (exponent_bits - 1)) - 1,
-    };
-}
-
-static int64_t infinity_bits(const Format *format)
-{
-    return (int64_t)(2 * format->bias + 1) << format->fraction_bits;
-}
 
 static const IrType *wider(const IrType *x, const IrType *y)
 {
@@ -53,14 +29,15 @@ static IrValue *rounds_up(IrBuilder *b, IrRounding rounding, IrValue *away, IrVa
 IrValue *integer_expand_to_float(IrBuilder *b, const IrValue *inst)
 {
     IrModule *module = b->module;
-    Format format = format_of(module, inst->type);
+    FloatFormat format = float_format(inst->type);
+    const IrType *encoding = ir_type_int(module, format.bits);
     IrValue *x = ir_operand(inst, 0);
     IrValue *negative = ir_bool(module, false);
     if (inst->op == SpvOpConvertSToF) {
         negative = integer_is_negative(b, x);
         x = integer_negate_if(b, negative, x);
     }
-    x = ir_build_resize(b, x, wider(x->type, format.integer), false);
+    x = ir_build_resize(b, x, wider(x->type, encoding), false);
     uint32_t width = x->type->bits;
     uint32_t precision = format.fraction_bits + 1;
 
@@ -70,22 +47,21 @@ IrValue *integer_expand_to_float(IrBuilder *b, const IrValue *inst)
     IrValue *kept = ir_build_binary_int(b, SpvOpShiftRightLogical, top, width - precision);
     IrValue *rest = ir_build_binary_int(b, SpvOpShiftLeftLogical, top, precision);
     IrValue *away = rounds_away(b, inst->rounding, negative);
-    IrValue *up = ir_build_resize(b, rounds_up(b, inst->rounding, away, kept, rest), format.integer, false);
+    IrValue *up = ir_build_resize(b, rounds_up(b, inst->rounding, away, kept, rest), encoding, false);
 
     /* The leading one of `kept` adds one to the exponent, and so does a carry out of the fraction. */
-    IrValue *bits =
-        ir_build_resize(b, ir_build_binary_int(b, SpvOpIAdd, length, format.bias - 2), format.integer, false);
+    IrValue *bits = ir_build_resize(b, ir_build_binary_int(b, SpvOpIAdd, length, format.bias - 2), encoding, false);
     bits = ir_build_binary_int(b, SpvOpShiftLeftLogical, bits, format.fraction_bits);
-    bits = ir_build_binary(b, SpvOpIAdd, bits, ir_build_resize(b, kept, format.integer, false));
+    bits = ir_build_binary(b, SpvOpIAdd, bits, ir_build_resize(b, kept, encoding, false));
     bits = ir_build_binary(b, SpvOpIAdd, bits, up);
     if (width > format.bias + 1) {
-        IrValue *limit = ir_build_select(b, away, ir_int(module, format.integer, infinity_bits(&format)),
-                                         ir_int(module, format.integer, infinity_bits(&format) - 1));
+        IrValue *limit = ir_build_select(b, away, ir_int(module, encoding, format.infinity),
+                                         ir_int(module, encoding, format.infinity - 1));
         bits = ir_build_select(b, ir_build_compare_int(b, SpvOpUGreaterThan, length, format.bias + 1), limit, bits);
     }
-    IrValue *zero = ir_zero(module, format.integer);
+    IrValue *zero = ir_zero(module, encoding);
     bits = ir_build_select(b, ir_build_compare_int(b, SpvOpIEqual, length, 0), zero, bits);
-    IrValue *sign = ir_build_select(b, negative, integer_minimum(module, format.integer, true), zero);
+    IrValue *sign = ir_build_select(b, negative, integer_minimum(module, encoding, true), zero);
     return ir_build_bitcast(b, ir_build_binary(b, SpvOpBitwiseOr, bits, sign), inst->type);
 }
 
@@ -105,7 +81,7 @@ static IrValue *round_to_integral(IrBuilder *b, IrValue *x, IrRounding rounding)
 }
 
 /* The integer part of a float without a sign, modulo the width of `type`. */
-static IrValue *truncate_magnitude(IrBuilder *b, const Format *format, IrValue *bits, IrValue *exponent,
+static IrValue *truncate_magnitude(IrBuilder *b, const FloatFormat *format, IrValue *bits, IrValue *exponent,
                                    const IrType *type)
 {
     IrModule *module = b->module;
@@ -126,10 +102,11 @@ IrValue *integer_expand_from_float(IrBuilder *b, const IrValue *inst)
     IrModule *module = b->module;
     const IrType *type = inst->type;
     bool is_signed = inst->op == SpvOpConvertFToS;
-    Format format = format_of(module, ir_operand(inst, 0)->type);
-    IrValue *bits = ir_build_bitcast(b, round_to_integral(b, ir_operand(inst, 0), inst->rounding), format.integer);
+    FloatFormat format = float_format(ir_operand(inst, 0)->type);
+    const IrType *encoding = ir_type_int(module, format.bits);
+    IrValue *bits = ir_build_bitcast(b, round_to_integral(b, ir_operand(inst, 0), inst->rounding), encoding);
     IrValue *negative = integer_is_negative(b, bits);
-    bits = ir_build_binary(b, SpvOpBitwiseAnd, bits, integer_maximum(module, format.integer, true));
+    bits = ir_build_binary(b, SpvOpBitwiseAnd, bits, integer_maximum(module, encoding, true));
     IrValue *exponent = ir_build_binary_int(b, SpvOpShiftRightLogical, bits, format.fraction_bits);
     exponent = ir_build_resize(b, exponent, ir_type_int(module, LIMB_BITS), false);
     exponent = ir_build_binary_int(b, SpvOpISub, exponent, format.bias);
@@ -146,5 +123,5 @@ IrValue *integer_expand_from_float(IrBuilder *b, const IrValue *inst)
     IrValue *limit = ir_build_select(b, negative, integer_minimum(module, type, is_signed),
                                      integer_maximum(module, type, is_signed));
     result = ir_build_select(b, too_large, limit, result);
-    return ir_build_select(b, ir_build_compare_int(b, SpvOpUGreaterThan, bits, infinity_bits(&format)), zero, result);
+    return ir_build_select(b, ir_build_compare_int(b, SpvOpUGreaterThan, bits, format.infinity), zero, result);
 }

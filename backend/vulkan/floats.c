@@ -1,16 +1,6 @@
-/* The fields of a float, and calls to the builtin library. */
+/* The bits of a float, and calls to the builtin library. */
 #include "backend/llvm/library.h"
 #include "backend/vulkan/maths.h"
-
-FloatFormat float_format(const IrType *type)
-{
-    static const FloatFormat formats[] = {
-        { .bits = 16, .fraction_bits = 10, .bias = 15 },
-        { .bits = 32, .fraction_bits = 23, .bias = 127 },
-        { .bits = 64, .fraction_bits = 52, .bias = 1023 },
-    };
-    return formats[ir_type_scalar(type)->bits / 32];
-}
 
 bool float_is_half(const IrType *type)
 {
@@ -28,12 +18,6 @@ const IrType *float_bits_type(IrModule *module, const IrType *type)
     return ir_type_like(module, type, ir_type_int(module, ir_type_scalar(type)->bits));
 }
 
-uint64_t float_infinity_bits(const IrType *type)
-{
-    FloatFormat format = float_format(type);
-    return (2 * (uint64_t)format.bias + 1) << format.fraction_bits;
-}
-
 IrValue *float_build_bits(IrBuilder *b, IrValue *x)
 {
     return ir_build_bitcast(b, x, float_bits_type(b->module, x->type));
@@ -47,8 +31,7 @@ IrValue *float_build_magnitude_bits(IrBuilder *b, IrValue *x)
 
 IrValue *float_build_is_nan(IrBuilder *b, IrValue *x)
 {
-    return ir_build_compare_int(b, SpvOpUGreaterThan, float_build_magnitude_bits(b, x),
-                                (int64_t)float_infinity_bits(x->type));
+    return ir_build_compare_int(b, SpvOpUGreaterThan, float_build_magnitude_bits(b, x), float_format(x->type).infinity);
 }
 
 IrValue *float_build_promote(IrBuilder *b, IrValue *x)

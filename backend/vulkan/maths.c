@@ -98,9 +98,9 @@ static IrValue *expand_copysign(const Call *call)
 static IrValue *expand_nan(const Call *call)
 {
     const IrType *type = call->b->before->type;
-    uint64_t quiet = float_infinity_bits(type) | float_infinity_bits(type) >> 1;
+    int64_t quiet = float_format(type).infinity | float_format(type).infinity >> 1;
     IrValue *code = ir_build_resize(call->b, call->arguments[0], float_bits_type(call->b->module, type), false);
-    return ir_build_bitcast(call->b, ir_build_binary_int(call->b, SpvOpBitwiseOr, code, (int64_t)quiet), type);
+    return ir_build_bitcast(call->b, ir_build_binary_int(call->b, SpvOpBitwiseOr, code, quiet), type);
 }
 
 /* ---- Arithmetic ---- */
@@ -467,7 +467,7 @@ static IrValue *lower_class_test(IrBuilder *b, const IrValue *inst)
         return float_build_is_nan(b, x);
 
     IrValue *magnitude = float_build_magnitude_bits(b, x);
-    int64_t infinity = (int64_t)float_infinity_bits(x->type);
+    int64_t infinity = float_format(x->type).infinity;
     if (inst->op != SpvOpIsNormal)
         return ir_build_compare_int(b, inst->op == SpvOpIsInf ? SpvOpIEqual : SpvOpULessThan, magnitude, infinity);
     int64_t least = INT64_C(1) << float_format(x->type).fraction_bits;

@@ -2,6 +2,7 @@
 #ifndef KILN_VULKAN_MATHS_H
 #define KILN_VULKAN_MATHS_H
 
+#include "backend/lower/float_format.h"
 #include "backend/passes.h"
 
 enum { MATHS_MAX_ARGUMENTS = 4 };
@@ -13,17 +14,11 @@ typedef struct Maths {
     Map vector_forms;  /* of library functions, by function and argument types */
 } Maths;
 
-/* ---- floats.c: the fields of a float, and calls to the library ---- */
+/* ---- floats.c: the bits of a float, and calls to the library ---- */
 
-typedef struct FloatFormat {
-    uint32_t bits, fraction_bits, bias;
-} FloatFormat;
-
-FloatFormat float_format(const IrType *type);
 bool float_is_half(const IrType *type);
 const IrType *float_type_like(IrModule *module, const IrType *shape, uint32_t bits);
 const IrType *float_bits_type(IrModule *module, const IrType *type);
-uint64_t float_infinity_bits(const IrType *type);
 IrValue *float_build_bits(IrBuilder *b, IrValue *x);
 /* Without the sign. These order as the magnitudes do, with NaN above infinity. */
 IrValue *float_build_magnitude_bits(IrBuilder *b, IrValue *x);
