@@ -84,7 +84,8 @@ class Examples(CliTest):
         self.write("Makefile.am", rules + "pkgdata_DATA = more/other.kfb\n")
         self.build("autoreconf", "-i")
         (self.folder / "out").mkdir()
-        self.build("../configure", "CFLAGS=-O0", cwd="out")
+        # As a cross build, in which configure may run nothing that it compiles.
+        self.build("../configure", "CFLAGS=-O0", "--build=one-linux-gnu", "--host=other-linux-gnu", cwd="out")
         self.assertIn("  KILN     more/other.kfb", self.build("make", "-j2", cwd="out"))
         self.assertEqual(self.rebuilt_after(None, "out/**/*", cwd="out"), [])
         self.assertEqual(self.rebuilt_after("bins.h", "out/**/*kfb*", cwd="out"),
