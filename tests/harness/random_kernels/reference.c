@@ -12,7 +12,8 @@
 #include <string.h>
 #include <ucontext.h>
 
-/* ITEMS, GROUP_SIZE, OUT_WORDS and POOL_WORDS come from the generator, through the command line. */
+/* As in generator.py. */
+enum { ITEMS = 8, GROUP_SIZE = 4, OUT_WORDS = 16, POOL_WORDS = 16 };
 enum { STACK_SIZE = 1 << 20, WORDS_PER_KERNEL = 4 };
 
 typedef void Kernel(void *out, void *data, void *inputs, void *scratch, uint32_t uniform, uint64_t wide);

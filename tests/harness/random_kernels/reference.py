@@ -35,7 +35,8 @@ class Language:
 
 
 LANGUAGES = {
-    "cl": Language(generator.generate, ALIAS_TYPEDEFS, "//!", "--verify-each -w -cl-std=CL3.0", [*HOST_OPENCL, *CHECKS]),
+    "cl": Language(generator.generate, ALIAS_TYPEDEFS, "//!", "--verify-each -w -cl-std=CL3.0",
+                   [*HOST_OPENCL, *CHECKS]),
     "ll": Language(ir_generator.generate, ir_generator.PRELUDE, ";!", "--verify-each", HOST, ir_generator.for_host),
 }
 
@@ -84,9 +85,7 @@ def directives(seed: int, out: str, data: str) -> list[str]:
 class Reference:
     def __init__(self, scratch: Path) -> None:
         self.objects = [scratch / "reference.o", scratch / "reference_builtins.o"]
-        sizes = {"ITEMS": ITEMS, "GROUP_SIZE": GROUP_SIZE, "OUT_WORDS": OUT_WORDS, "POOL_WORDS": POOL_WORDS}
-        defines = [f"-D{name}={size}" for name, size in sizes.items()]
-        run(CLANG, *defines, "-c", HERE / "reference.c", "-o", self.objects[0])
+        run(CLANG, "-c", HERE / "reference.c", "-o", self.objects[0])
         run(CLANG, *HOST_OPENCL, "-c", HERE / "reference_builtins.cl", "-o", self.objects[1])
 
     def write_test(self, kernels: Kernels, path: Path) -> None:
