@@ -214,6 +214,12 @@ Validation validate_module(Arena *arena, TargetApi api, uint32_t api_version, co
     return validation.verdict == VALIDATION_FAILED ? run_validator(arena, environment, binary, true) : validation;
 }
 
+bool validate_knows_environment(const char *name)
+{
+    spv_target_env environment;
+    return spvParseTargetEnv(name, &environment);
+}
+
 const char *validate_disassemble(Arena *arena, const uint32_t *words, size_t word_count, const char **error)
 {
     spv_context context = spvContextCreate(SPV_ENV_UNIVERSAL_1_6);

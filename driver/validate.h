@@ -19,6 +19,9 @@ typedef struct Validation {
  * The words may be anything at all. Any number of threads may call it. */
 Validation validate_module(Arena *arena, TargetApi api, uint32_t api_version, const uint32_t *words, size_t word_count);
 
+/* Whether the linked SPIRV-Tools has rules for an environment, such as "vulkan1.4". */
+bool validate_knows_environment(const char *name);
+
 /* The module as SPIR-V assembly, or NULL after setting *error. */
 const char *validate_disassemble(Arena *arena, const uint32_t *words, size_t word_count, const char **error);
 

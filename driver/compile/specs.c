@@ -7,6 +7,7 @@
 #include "backend/target_tables.h"
 #include "driver/compile/frontend.h"
 #include "driver/profile_json.h"
+#include "driver/validate.h"
 
 static const char *with_features(Arena *arena, const char *spec, const char *features)
 {
@@ -23,7 +24,8 @@ static const TargetEnvironment *newest_environment(TargetApi api, uint32_t at_mo
 {
     const TargetEnvironment *newest = NULL;
     for (const TargetEnvironment *environment = target_environments; environment->name; environment++)
-        if (environment->api == api && environment->version <= at_most)
+        if (environment->api == api && environment->version <= at_most &&
+            (api == TARGET_OPENCL || validate_knows_environment(environment->name)))
             newest = environment;
     return newest;
 }
