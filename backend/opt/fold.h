@@ -39,7 +39,7 @@ IrValue *fold_access(IrBuilder *b, IrValue *inst);
 /* Of a phi or Select. The cursor stands after the phis. */
 IrValue *fold_generic_choice(IrBuilder *b, IrValue *inst);
 
-/* fold_blocks.c. Skips empty blocks and merges straight lines. Returns whether a branch lost its condition. */
+/* fold_blocks.c. Skips and merges blocks. Returns whether a branch lost its condition. */
 bool fold_blocks(IrFunction *function, Arena *scratch);
 
 #endif

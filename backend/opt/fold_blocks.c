@@ -2,6 +2,11 @@
  * one sweep: mending each as it arises would be quadratic in the cases of a switch. */
 #include "backend/opt/fold.h"
 
+enum {
+    MOST_SPECULATED = 3, /* instructions, for the right side of && or || */
+    MOST_PHI_OPERANDS = 16,
+};
+
 static bool is_loop_header(const IrBlock *block)
 {
     return block->predecessors.count && VEC_LAST(&block->predecessors)->index >= block->index;
@@ -48,14 +53,74 @@ static void absorb(IrBlock *block, IrBlock *next)
     ir_block_remove(next);
 }
 
-static void merge_straight_lines(IrFunction *function, const uint32_t *edges_into)
+/* Whether the block only computes the condition of its branch, in a few steps that can do no harm. */
+static bool is_cheap_test(const IrBlock *block)
+{
+    uint32_t size = 0;
+    for (const IrValue *inst = block->first; inst != block->last; inst = inst->next) {
+        IrOp op = inst->op;
+        bool harmless = (op >= SpvOpSNegate && op <= SpvOpFMul) || (op >= SpvOpAny && op <= SpvOpNot) ||
+                        op == SpvOpUConvert || op == SpvOpSConvert || op == SpvOpCompositeExtract;
+        if (!harmless || ++size > MOST_SPECULATED)
+            return false;
+    }
+    return block->last->op == SpvOpBranchConditional;
+}
+
+static const IrValue *incoming(const IrValue *phi, const IrBlock *from)
+{
+    uint32_t i = 0;
+    while (phi->blocks[i] != from && phi->blocks[i]->note != from)
+        i++;
+    return ir_operand(phi, i);
+}
+
+static bool phis_agree(const IrBlock *block, const IrBlock *from, const IrBlock *other)
+{
+    IR_EACH_PHI(phi, block)
+        if (phi->operand_count > MOST_PHI_OPERANDS || incoming(phi, from) != incoming(phi, other))
+            return false;
+    return true;
+}
+
+/* Joins the two branches of && or ||, if the second test is on this side of the block's branch. */
+static bool join_tests(IrBlock *block, uint32_t side, uint32_t *edges_into)
+{
+    IrBlock *second = block->last->blocks[side];
+    IrBlock *shared = block->last->blocks[1 - side];
+    if (edges_into[second->index] != 1 || !is_cheap_test(second))
+        return false;
+    IrValue *jump = second->last;
+    if ((jump->blocks[0] != shared && jump->blocks[1] != shared) || !phis_agree(shared, block, second))
+        return false;
+    IrBuilder b = ir_builder_before(jump);
+    IrValue *arms[2];
+    arms[side] = ir_operand(jump, 0);
+    arms[1 - side] = ir_bool(b.module, jump->blocks[0] == shared);
+    jump->operands[0] = ir_build_select(&b, ir_operand(block->last, 0), arms[0], arms[1]);
+    ir_phis_remove_predecessor(shared, second);
+    edges_into[shared->index]--;
+    absorb(block, second);
+    return true;
+}
+
+static bool absorb_successor(IrBlock *block, uint32_t *edges_into)
+{
+    const IrValue *jump = block->last;
+    if (jump->op == SpvOpBranchConditional)
+        return join_tests(block, 0, edges_into) || join_tests(block, 1, edges_into);
+    if (jump->op != SpvOpBranch || edges_into[jump->blocks[0]->index] != 1)
+        return false;
+    absorb(block, jump->blocks[0]);
+    return true;
+}
+
+static void merge_blocks(IrFunction *function, uint32_t *edges_into)
 {
     bool merged = false;
     for (IrBlock *block = function->first; block; block = block->next)
-        while (block->last->op == SpvOpBranch && edges_into[block->last->blocks[0]->index] == 1) {
-            absorb(block, block->last->blocks[0]);
+        while (absorb_successor(block, edges_into))
             merged = true;
-        }
     if (!merged)
         return;
     IR_EACH_BLOCK(block, function)
@@ -84,6 +149,6 @@ bool fold_blocks(IrFunction *function, Arena *scratch)
         for (uint32_t i = 0, count = ir_successor_count(block); i < count; i++)
             edges_into[block->last->blocks[i]->index]++;
     }
-    merge_straight_lines(function, edges_into);
+    merge_blocks(function, edges_into);
     return lost_condition;
 }

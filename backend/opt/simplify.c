@@ -1,8 +1,8 @@
 /* Folds instructions, shares equal ones, and removes dead code and needless blocks.
  *
  * One sweep in reverse postorder does nearly all of it, since it meets operands before their users and passes over the
- * blocks that a folded branch has cut off. Nothing is moved or speculated. It takes IR at any stage before structured
- * control flow, and leaves it as legal as it was. */
+ * blocks that a folded branch has cut off. It takes IR at any stage before structured control flow, and leaves it as
+ * legal as it was. */
 #include "backend/opt/fold.h"
 #include "backend/passes.h"
 

@@ -61,7 +61,7 @@ kernel void choices(global int *out, global const int *in)
     }
     if (x > 200)
         x = in[1];
-    else if (x > 100)
+    else if ((x > 100 && id != 5) || x == id)
         x += in[2];
     else if (x & 1)
         x -= in[3];
