@@ -22,7 +22,7 @@ def piglit(build: Path) -> list[Source]:
 def silx(build: Path) -> list[Source]:
     """kiln is not tuned on these. Those that need definitions from their host drop out at the front end."""
     files = sorted(unpacked("python3-silx", build).glob("usr/lib/python3/*/silx/resources/opencl/**/*.cl"))
-    return [Source(path, []) for path in files]
+    return [Source(path, []) for path in files if b"kernel void" in path.read_bytes()]
 
 
 def one_line(_: Path) -> list[Source]:
@@ -75,6 +75,8 @@ VULKAN = Comparison("vulkan", ("opencl",))
 COMPARISONS = [BUNDLE, FLOOR, LLVM, Comparison("opencl", ("translator",)), Comparison("opencl", ("llvm-O0",)),
                Comparison("opencl", ("translator-O0",)), BITCODE, VULKAN]
 SIDES = list(dict.fromkeys(side for c in COMPARISONS for side in (c.ours, *c.peers)))
+# A peer's optimiser takes minutes on hashcat, so there only one is run unless more are asked for.
+HASHCAT_SIDES = ["bundle", "opencl", "vulkan", "front-end", "llvm", "llvm-O0", "translator-O0"]
 
 
 def make_recipes(kiln: Path, source: Source, scratch: Path, sides: list[str]) -> dict[str, Recipe]:
@@ -118,7 +120,7 @@ def make_recipes(kiln: Path, source: Source, scratch: Path, sides: list[str]) ->
 
 
 def measure_suite(kiln: Path, sources: list[Source], scratch: Path, sides: list[str], repeats: int) -> list[Results]:
-    """Leaves out the files that are not valid by themselves, or have no kernel."""
+    """Leaves out the files that are not valid by themselves."""
     files = []
     for source in sources:
         costs = run_in_turn(make_recipes(kiln, source, scratch, sides), repeats)
@@ -156,10 +158,11 @@ def goals_of(name: str, files: list[Results]) -> list[Goal]:
     return goals
 
 
-def run(build: Path, scratch: Path, suites: list[str], sides: list[str], repeats: int) -> list[Goal]:
+def run(build: Path, scratch: Path, suites: list[str], chosen: list[str] | None, repeats: int) -> list[Goal]:
     goals = []
     for name in suites:
         sources = SUITES[name](build)
+        sides = chosen or (HASHCAT_SIDES if name == "hashcat" else SIDES)
         files = measure_suite(build / "kiln", sources, scratch, sides, repeats * (5 if len(sources) == 1 else 1))
         print_suite(name, files, sides)
         goals += goals_of(name, files)

@@ -35,7 +35,7 @@ def main() -> int:
         scratch = Path(folder)
         if "compile" in parts:
             goals += compile_time.run(build, scratch, settings.suite or list(compile_time.SUITES),
-                                      settings.side or compile_time.SIDES, settings.repeats)
+                                      settings.side, settings.repeats)
         if "run" in parts:
             goals += run_time.run(build, scratch, settings.driver or run_time.DRIVERS, settings.kernel,
                                   settings.repeats)

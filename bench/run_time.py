@@ -106,7 +106,7 @@ def check_agreement(names: list[str], launchers: list[Launcher], launch: Launch,
 
 def run_on(driver: Driver, build: Path, scratch: Path, sources: list[Path], repeats: int) -> list[Goal]:
     launchers = [Launcher(build / "tests/launcher", driver, validates=False) for _ in range(3)]
-    rows, run_ratios, build_ratios = [], [], []
+    rows, run_ratios, build_ratios, module_ratios = [], [], [], []
     for source in sources:
         launch = read_cases(source, source.name)[0].launches[0]
         sides = build_sides(build / "kiln", source, launch, driver.api, scratch)
@@ -114,6 +114,7 @@ def run_on(driver: Driver, build: Path, scratch: Path, sources: list[Path], repe
         check_agreement(list(sides), launchers, launch, scratch)
         run_ratios.append(ours.run / min(peer.run for peer in peers))
         build_ratios.append(ours.build / min(peer.build for peer in peers))
+        module_ratios.append(ours.build / peers[-1].build)
         rows.append([source.stem, *(f"{t.run * 1e3:.2f}" for t in timings), f"{run_ratios[-1]:.2f}",
                      *(f"{t.build * 1e3:.0f}" for t in timings), f"{build_ratios[-1]:.2f}"])
     for launcher in launchers:
@@ -124,7 +125,8 @@ def run_on(driver: Driver, build: Path, scratch: Path, sources: list[Path], repe
         return [Goal(f"{driver.name}: run time, over GLSL's", mean(run_ratios), 1.1)]
     return [Goal(f"{driver.name}: run time, over the better peer's", mean(run_ratios), 1.03),
             Goal(f"{driver.name}: the same for the worst kernel", max(run_ratios), 1.15),
-            Goal(f"{driver.name}: the driver's build time, over the better peer's", mean(build_ratios), 1)]
+            Goal(f"{driver.name}: the driver's build time, over the better peer's", mean(build_ratios), 1),
+            Goal(f"{driver.name}: the same over that of LLVM's module", mean(module_ratios), 1)]
 
 
 def run(build: Path, scratch: Path, drivers: list[str], kernels: list[str] | None, repeats: int) -> list[Goal]:

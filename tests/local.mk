@@ -19,10 +19,13 @@ suite_programs = kiln$(EXEEXT) tests/launcher$(EXEEXT)
 
 check-local: check-TESTS
 	$(AM_V_at)$(call run_suite,run_kernels.py)
+	$(AM_V_at)$(call run_suite,run_graphs.py)
 
-.PHONY: check-kernels check-piglit check-darktable
+.PHONY: check-kernels check-graphs check-piglit check-darktable
 check-kernels: $(suite_programs)
 	$(AM_V_at)$(call run_suite,run_kernels.py)
+check-graphs: $(suite_programs)
+	$(AM_V_at)$(call run_suite,run_graphs.py --count 250)
 check-piglit: $(suite_programs)
 	$(AM_V_at)$(call run_suite,run_piglit.py)
 check-darktable: $(suite_programs)
