@@ -1,5 +1,5 @@
 # make check runs TESTS, to which each area's local.mk adds, and then the kernel tests. See docs/testing.md.
-EXTRA_DIST += tests/README.md tests/driver-faults.txt tests/instrumented tests/darktable tests/kernels $(wildcard $(srcdir)/tests/harness/*.py)
+EXTRA_DIST += tests/README.md tests/driver-faults.txt tests/expected-leaks.txt tests/instrumented tests/darktable tests/kernels $(wildcard $(srcdir)/tests/harness/*.py)
 
 TEST_EXTENSIONS = .py
 PY_LOG_COMPILER = $(PYTHON)

@@ -214,6 +214,7 @@ int main(int argc, char **argv)
     KilnError error;
     if (devices_find(&arena, argc > 1 ? argv[1] : "vulkan", argc < 3, &devices, &error)) {
         fprintf(stderr, "%s\n", error.message);
+        arena_release(&arena);
         return EXIT_FAILURE;
     }
     Launcher launcher = { .device = &devices.items[0] };
@@ -228,5 +229,6 @@ int main(int argc, char **argv)
     }
     free(line);
     unload(&launcher);
+    arena_release(&arena);
     return EXIT_SUCCESS;
 }
