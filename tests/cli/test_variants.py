@@ -162,7 +162,8 @@ class Sharing(CliTest):
     def test_one_run_of_clang_serves_targets_that_the_source_cannot_tell_apart(self) -> None:
         self.write("k.cl", "kernel void k(global float4 *o, image2d_t i) { *o = 0.5f * read_imagef(i, (int2)0); }")
         self.assertEqual(self.clang_runs(*target_options(*FOUR)), 1)
-        self.write("k.cl", kernel("out[1] * M_PI_F", "#ifndef M_PI_F\n#define M_PI_F 3.14\n#endif\n#if 0\ndouble\n#endif"))
+        never_taken = "#ifndef M_PI_F\n#define M_PI_F 3.14\n#endif\n#if 0\ndouble\n#endif"
+        self.write("k.cl", kernel("out[1] * M_PI_F", never_taken))
         self.assertEqual(self.clang_runs(*target_options(*FOUR)), 1)
         self.write("k.cl", kernel("out[1] * 0.1"))
         self.assertEqual(self.clang_runs(*target_options(*FOUR)), 2)
