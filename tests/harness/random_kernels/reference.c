@@ -57,11 +57,12 @@ static void run_item(void)
     launch.finished = true;
 }
 
-static void run_group(size_t first_item, char *stacks)
+static void run_group(size_t first_item)
 {
+    static char stacks[GROUP_SIZE][STACK_SIZE];
     for (size_t i = 0; i < GROUP_SIZE; i++) {
         getcontext(&launch.items[i]);
-        launch.items[i].uc_stack = (stack_t){ .ss_sp = stacks + i * STACK_SIZE, .ss_size = STACK_SIZE };
+        launch.items[i].uc_stack = (stack_t){ .ss_sp = stacks[i], .ss_size = STACK_SIZE };
         launch.items[i].uc_link = &launch.scheduler;
         makecontext(&launch.items[i], run_item, 0);
     }
@@ -79,7 +80,6 @@ static void print_words(const uint32_t *words, size_t count)
 
 int main(int argc, char **argv)
 {
-    static char stacks[GROUP_SIZE * STACK_SIZE];
     void *program = dlopen(NULL, RTLD_NOW);
     for (int at = 1; at + WORDS_PER_KERNEL <= argc; at += WORDS_PER_KERNEL) {
         memset(&launch, 0, sizeof launch);
@@ -91,7 +91,7 @@ int main(int argc, char **argv)
             launch.data[i] = launch.uniform + i * step;
         memcpy(launch.inputs, launch.data, sizeof launch.inputs);
         for (size_t first = 0; first < ITEMS; first += GROUP_SIZE)
-            run_group(first, stacks);
+            run_group(first);
         print_words(launch.out, OUT_WORDS);
         print_words(launch.data, (size_t)ITEMS * POOL_WORDS);
     }
