@@ -179,7 +179,9 @@ static void lower_shuffle(Splitter *s, IrValue *inst)
     append_lanes(s, &sources, ir_operand(inst, 1));
     Lanes lanes = { 0 };
     for (uint32_t i = 2; i < inst->operand_count; i++) {
-        VEC_PUSH(s->module->arena, &lanes, sources.items[literal_at(inst, i)]);
+        /* An undefined lane, 0xffffffff, may be any. */
+        uint32_t index = literal_at(inst, i);
+        VEC_PUSH(s->module->arena, &lanes, sources.items[index < sources.count ? index : 0]);
     }
     define_lanes(s, inst, lanes);
 }
