@@ -10,6 +10,7 @@ from measure import Command, Goal, print_table, run_once
 FACTOR = 10
 MOST_GROWTH = 15
 TARGETS = ["opencl3.0+all", "vulkan1.3+all"]
+SWITCH_CASE = "case @: { uint y; if (p[@]) y = p[x]; else y = p[1]; x += y; } break;"
 
 
 def kernel(body: str, name: str = "k") -> str:
@@ -26,6 +27,10 @@ def call_chain(count: int) -> str:
     return "static uint f0(global uint *p, uint x) { return p[x]; }\n" + "".join(steps) + kernel(f"x = f{count}(p, x);")
 
 
+def state_machine(count: int) -> str:
+    return kernel("\n".join(f"s{i}: x += p[{i}]; if (x & 4) goto s{(7 * i + 3) % count};" for i in range(count)))
+
+
 @dataclass
 class Shape:
     size: int  # the smaller one
@@ -38,12 +43,13 @@ SHAPES = {
     "blocks": Shape(200, lambda n: kernel(repeat(n, "uint v@ = x * @; if (x & @) x += p[v@]; else p[@] = v@;"))),
     "loops": Shape(100, lambda n: kernel(repeat(n, "for (uint i = 0; i < x; i++) { if (p[i] == @) break; x--; }"))),
     "exits": Shape(150, lambda n: kernel(repeat(n, "if (x == @) goto done; x += p[@];"))),
+    "gotos": Shape(80, state_machine),
     "nesting": Shape(24, lambda n: kernel(repeat(n, "if (x > @) { uint y = p[x]; x += y;") + "p[y] = x; }" * n)),
     "loop-nesting": Shape(12, lambda n: kernel(repeat(n, "for (uint i = 0; i < x; i++) { x += p[i];") + "}" * n)),
     "expression": Shape(300, lambda n: kernel("x = x" + repeat(n, " + p[@] * x") + ";")),
     "calls": Shape(100, call_chain),
     "table": Shape(5000, lambda n: f"constant uint t[] = {{ {repeat(n, '@ * 7919,')} }};" + kernel("x = t[x];")),
-    "switch": Shape(300, lambda n: kernel(f"switch (x) {{ {repeat(n, 'case @: x += p[@]; break;')} }}")),
+    "switch": Shape(300, lambda n: kernel(f"switch (x) {{ {repeat(n, SWITCH_CASE)} }}")),
     "variants": Shape(4, lambda _: kernel(repeat(100, "if (x & @) x += p[x] * VARIANT;")), has_variants=True),
 }
 

@@ -1,7 +1,7 @@
 /* Cytron's SSA construction: phis on the iterated dominance frontier, then a walk of the dominator tree.
  *
  * Liveness is never computed, since that costs variables times blocks. Instead no phi is tried outside a variable's
- * scope, and a phi enters its block only once a load needs it. */
+ * scope, and a phi gets its place and its operands only once a load needs it. */
 #include "backend/opt/ssa.h"
 
 /* What a variable holds in the blocks that `block` dominates. */
@@ -14,14 +14,13 @@ typedef struct SsaDefinition {
 typedef struct Candidate {
     struct Candidate *next;
     SsaVariable *variable;
-    IrValue *phi; /* its note is its block; it is in no block until it is needed */
+    IrBlock *block;
+    IrValue *phi; /* whose note this is; it is in no block until it is needed */
 } Candidate;
 
 typedef struct BlockState {
     IrBlocks frontier;
     Candidate *candidates;
-    const IrBlock *last_filled; /* the predecessor that last gave the phis an operand */
-    uint32_t filled;
 } BlockState;
 
 typedef struct SsaBuilder {
@@ -29,7 +28,7 @@ typedef struct SsaBuilder {
     Arena *scratch;
     BlockState *blocks; /* by index */
     Vec(SsaVariable *) crossing;
-    IrValues needed;
+    Vec(const Candidate *) needed;
 } SsaBuilder;
 
 static SsaVariable *accessed_variable(const SsaBuilder *ssa, const IrValue *inst)
@@ -70,10 +69,10 @@ static void add_candidate(SsaBuilder *ssa, SsaVariable *variable, IrBlock *join)
 {
     BlockState *state = &ssa->blocks[join->index];
     Candidate *candidate = ARENA_NEW(ssa->scratch, Candidate);
-    IrValue *phi = ir_value_new(ssa->module, SpvOpPhi, variable->type, NULL, join->predecessors.count);
-    phi->blocks = ARENA_ARRAY(ssa->module->arena, IrBlock *, join->predecessors.count);
-    ir_set_note(ssa->module, phi, join);
-    *candidate = (Candidate){ state->candidates, variable, phi };
+    IrValue *phi = ir_value_new(ssa->module, SpvOpPhi, variable->type, NULL, 0);
+    ir_set_note(ssa->module, phi, candidate);
+    *candidate = (Candidate){ state->candidates, variable, join, phi };
+    variable->has_phis = true;
     state->candidates = candidate;
 }
 
@@ -95,52 +94,65 @@ static void place_candidates(SsaBuilder *ssa, SsaVariable *variable)
     }
 }
 
-/* The walk never returns to a subtree that it has left, so definitions that do not dominate can go for good. */
-static SsaDefinition *reaching_definition(SsaVariable *variable, const IrBlock *block)
+static void set_definition(SsaBuilder *ssa, SsaVariable *variable, SsaDefinition *definition, uint32_t time)
 {
-    while (variable->definition && !ir_dominates(variable->definition->block, block))
-        variable->definition = variable->definition->outer;
-    return variable->definition;
+    variable->definition = definition;
+    if (variable->has_phis)
+        VEC_PUSH(ssa->scratch, &variable->history, (SsaChange){ time, definition });
 }
 
-static IrValue *read_variable(SsaBuilder *ssa, SsaVariable *variable, const IrBlock *block)
+/* The walk never returns to a subtree that it has left, so the definitions made there go for good. */
+static void advance(SsaBuilder *ssa, SsaVariable *variable, uint32_t time)
 {
-    const SsaDefinition *definition = reaching_definition(variable, block);
-    if (definition)
-        return definition->value;
-    return variable->starts_zero ? ir_zero(ssa->module, variable->type) : ir_undef(ssa->module, variable->type);
+    while (variable->definition && variable->definition->block->leave < time)
+        set_definition(ssa, variable, variable->definition->outer, variable->definition->block->leave);
 }
 
 static void write_variable(SsaBuilder *ssa, SsaVariable *variable, const IrBlock *block, IrValue *value)
 {
-    SsaDefinition *outer = reaching_definition(variable, block);
-    if (!outer || outer->block != block) {
-        variable->definition = ARENA_NEW(ssa->scratch, SsaDefinition);
-        *variable->definition = (SsaDefinition){ .block = block, .outer = outer };
+    advance(ssa, variable, block->enter);
+    if (!variable->definition || variable->definition->block != block) {
+        SsaDefinition definition = { .block = block, .outer = variable->definition };
+        set_definition(ssa, variable, arena_copy(ssa->scratch, &definition, sizeof definition), block->enter);
     }
     variable->definition->value = value;
 }
 
-static void need_value(SsaBuilder *ssa, IrValue *value)
+/* Its value, for a use: a phi enters its block now. */
+static IrValue *use_definition(SsaBuilder *ssa, const SsaVariable *variable, const SsaDefinition *definition)
 {
-    if (value->op != SpvOpPhi || value->block)
-        return;
-    IrBlock *block = ir_note(ssa->module, value);
-    ir_insert(block, block->first, value);
-    VEC_PUSH(ssa->scratch, &ssa->needed, value);
+    if (!definition)
+        return variable->starts_zero ? ir_zero(ssa->module, variable->type) : ir_undef(ssa->module, variable->type);
+    IrValue *value = definition->value;
+    if (value->op == SpvOpPhi && !value->block) {
+        const Candidate *candidate = ir_note(ssa->module, value);
+        ir_insert(candidate->block, candidate->block->first, value);
+        VEC_PUSH(ssa->scratch, &ssa->needed, candidate);
+    }
+    return value;
 }
 
-static void fill_phis(SsaBuilder *ssa, IrBlock *from, const IrBlock *to)
+static const SsaDefinition *definition_at_end(const SsaVariable *variable, const IrBlock *block)
 {
-    BlockState *state = &ssa->blocks[to->index];
-    if (state->last_filled == from)
-        return;
-    for (const Candidate *candidate = state->candidates; candidate; candidate = candidate->next) {
-        candidate->phi->operands[state->filled] = read_variable(ssa, candidate->variable, from);
-        candidate->phi->blocks[state->filled] = from;
+    uint32_t low = 0;
+    for (uint32_t high = variable->history.count; low < high;) {
+        uint32_t middle = low + (high - low) / 2;
+        if (variable->history.items[middle].time <= block->enter)
+            low = middle + 1;
+        else
+            high = middle;
     }
-    state->last_filled = from;
-    state->filled++;
+    return low ? variable->history.items[low - 1].definition : NULL;
+}
+
+static void fill_phi(SsaBuilder *ssa, const Candidate *candidate)
+{
+    advance(ssa, candidate->variable, UINT32_MAX);
+    VEC_EACH(i, &candidate->block->predecessors) {
+        IrBlock *from = candidate->block->predecessors.items[i];
+        IrValue *value = use_definition(ssa, candidate->variable, definition_at_end(candidate->variable, from));
+        ir_phi_add(ssa->module, candidate->phi, value, from);
+    }
 }
 
 static void rename_block(SsaBuilder *ssa, IrBlock *block)
@@ -155,13 +167,10 @@ static void rename_block(SsaBuilder *ssa, IrBlock *block)
             write_variable(ssa, variable, block, ir_operand(inst, 1));
             ir_remove(inst);
         } else {
-            IrValue *value = read_variable(ssa, variable, block);
-            need_value(ssa, value);
-            ir_replace(inst, value);
+            advance(ssa, variable, block->enter);
+            ir_replace(inst, use_definition(ssa, variable, variable->definition));
         }
     }
-    for (uint32_t i = 0, count = ir_successor_count(block); i < count; i++)
-        fill_phis(ssa, block, block->last->blocks[i]);
 }
 
 void ssa_build(IrFunction *function, Arena *scratch)
@@ -189,6 +198,5 @@ void ssa_build(IrFunction *function, Arena *scratch)
             VEC_PUSH(scratch, &stack, block->dominated.items[i]);
     }
     VEC_EACH(i, &ssa.needed)
-        for (uint32_t j = 0; j < ssa.needed.items[i]->operand_count; j++)
-            need_value(&ssa, ssa.needed.items[i]->operands[j]);
+        fill_phi(&ssa, ssa.needed.items[i]);
 }

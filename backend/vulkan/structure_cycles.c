@@ -5,7 +5,8 @@
  * header, which switches on that. */
 #include "backend/vulkan/structure.h"
 
-enum { DEEPEST_LOOP = 64 };
+/* Below this many loops, or added headers, all cycles share one loop: each level multiplies the ways out. */
+enum { DEEPEST_LOOP = 20, DEEPEST_DISPATCH = 2 };
 
 typedef struct Edge {
     IrBlock *from;
@@ -28,7 +29,7 @@ typedef Vec(Vertex *) Vertices;
 
 struct Component {
     Vertices members;
-    uint32_t depth;
+    uint32_t depth, dispatches; /* the components around it, itself too, and those of them that got a header */
 };
 
 typedef struct Reducer {
@@ -44,7 +45,7 @@ static Vertex *vertex_in(const IrBlock *block, const Component *component)
     return vertex && vertex->component == component ? vertex : NULL;
 }
 
-static void pop_component(Reducer *reducer, Vertex *root, uint32_t depth)
+static void pop_component(Reducer *reducer, Vertex *root, const Component *outer)
 {
     Arena *scratch = reducer->structure->scratch;
     if (VEC_LAST(&reducer->stack) == root) {
@@ -52,7 +53,8 @@ static void pop_component(Reducer *reducer, Vertex *root, uint32_t depth)
         return;
     }
     Component *component = ARENA_NEW(scratch, Component);
-    component->depth = depth;
+    component->depth = outer->depth + 1;
+    component->dispatches = outer->dispatches;
     for (Vertex *member = NULL; member != root;) {
         member = VEC_POP(&reducer->stack);
         member->component = component;
@@ -85,7 +87,7 @@ static void search_from(Reducer *reducer, const Component *outer, Vertex *vertex
             continue;
         }
         if (vertex->lowest == vertex->number)
-            pop_component(reducer, vertex, outer->depth + 1);
+            pop_component(reducer, vertex, outer);
         else if (vertex->lowest < vertex->caller->lowest)
             vertex->caller->lowest = vertex->lowest;
         vertex = vertex->caller;
@@ -114,11 +116,11 @@ static bool is_entry(const Vertex *vertex)
 static bool should_cut(Edge edge, const Vertex *to, bool to_entry, Convergence convergence)
 {
     const Vertex *from = vertex_in(edge.from, to->component);
-    if (!from || (convergence != CONVERGENCE_NONE && from->convergence == convergence))
-        return true;
-    if (to->component->depth > DEEPEST_LOOP)
+    if (!from || convergence != CONVERGENCE_NONE)
+        return !from || from->convergence == convergence;
+    if (to->component->depth > DEEPEST_LOOP || to->component->dispatches > DEEPEST_DISPATCH)
         return from->block->index >= to->block->index;
-    return convergence == CONVERGENCE_NONE && to_entry;
+    return to_entry;
 }
 
 typedef struct Dispatch {
@@ -150,8 +152,9 @@ static void cut_edges_to(Structure *structure, Dispatch *dispatch, Vertex *verte
     VEC_PUSH(structure->scratch, &dispatch->labels, label);
 }
 
-static void add_dispatch(Structure *structure, const Component *component)
+static void add_dispatch(Structure *structure, Component *component)
 {
+    component->dispatches++;
     Convergence convergence = CONVERGENCE_NONE;
     VEC_EACH(i, &component->members)
         if (component->members.items[i]->convergence > convergence)
@@ -165,7 +168,7 @@ static void add_dispatch(Structure *structure, const Component *component)
                     dispatch.labels.items + 1, dispatch.targets.items + 1, dispatch.targets.count - 1);
 }
 
-static void open_component(Structure *structure, const Component *component)
+static void open_component(Structure *structure, Component *component)
 {
     Vertex *entry = NULL;
     uint32_t entries = 0;
@@ -212,7 +215,7 @@ void structure_reduce_cycles(Structure *structure)
     Reducer reducer = { .structure = structure };
     find_inner_components(&reducer, &whole);
     while (reducer.pending.count) {
-        const Component *component = VEC_POP(&reducer.pending);
+        Component *component = VEC_POP(&reducer.pending);
         open_component(structure, component);
         find_inner_components(&reducer, component);
     }

@@ -2,6 +2,8 @@
 #include "backend/passes.h"
 #include "backend/vulkan/structure.h"
 
+enum { FEW = 64 };
+
 /* The note of a variable made here. */
 typedef struct Carrier {
     const IrBlock *phi_block; /* NULL if it carries a value to uses that it no longer dominates */
@@ -81,6 +83,24 @@ static void end_carrier(const Structure *structure, const IrValue *store, Map *e
     }
 }
 
+/* A switch or loop with many ways through it may have as many variables, and each would get a phi with an operand for
+ * each way. Past a bound they stay in memory, as a GLSL compiler leaves all of its own. A pointee makes them final. */
+static bool keep_in_memory(const Structure *structure)
+{
+    uint64_t variables = 0;
+    uint64_t widest = 0;
+    IR_EACH_INST(inst, structure->function->first)
+        variables += inst->op == SpvOpVariable && !inst->type->element;
+    IR_EACH_BLOCK(block, structure->function)
+        widest = block->predecessors.count > widest ? block->predecessors.count : widest;
+    if (variables < FEW || widest < FEW)
+        return false;
+    IR_EACH_INST(inst, structure->function->first)
+        if (inst->op == SpvOpVariable && !inst->type->element && inst->element->kind != IR_TYPE_POINTER)
+            inst->type = ir_type_pointer(structure->module, SpvStorageClassFunction, inst->element);
+    return true;
+}
+
 void structure_restore_values(Structure *structure)
 {
     ir_analyse_flow(structure->function);
@@ -88,7 +108,7 @@ void structure_restore_values(Structure *structure)
         IR_EACH_INST(inst, block)
             reach_operands(structure, inst);
     Map ended = { 0 };
-    if (structure->has_guards)
+    if (!keep_in_memory(structure) && structure->has_guards)
         IR_EACH_BLOCK(block, structure->function)
             IR_EACH_INST(inst, block)
                 if (inst->op == SpvOpStore)

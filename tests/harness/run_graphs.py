@@ -40,7 +40,7 @@ class Graph:
 
 
 def make_graph(rng: random.Random, with_barriers: bool) -> Graph:
-    size = rng.choice([4, 8, 16, 30])
+    size = rng.choice([4, 8, 8, 16, 16, 30, 30, 120])
     reach, backward = rng.choice([2, 4, size]), rng.choice([0, 0.15, 0.4])
 
     def forward(at: int) -> int:

@@ -1,4 +1,4 @@
-// Chains that would nest past SPIR-V's limit of 1,023 levels if each step took one.
+// Chains that would nest too deeply for SPIR-V if each step took a level, or need phis by the square of their length.
 //! targets vulkan1.1
 //! modes default
 //! case exits
@@ -9,6 +9,10 @@
 //! options -DLOOPS
 //! run loops --global 2  int[]:1,0
 //! expect out 3, 0
+//! case cases
+//! options -DCASES
+//! run cases --global 4  int[]:0,100,255,256
+//! expect out 256, 156, 1, 0
 #define TIMES4(x) x x x x
 #define TIMES16(x) TIMES4(TIMES4(x))
 
@@ -30,6 +34,21 @@ kernel void loops(global int *out)
     TIMES16(TIMES4(while (turns)) while (turns)) {
         turns--;
         sum++;
+    }
+    out[id] = sum;
+}
+#endif
+
+#ifdef CASES
+#define CASES4(n) case 4 * (n): sum++; case 4 * (n) + 1: sum++; case 4 * (n) + 2: sum++; case 4 * (n) + 3: sum++;
+#define CASES16(n) CASES4(4 * (n)) CASES4(4 * (n) + 1) CASES4(4 * (n) + 2) CASES4(4 * (n) + 3)
+#define CASES64(n) CASES16(4 * (n)) CASES16(4 * (n) + 1) CASES16(4 * (n) + 2) CASES16(4 * (n) + 3)
+
+kernel void cases(global int *out)
+{
+    int id = get_global_id(0), sum = 0;
+    switch (out[id]) {
+        CASES64(0) CASES64(1) CASES64(2) CASES64(3)
     }
     out[id] = sum;
 }
