@@ -258,7 +258,8 @@ class CaseRun:
             raise Failure("\n".join(wrong))
 
     def source_driver(self, driver: Driver) -> Driver:
-        for candidate in [driver, *self.suite.all_drivers]:
+        """Debian's PoCL lacks too many features to be the reference of another driver."""
+        for candidate in [driver, *(other for other in self.suite.all_drivers if other.takes_spirv)]:
             if candidate.api == "opencl" and candidate.manifest:
                 return candidate
         raise missing("no OpenCL driver is installed to compute from source")
