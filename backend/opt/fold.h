@@ -36,6 +36,8 @@ IrValue *fold_bitcast(IrBuilder *b, IrValue *inst);
 IrValue *fold_offset(IrBuilder *b, IrValue *inst);
 IrValue *fold_pointer_cast(IrBuilder *b, IrValue *inst);
 IrValue *fold_access(IrBuilder *b, IrValue *inst);
+/* The one pointer that enters a web of phis, or NULL. */
+IrValue *fold_pointer_cycle(const IrValue *phi);
 /* Of a phi or Select. The cursor stands after the phis. */
 IrValue *fold_generic_choice(IrBuilder *b, IrValue *inst);
 

@@ -112,6 +112,22 @@ static bool search_add(Search *search, const IrValue *value)
     return true;
 }
 
+/* Left in place, such a web of one private array makes Intel's runtime share the array across a barrier. */
+IrValue *fold_pointer_cycle(const IrValue *phi)
+{
+    Search search = { { phi }, 1 };
+    IrValue *only = NULL;
+    for (uint32_t at = 0; at < search.count; at++)
+        for (uint32_t i = 0; i < search.met[at]->operand_count; i++) {
+            IrValue *source = ir_operand(search.met[at], i);
+            if (source->op == SpvOpPhi ? !search_add(&search, source) : only && source != only)
+                return NULL;
+            if (source->op != SpvOpPhi)
+                only = source;
+        }
+    return only;
+}
+
 /* The one named type that all the sources of a generic pointer have, through offsets and choices, or NULL. */
 static const IrType *common_named_type(const IrValue *pointer)
 {

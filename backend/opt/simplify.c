@@ -320,6 +320,8 @@ static bool revisit_phis(Simplifier *simplifier, IrFunction *function)
             if (simplifier->folded_branch)
                 drop_lost_edges(simplifier, phi);
             IrValue *value = only_value(simplifier->module, phi);
+            if (!value && phi->type->kind == IR_TYPE_POINTER)
+                value = fold_pointer_cycle(phi);
             if (value)
                 ir_replace(phi, value);
             changed |= value != NULL;

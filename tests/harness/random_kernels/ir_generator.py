@@ -322,7 +322,9 @@ def pack_by_shifts(match: re.Match[str]) -> str:
 
 def for_host(source: str) -> str:
     """The same program for x86-64, where LLVM 22 often gets a bitcast wrong if the vector has odd lanes."""
-    odd_vector = r"(<(?!1 )(\d+) x i(?!(?:8|16|32|64)>)(\d+)>)"
+    source = re.sub(r"bitcast (i\d+ \S+) to (<1 x i\d+>)", r"insertelement \2 poison, \1, i32 0", source)
+    source = re.sub(r"bitcast (<1 x i\d+> %\S+) to i\d+", r"extractelement \1, i32 0", source)
+    odd_vector = r"(<(\d+) x i(?!(?:8|16|32|64)>)(\d+)>)"
     source = re.sub(rf"(%\w+) = bitcast (i\d+) (\S+) to {odd_vector}", unpack_by_shifts, source)
     source = re.sub(rf"(%\w+) = bitcast {odd_vector} (%\S+) to (i\d+)", pack_by_shifts, source)
     return re.sub(r"spir_(func|kernel) ", "", source)
