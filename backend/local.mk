@@ -18,7 +18,9 @@ libbackend_a_SOURCES = \
 	backend/ir/type.h \
 	backend/ir/uses.c \
 	backend/ir/verify.c \
+	backend/llvm/atomics.c \
 	backend/llvm/body.c \
+	backend/llvm/handles.c \
 	backend/llvm/import.c \
 	backend/llvm/importer.h \
 	backend/llvm/intrinsics.c \

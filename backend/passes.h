@@ -8,6 +8,8 @@
 void builtins_resolve(IrModule *module);
 void builtins_resolve_function(IrFunction *function);
 void builtins_constructors(IrModule *module);
+/* Makes the first work-item of the first launch call these, before any other goes on. */
+void builtins_run_once(IrModule *module, const IrFunctions *constructors);
 
 /* opt/ */
 void opt_promote(IrModule *module);
@@ -20,10 +22,13 @@ void opt_inline_call(IrValue *call);
 
 /* lower/: shared by both environments, and told by the target what it has. */
 void lower_check_links(IrModule *module);
+void lower_initialisers(IrModule *module);
 void lower_extensions(IrModule *module);
 /* Part of lower_extensions(): an instruction that tells the raw10 or raw12 image format from others, or NULL. */
 const IrValue *lower_find_raw_format_test(IrModule *module);
 void lower_copies(IrModule *module);
+/* Makes plain pointers of byval and sret parameters. The function then copies what it was given by value. */
+void lower_parameter_pointees(IrFunction *function);
 void lower_aggregates(IrModule *module);
 void lower_vectors(IrModule *module);
 void lower_integer_builtins(IrModule *module);

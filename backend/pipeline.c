@@ -16,6 +16,7 @@ typedef struct Pass {
 static const Pass shared_passes[] = {
     { "import", NULL },
     { "promote", opt_promote },
+    { "handles", llvm_type_handles },
     { "builtins", builtins_resolve },
     { "constructors", builtins_constructors },
     { "inline", opt_inline },
@@ -27,6 +28,7 @@ static const Pass shared_passes[] = {
 
 static const Pass opencl_passes[] = {
     { "unroll", opt_unroll },
+    { "initialisers", lower_initialisers },
     { "extensions", lower_extensions },
     { "work-item-globals", opencl_work_item_globals },
     { "operations", opencl_operations },
@@ -44,15 +46,25 @@ static const Pass opencl_passes[] = {
 };
 
 static const Pass vulkan_passes[] = {
-    { "extensions", lower_extensions }, { "operations", vulkan_operations },
-    { "maths", vulkan_maths },          { "specialise", vulkan_specialise },
-    { "interface", vulkan_interface },  { "copies", lower_copies },
-    { "aggregates", lower_aggregates }, { "memory", vulkan_memory },
-    { "simplify-words", opt_simplify }, { "integer-builtins", lower_integer_builtins },
-    { "vectors", lower_vectors },       { "narrow", lower_narrow },
-    { "integers", lower_integers },     { "arithmetic", vulkan_arithmetic },
-    { "clean-up", opt_simplify },       { "structurise", vulkan_structurise },
-    { "reflect", vulkan_reflect },      { 0 },
+    { "initialisers", lower_initialisers },
+    { "extensions", lower_extensions },
+    { "operations", vulkan_operations },
+    { "maths", vulkan_maths },
+    { "specialise", vulkan_specialise },
+    { "interface", vulkan_interface },
+    { "copies", lower_copies },
+    { "aggregates", lower_aggregates },
+    { "memory", vulkan_memory },
+    { "simplify-words", opt_simplify },
+    { "integer-builtins", lower_integer_builtins },
+    { "vectors", lower_vectors },
+    { "narrow", lower_narrow },
+    { "integers", lower_integers },
+    { "arithmetic", vulkan_arithmetic },
+    { "clean-up", opt_simplify },
+    { "structurise", vulkan_structurise },
+    { "reflect", vulkan_reflect },
+    { 0 },
 };
 
 struct BackendProgram {

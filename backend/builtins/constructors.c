@@ -76,6 +76,17 @@ static IrFunction *build_construct_once(IrModule *module, const IrFunctions *con
     return function;
 }
 
+void builtins_run_once(IrModule *module, const IrFunctions *constructors)
+{
+    IrFunction *construct_once = build_construct_once(module, constructors);
+    IR_EACH_FUNCTION(function, module) {
+        if (function->kernel) {
+            IrBuilder b = ir_builder_at_start(function->first);
+            ir_build_call(&b, construct_once, NULL);
+        }
+    }
+}
+
 void builtins_constructors(IrModule *module)
 {
     IrFunctions constructors = { 0 };
@@ -83,13 +94,6 @@ void builtins_constructors(IrModule *module)
         if (is_constructor(function) && !module->options->create_library)
             VEC_PUSH(module->arena, &constructors, take_body(function));
     }
-    if (!constructors.count)
-        return;
-    IrFunction *construct_once = build_construct_once(module, &constructors);
-    IR_EACH_FUNCTION(function, module) {
-        if (function->kernel) {
-            IrBuilder b = ir_builder_at_start(function->first);
-            ir_build_call(&b, construct_once, NULL);
-        }
-    }
+    if (constructors.count)
+        builtins_run_once(module, &constructors);
 }

@@ -127,7 +127,7 @@ static bool parse_named(Parser *parser, MangledType *type)
     size_t length = parse_source_name(parser);
     for (size_t i = 0; length && i < COUNT_OF(opaque); i++)
         if (strncmp(parser->at - length, opaque[i].prefix, strlen(opaque[i].prefix)) == 0)
-            type->opaque = opaque[i].opcode;
+            *type = (MangledType){ .opaque = opaque[i].opcode, .spelling = parser->at - length };
     return length && remember(parser, *type);
 }
 

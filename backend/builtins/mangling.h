@@ -9,6 +9,7 @@ enum { MANGLING_MAX_PARAMETERS = 16 };
 typedef struct MangledType {
     const IrType *number; /* the scalar or vector under any pointers and qualifiers; NULL for other types */
     SpvOp opaque;         /* the type instruction of an image, sampler or the like, or SpvOpNop */
+    const char *spelling; /* of an opaque type, and not ended: "ocl_image2d_ro..." */
     bool is_unsigned;
     uint32_t indirections;
 } MangledType;

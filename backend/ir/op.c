@@ -64,6 +64,7 @@ bool ir_is_removable(const IrValue *inst)
     switch (inst->op) {
     case SpvOpPhi:
     case SpvOpVariable:
+    case SpvOpConstantFunctionPointerINTEL:
     /* These three are not pure, so that they stay beside their users: Vulkan has no phi of their results. */
     case SpvOpAccessChain:
     case SpvOpSampledImage:

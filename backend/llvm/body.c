@@ -44,6 +44,17 @@ static IrValue *import_branch(Importer *importer, LLVMValueRef source)
     return ir_build_branch_if(&importer->b, import_value(importer, LLVMGetCondition(source)), first, second);
 }
 
+/* After a trap, or a call that ends in one, the function returns: a driver would take the check that led here for one
+ * that cannot fail, and remove it. */
+static IrValue *import_unreachable(IrBuilder *b, LLVMValueRef source)
+{
+    const IrType *result = b->block->function->value.type;
+    LLVMValueRef previous = LLVMGetPreviousInstruction(source);
+    if (!previous || !LLVMIsACallInst(previous))
+        return ir_build(b, SpvOpUnreachable, ir_type_void(b->module), NULL, 0);
+    return ir_build_return(b, result->kind == IR_TYPE_VOID ? NULL : ir_undef(b->module, result));
+}
+
 static IrValue *import_instruction(Importer *importer, LLVMValueRef source, LLVMOpcode opcode)
 {
     IrBuilder *b = &importer->b;
@@ -57,7 +68,7 @@ static IrValue *import_instruction(Importer *importer, LLVMValueRef source, LLVM
     case LLVMRet:
         return ir_build_return(b, LLVMGetNumOperands(source) ? import_operand(importer, source, 0) : NULL);
     case LLVMUnreachable:
-        return ir_build(b, SpvOpUnreachable, ir_type_void(b->module), NULL, 0);
+        return import_unreachable(b, source);
     default:
         return import_operation(importer, source, opcode);
     }

@@ -147,6 +147,9 @@ IrValue *import_global(Importer *importer, LLVMValueRef source)
         return global;
     SpvStorageClass space = import_type(importer, LLVMTypeOf(source))->space;
     const IrType *element = import_type(importer, LLVMGlobalGetValueType(source));
+    if (space == SpvStorageClassGeneric)
+        import_error(importer, "the variable '%s' cannot be in the generic address space",
+                     import_name(importer, source));
     global = ir_global_new(importer->module, space, element, NULL, import_name(importer, source));
     global->linkage =
         space == SpvStorageClassFunction && !LLVMIsDeclaration(source) ? IR_INTERNAL : linkage_of(importer, source);

@@ -62,12 +62,17 @@ IrValue *import_integer_operation(IrBuilder *b, IrOp op, IrValue *x, IrValue *y)
 /* memory.c: the same, for what touches memory or addresses. */
 IrValue *import_memory_operation(Importer *importer, LLVMValueRef source, LLVMOpcode opcode, const IrType *type);
 
+/* atomics.c: the same, for fences and all that is atomic. */
+IrValue *import_atomic(Importer *importer, LLVMValueRef source, LLVMOpcode opcode, const IrType *type);
+
 /* intrinsics.c */
 bool import_is_intrinsic(LLVMValueRef function);
 IrValue *import_intrinsic(Importer *importer, LLVMValueRef call, LLVMValueRef callee);
 
 /* metadata.c */
 void import_kernel(Importer *importer, LLVMValueRef source, IrFunction *function);
+/* Fills in what the parameter's type says of a kernel's argument. */
+void import_classify_argument(BackendArgument *argument, const IrValue *parameter);
 void import_attached_metadata(Importer *importer, LLVMValueRef source, IrValue *value);
 void import_instruction_metadata(Importer *importer, LLVMValueRef source, IrValue *inst);
 /* The pointer that a GEP gave, or a decorated copy of it. */

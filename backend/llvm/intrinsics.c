@@ -81,6 +81,7 @@ static const Intrinsic intrinsics[] = {
     { "frexp", TWO_RESULTS, IR_CL(Frexp) },
     { "fshl", FUNNEL_SHIFT, SpvOpShiftLeftLogical },
     { "fshr", FUNNEL_SHIFT, SpvOpShiftRightLogical },
+    { "instrprof", IGNORED },
     { "invariant.end", IGNORED },
     { "invariant.start", CONSTANT },
     { "is.constant", CONSTANT },
@@ -95,7 +96,9 @@ static const Intrinsic intrinsics[] = {
     { "log2", FLOAT, IR_CL(Log2), IR_CL(Native_log2) },
     { "lrint", ROUND_TO_INTEGER, IR_CL(Rint) },
     { "lround", ROUND_TO_INTEGER, IR_CL(Round) },
+    { "masked.gather", MASKED_LOAD },
     { "masked.load", MASKED_LOAD },
+    { "masked.scatter", MASKED_STORE },
     { "masked.store", MASKED_STORE },
     { "maximum", FLOAT_EXTREME, IR_CL(Fmax), .propagates_nan = true },
     { "maximumnum", FLOAT_EXTREME, IR_CL(Fmax) },
@@ -112,6 +115,7 @@ static const Intrinsic intrinsics[] = {
     { "pow", FLOAT, IR_CL(Pow) },
     { "powi", FLOAT, IR_CL(Pown) },
     { "prefetch", IGNORED },
+    { "pseudoprobe", IGNORED },
     { "ptr.annotation", FIRST_OPERAND },
     { "ptrmask", POINTER_MASK },
     { "rint", FLOAT, IR_CL(Rint) },
@@ -144,6 +148,7 @@ static const Intrinsic intrinsics[] = {
     { "trunc", FLOAT, IR_CL(Trunc) },
     { "uadd.sat", BINARY, IR_CL(UAdd_sat) },
     { "uadd.with.overflow", WITH_OVERFLOW, SpvOpIAdd },
+    { "ubsantrap", IGNORED },
     { "ucmp", THREE_WAY, SpvOpULessThan },
     { "umax", BINARY, IR_CL(UMax) },
     { "umin", BINARY, IR_CL(UMin) },
@@ -469,17 +474,21 @@ static IrValue *expand_pointer_mask(const Call *call)
     return ir_build_offset(b, call->x[0], ir_type_int(b->module, 8), ir_build_binary(b, SpvOpISub, masked, address));
 }
 
-/* masked.load(pointer, mask, otherwise) and masked.store(value, pointer, mask) */
+/* masked.load(pointer, mask, otherwise) and masked.store(value, pointer, mask); gather and scatter have a pointer for
+ * each lane. */
 static IrValue *expand_masked(const Call *call, LLVMValueRef source, bool stores)
 {
     IrBuilder *b = call->b;
     IrValue *vector = call->x[stores ? 0 : 2];
     const IrType *scalar = ir_type_scalar(vector->type);
+    uint64_t stride = call->x[stores]->type->kind == IR_TYPE_VECTOR ? 0 : scalar->size;
+    if (scalar->bits != 8 * scalar->size)
+        ir_error(b->module, &b->block->function->value, "the lanes of a masked access must fill their bytes");
     for (uint32_t i = 0; i < ir_type_lanes(vector->type); i++) {
-        uint32_t align = ir_align_at(pointer_alignment(source, stores), i * scalar->size);
+        uint32_t align = ir_align_at(pointer_alignment(source, stores), i * stride);
         IrValue *lane = ir_build_extract(b, vector, i);
         IrIf branch = ir_begin_if(b, ir_build_extract(b, call->x[1 + stores], i));
-        IrValue *pointer = ir_build_offset_bytes(b, call->x[stores], (int64_t)(i * scalar->size));
+        IrValue *pointer = ir_build_offset_bytes(b, ir_build_extract(b, call->x[stores], i), (int64_t)(i * stride));
         IrValue *access = stores ? ir_build_store(b, pointer, lane, align) : ir_build_load(b, scalar, pointer, align);
         ir_end_if(b, &branch);
         if (!stores)

@@ -19,6 +19,8 @@ void llvm_read(LlvmReader *reader, const BackendInput *inputs, size_t count, boo
 const char *llvm_print(LlvmReader *reader, Arena *arena);
 /* The kernels, the exports if a library is being made, and all that they need. */
 IrModule *llvm_import(LlvmReader *reader, const BackendOptions *options);
+/* A pass: images, samplers and events that the input holds as plain pointers get their own types. */
+void llvm_type_handles(IrModule *module);
 void llvm_close(LlvmReader *reader);
 
 #endif

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "backend/ir/image.h"
 #include "backend/llvm/importer.h"
 #include "backend/spirv/grammar.h"
 #include "backend/spirv/numbers.h"
@@ -139,19 +140,46 @@ static const IrAnnotation *read_annotation(Importer *importer, const Node *node,
     return ir_annotate(importer->module, list, kind, words.items, words.count);
 }
 
+/* What the IR keeps in a field goes there, so that it is written once and only where the target can take it. */
+static void apply_decoration(IrValue *value, const IrAnnotation *decoration)
+{
+    switch (decoration->kind) {
+    case SpvDecorationFPRoundingMode:
+        if (decoration->words[0] <= SpvFPRoundingModeRTN)
+            value->rounding = (uint8_t)(IR_ROUND_EVEN + decoration->words[0]);
+        else
+            value->decorations = decoration;
+        break;
+    case SpvDecorationSaturatedConversion:
+        value->flags |= IR_SATURATE;
+        break;
+    case SpvDecorationNoSignedWrap:
+        value->flags |= IR_NO_SIGNED_WRAP;
+        break;
+    case SpvDecorationNoUnsignedWrap:
+        value->flags |= IR_NO_UNSIGNED_WRAP;
+        break;
+    case SpvDecorationConstant:
+        value->flags |= value->op == IR_GLOBAL ? IR_NO_WRITE : 0;
+        break;
+    case SpvDecorationAlignment:
+        /* It speaks of the result, whereas the field of an access speaks of the address. */
+        if (value->op == SpvOpVariable || value->op == IR_GLOBAL || value->op == SpvOpFunctionParameter)
+            value->align = decoration->words[0];
+        break;
+    case SpvDecorationLinkageAttributes:
+        break;
+    default:
+        if (!ir_is_alias_annotation(decoration))
+            value->decorations = decoration;
+    }
+}
+
 static void apply_decorations(Importer *importer, const Node *list, IrValue *value)
 {
     for (uint32_t i = 0; i < list->count; i++) {
         Node node = node_of(importer, list->name, list->items[i]);
-        const IrAnnotation *read = read_annotation(importer, &node, 0, GRAMMAR_KIND_Decoration, value->decorations);
-        if (read->kind == SpvDecorationFPRoundingMode && read->words[0] <= SpvFPRoundingModeRTN)
-            value->rounding = (uint8_t)(IR_ROUND_EVEN + read->words[0]);
-        else if (read->kind == SpvDecorationSaturatedConversion)
-            value->flags |= IR_SATURATE;
-        else if (read->kind == SpvDecorationAlignment && value->op != SpvOpPhi)
-            value->align = read->words[0];
-        else if (read->kind != SpvDecorationLinkageAttributes && !ir_is_alias_annotation(read))
-            value->decorations = read;
+        apply_decoration(value, read_annotation(importer, &node, 0, GRAMMAR_KIND_Decoration, value->decorations));
     }
 }
 
@@ -281,6 +309,22 @@ static BackendArgumentKind argument_kind(const IrValue *parameter)
     }
 }
 
+void import_classify_argument(BackendArgument *argument, const IrValue *parameter)
+{
+    static const char qualifiers[][12] = {
+        [SpvAccessQualifierReadOnly] = "read_only",
+        [SpvAccessQualifierWriteOnly] = "write_only",
+        [SpvAccessQualifierReadWrite] = "read_write",
+    };
+    const IrType *type = parameter->type;
+    argument->kind = argument_kind(parameter);
+    if (argument->kind == BACKEND_ARGUMENT_VALUE)
+        argument->size = (uint32_t)(parameter->flags & IR_BY_VALUE ? parameter->element : type)->size;
+    /* The host makes an image for this access, and the metadata may be missing. */
+    if (argument->kind == BACKEND_ARGUMENT_IMAGE && type->literals[IMAGE_ACCESS] < COUNT_OF(qualifiers))
+        argument->access = qualifiers[type->literals[IMAGE_ACCESS]];
+}
+
 /* As the VecTypeHint mode numbers the types from char to double. */
 static uint32_t scalar_code(const IrType *type)
 {
@@ -326,7 +370,6 @@ static void import_arguments(Importer *importer, LLVMValueRef source, IrFunction
         IrValue *parameter = function->parameters.items[i];
         BackendArgument *argument = &kernel->arguments[i];
         *argument = (BackendArgument){
-            .kind = argument_kind(parameter),
             .name = names.items ? argument_string(importer, &names, i) : import_name(importer, LLVMGetParam(source, i)),
             .type_name = argument_string(importer, &types, i),
             .base_type_name = argument_string(importer, &base_types, i),
@@ -335,8 +378,7 @@ static void import_arguments(Importer *importer, LLVMValueRef source, IrFunction
         };
         if (!types.items)
             argument->type_name = argument->base_type_name = opencl_type_name(importer, parameter->type);
-        if (argument->kind == BACKEND_ARGUMENT_VALUE)
-            argument->size = (uint32_t)(parameter->flags & IR_BY_VALUE ? parameter->element : parameter->type)->size;
+        import_classify_argument(argument, parameter);
         parameter->name = argument->name;
         if (aligned.items && integer_at(importer, &aligned, i))
             parameter->flags |= IR_RUNTIME_ALIGNED;
@@ -345,13 +387,22 @@ static void import_arguments(Importer *importer, LLVMValueRef source, IrFunction
     }
 }
 
-/* Adds the mode, or replaces its operands, and keeps the kernel's signature in step. */
+/* Adds the mode unless the kernel has it, and keeps the kernel's signature in step. */
 static void set_mode(Importer *importer, IrFunction *function, const IrAnnotation *mode)
 {
     BackendKernel *kernel = function->kernel;
-    const IrAnnotation *old = ir_find_annotation(function->execution_modes, mode->kind);
-    if (old && old->count == mode->count && !memcmp(old->words, mode->words, mode->count * sizeof(uint32_t)))
-        return;
+    bool is_size = mode->kind == SpvExecutionModeLocalSize || mode->kind == SpvExecutionModeLocalSizeHint ||
+                   mode->kind == SpvExecutionModeSubgroupSize;
+    for (const IrAnnotation *old = function->execution_modes; old; old = old->next) {
+        if (old->kind != mode->kind)
+            continue;
+        if (old->count == mode->count &&
+            (!mode->count || !memcmp(old->words, mode->words, mode->count * sizeof(uint32_t))))
+            return;
+        if (is_size)
+            ir_error(importer->module, &function->value, "the kernel is given two different values of %s",
+                     grammar_name(grammar_find(GRAMMAR_KIND_ExecutionMode, mode->kind)));
+    }
     function->execution_modes =
         ir_annotate(importer->module, function->execution_modes, mode->kind, mode->words, mode->count);
     if (mode->kind == SpvExecutionModeLocalSize)
@@ -405,7 +456,6 @@ static void import_sizes(Importer *importer, LLVMValueRef source, IrFunction *fu
 
 static void import_vector_hint(Importer *importer, LLVMValueRef source, IrFunction *function, Text *attributes)
 {
-
     Node node = attached(importer, source, "vec_type_hint");
     if (!node.items)
         return;
@@ -443,13 +493,14 @@ static IrFunction *kernel_of(Importer *importer, const char *name, LLVMValueRef 
 }
 
 /* clang makes a kernel of the constructors of a file's program-scope objects. */
-static void import_constructors(Importer *importer, const char *name, SpvExecutionMode mode)
+static void import_constructors(Importer *importer)
 {
+    const char *name = "llvm.global_ctors";
     LLVMValueRef global = LLVMGetNamedGlobal(importer->source, name);
     LLVMValueRef list = global ? LLVMGetInitializer(global) : NULL;
     for (int i = 0; list && i < LLVMGetNumOperands(list); i++) {
         LLVMValueRef function = LLVMGetAggregateElement(LLVMGetOperand(list, (unsigned)i), 1);
-        set_mode(importer, kernel_of(importer, name, function), &(IrAnnotation){ .kind = mode });
+        set_mode(importer, kernel_of(importer, name, function), &(IrAnnotation){ .kind = SpvExecutionModeInitializer });
     }
 }
 
@@ -462,7 +513,7 @@ void import_module_metadata(Importer *importer)
         IrFunction *function = kernel_of(importer, modes.name, item_at(importer, &node, 0));
         set_mode(importer, function, read_annotation(importer, &node, 1, GRAMMAR_KIND_ExecutionMode, NULL));
     }
-    import_constructors(importer, "llvm.global_ctors", SpvExecutionModeInitializer);
+    import_constructors(importer);
 
     Node versions = named(importer, "opencl.ocl.version");
     module->source_language = SpvSourceLanguageOpenCL_C;

@@ -252,7 +252,9 @@ static IrValue *import_constant(Importer *importer, LLVMValueRef constant)
     value = translate_constant(importer, constant);
     importer->nesting--;
     importer->b = saved;
-    bool everywhere = !value->block && (value->op != SpvOpConstantComposite || importer->current->op != IR_GLOBAL);
+    /* The key of a function stands for the function, and not for its address. */
+    bool everywhere = !LLVMIsAFunction(constant) && !value->block &&
+                      (value->op != SpvOpConstantComposite || importer->current->op != IR_GLOBAL);
     map_set(importer->module->arena, everywhere ? &importer->constants : &importer->locals, MAP_KEY(constant), value);
     return value;
 }

@@ -174,3 +174,26 @@ void lower_copies(IrModule *module)
     while (copies.count)
         lower_copy(module, VEC_POP(&copies));
 }
+
+void lower_parameter_pointees(IrFunction *function)
+{
+    IrModule *module = function->module;
+    VEC_EACH(i, &function->parameters) {
+        IrValue *old = function->parameters.items[i];
+        if (!(old->flags & IR_BY_VALUE)) {
+            old->flags &= ~(uint32_t)IR_STRUCT_RETURN;
+            old->element = NULL;
+            continue;
+        }
+        IrBuilder b = ir_builder_at_start(function->first);
+        IrValue *source = function->parameters.items[i] =
+            ir_value_new(module, SpvOpFunctionParameter, old->type, NULL, 0);
+        IrValue *copy = ir_build_variable(&b, old->element);
+        if (old->align > copy->align)
+            copy->align = old->align;
+        IrValue *size = ir_int(module, ir_type_size(module), (int64_t)old->element->size);
+        IR_BUILD(&b, SpvOpCopyMemorySized, ir_type_void(module), copy, source, size)->align =
+            old->align ? old->align : old->element->align;
+        ir_replace(old, copy->type == old->type ? copy : IR_BUILD(&b, SpvOpPtrCastToGeneric, old->type, copy));
+    }
+}

@@ -45,6 +45,9 @@ static bool keeps_decoration(const Extensions *extensions, const IrAnnotation *d
     case SpvDecorationAliasScopeINTEL:
     case SpvDecorationNoAliasINTEL:
         return extensions->aliasing;
+    case SpvDecorationFPFastMathMode:
+        return extensions->float_controls2 || (extensions->module->target->api == TARGET_OPENCL &&
+                                               decoration->words[0] < SPV_FAST_MATH_ALLOW_CONTRACT);
     case SpvDecorationFuncParamAttr:
         return decoration->words[0] != SpvFunctionParameterAttributeRuntimeAlignedINTEL || extensions->runtime_aligned;
     default:
@@ -98,6 +101,15 @@ static bool is_usm_cast(IrOp op)
     return op == SpvOpPtrCastToCrossWorkgroupINTEL || op == SpvOpCrossWorkgroupCastToPtrINTEL;
 }
 
+static void check_function_pointer(const Extensions *extensions, const IrValue *at, const char *what)
+{
+    static const char name[] = "SPV_INTEL_function_pointers";
+    if (extensions->module->target->api == TARGET_VULKAN)
+        ir_error(extensions->module, at, "%s needs the extension %s, which Vulkan does not have", what, name);
+    if (!extensions->function_pointers)
+        ir_error(extensions->module, at, "%s needs the extension %s; add +%s to the target", what, name, name);
+}
+
 static void lower_value(const Extensions *extensions, IrValue *value);
 
 /* Constants are interned and so are made anew; a constant expression is changed in place. */
@@ -108,9 +120,9 @@ static IrValue *lower_constant(const Extensions *extensions, IrValue *value)
         value->op == SpvOpFunctionParameter)
         return value;
     const IrType *type = extensions->usm ? value->type : without_usm(module, value->type);
-    /* A block's literal holds the address of its function, which is only ever called directly. */
-    if (value->op == SpvOpConstantNull ||
-        (value->op == SpvOpConstantFunctionPointerINTEL && !extensions->function_pointers))
+    if (value->op == SpvOpConstantFunctionPointerINTEL)
+        check_function_pointer(extensions, value, "the address of a function");
+    if (value->op == SpvOpConstantNull)
         return ir_zero(module, type);
     if (value->op == SpvOpUndef)
         return ir_undef(module, type);
@@ -212,10 +224,10 @@ static IrValue *lower_instruction(Extensions *extensions, IrValue *inst)
     case SpvOpCrossWorkgroupCastToPtrINTEL:
         return extensions->usm ? inst : ir_operand(inst, 0);
     case SpvOpConstantFunctionPointerINTEL:
-        return extensions->function_pointers ? inst : ir_zero(module, inst->type);
+        check_function_pointer(extensions, inst, "the address of a function");
+        return inst;
     case SpvOpFunctionPointerCallINTEL:
-        if (!extensions->function_pointers)
-            ir_error(module, inst, "an indirect call needs the extension SPV_INTEL_function_pointers");
+        check_function_pointer(extensions, inst, "an indirect call");
         return inst;
     case SpvOpVariableLengthArrayINTEL:
         if (!extensions->variable_arrays)
@@ -242,6 +254,8 @@ static IrValue *lower_instruction(Extensions *extensions, IrValue *inst)
 static void lower_function(Extensions *extensions, IrFunction *function)
 {
     bool lost_fence = false;
+    if (function->address_taken && function->first && !function->kernel)
+        lower_parameter_pointees(function);
     lower_value(extensions, &function->value);
     if (!extensions->float_controls2)
         drop_fast_math_default(function);

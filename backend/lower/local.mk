@@ -2,6 +2,7 @@ libbackend_a_SOURCES += \
 	backend/lower/aggregates.c \
 	backend/lower/copies.c \
 	backend/lower/float_format.h \
+	backend/lower/initialisers.c \
 	backend/lower/integer_builtins.c \
 	backend/lower/integer_division.c \
 	backend/lower/integer_floats.c \

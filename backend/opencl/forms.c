@@ -49,6 +49,26 @@ static void access_by_lanes(IrModule *module, IrValue *access)
     }
 }
 
+/* PoCL stores a pointer in a volatile private variable through that pointer instead, even from source. */
+static void access_as_integer(IrValue *access)
+{
+    IrBuilder b = ir_builder_before(access);
+    const IrType *size = ir_type_size(b.module);
+    if (access->op == SpvOpStore) {
+        access->operands[1] = ir_build_bitcast(&b, ir_operand(access, 1), size);
+        return;
+    }
+    IrValue *bits = ir_build_like(&b, access, size, access->operands, 1);
+    ir_replace(access, ir_build_bitcast(&b, bits, access->type));
+}
+
+static bool moves_volatile_pointer(const IrValue *inst)
+{
+    if (!(inst->flags & IR_VOLATILE) || (inst->op != SpvOpLoad && inst->op != SpvOpStore))
+        return false;
+    return (inst->op == SpvOpLoad ? inst : ir_operand(inst, 1))->type->kind == IR_TYPE_POINTER;
+}
+
 /* No module can say -cl-denorms-are-zero. Its constants at least are flushed whether or not the host repeats it. */
 static void flush_constants(IrModule *module, IrValue *inst)
 {
@@ -65,7 +85,9 @@ void opencl_forms(IrModule *module)
     IR_EACH_FUNCTION(function, module) {
         IR_EACH_FUNCTION_INST(inst, function) {
             IrOp op = inst->op;
-            if (op == SpvOpLoad || op == SpvOpStore)
+            if (moves_volatile_pointer(inst))
+                access_as_integer(inst);
+            else if (op == SpvOpLoad || op == SpvOpStore)
                 access_by_lanes(module, inst);
             else if (inst->type == byte_triple && is_arithmetic(op))
                 split_byte_triple(inst);

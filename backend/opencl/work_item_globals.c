@@ -23,6 +23,9 @@ static IrValue *address_in(IrFunction *function, IrValue *global)
     if (function->value.linkage != IR_INTERNAL || global->linkage == IR_IMPORT)
         ir_error(module, &function->value, "the work-item's own global '%s' cannot be shared with another module",
                  global->name);
+    if (function->address_taken && !function->kernel)
+        ir_error(module, &function->value,
+                 "the work-item's own global '%s' cannot be passed through a function pointer", global->name);
     if (function->kernel) {
         IrBuilder b = ir_builder_at_start(function->first);
         address = ir_build_variable(&b, global->element);
@@ -53,6 +56,38 @@ static void rewrite_operands(IrFunction *function, IrValue *inst)
     inst->operand_count = operands.count;
 }
 
+static bool is_plain(const IrValue *constant)
+{
+    for (uint32_t i = 0; ir_is_constant(constant) && i < constant->operand_count; i++)
+        if (!is_plain(ir_operand(constant, i)))
+            return false;
+    return ir_is_constant(constant);
+}
+
+/* A table is copied from constant memory, which the kernels share; it is the global's note. */
+static void initialise_variable(IrBuilder *b, IrValue *address, IrValue *global)
+{
+    IrModule *module = b->module;
+    IrValue *value = ir_operand(global, 0);
+    IrValue *size = ir_int(module, ir_type_size(module), (int64_t)global->element->size);
+    bool is_storable = !ir_type_is_aggregate(value->type) && ir_type_scalar(value->type)->kind != IR_TYPE_BOOL;
+    if (ir_is_zero(value)) {
+        IrValue *byte = ir_zero(module, ir_type_int(module, 8));
+        IR_BUILD(b, IR_MEMSET, ir_type_void(module), address, byte, size)->align = global->align;
+    } else if (is_storable || !is_plain(value)) {
+        ir_build_store(b, address, ir_build_expression(b, value), global->align);
+    } else {
+        IrValue *table = ir_note(module, global);
+        if (!table) {
+            table = ir_global_new(module, SpvStorageClassUniformConstant, global->element, value, global->name);
+            table->align = global->align;
+            table->flags = IR_NO_WRITE;
+            ir_set_note(module, global, table);
+        }
+        IR_BUILD(b, SpvOpCopyMemorySized, ir_type_void(module), address, table, size)->align = global->align;
+    }
+}
+
 /* An initialiser may name further private globals, which join the list as it is walked. */
 static void initialise(IrFunction *kernel)
 {
@@ -62,15 +97,9 @@ static void initialise(IrFunction *kernel)
         IrValue *global = needs->globals.items[i];
         if (!global->operand_count)
             continue;
-        IrValue *value = ir_operand(global, 0);
         IrValue *address = address_in(kernel, global);
         IrValue *before = b.before->previous;
-        if (ir_is_zero(value))
-            IR_BUILD(&b, IR_MEMSET, ir_type_void(b.module), address, ir_int(b.module, ir_type_int(b.module, 8), 0),
-                     ir_int(b.module, ir_type_size(b.module), (int64_t)global->element->size))
-                ->align = global->align;
-        else
-            ir_build_store(&b, address, ir_build_expression(&b, value), global->align);
+        initialise_variable(&b, address, global);
         for (IrValue *inst = before->next; inst != b.before; inst = inst->next)
             rewrite_operands(kernel, inst);
     }

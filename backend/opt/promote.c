@@ -218,11 +218,21 @@ static void cut_aggregate(Promoter *promoter, Variable *variable, Access access)
         ir_replace(access.inst, ir_zero(promoter->module, access.type));
 }
 
+/* A bool is never loaded or stored by itself. */
+static bool holds_bool(const IrType *type)
+{
+    for (uint32_t i = 0; type->kind == IR_TYPE_STRUCT && i < type->count; i++)
+        if (holds_bool(type->members[i]))
+            return true;
+    return type->kind == IR_TYPE_ARRAY ? holds_bool(type->element) : ir_type_scalar(type)->kind == IR_TYPE_BOOL;
+}
+
 static bool cut_aggregates(Promoter *promoter, Variable *variable)
 {
     VEC_EACH(i, &variable->accesses) {
         const IrType *type = variable->accesses.items[i].type;
-        if (ir_type_is_aggregate(type) && (type->size > LARGEST_AGGREGATE || type->count > LARGEST_AGGREGATE))
+        if (ir_type_is_aggregate(type) &&
+            (type->size > LARGEST_AGGREGATE || type->count > LARGEST_AGGREGATE || holds_bool(type)))
             return false;
     }
     uint32_t kept = 0;

@@ -10,6 +10,9 @@ void decorate_annotation(Emitter *emitter, uint32_t id, GrammarKind kind, const 
     uint32_t opcode = is_mode ? SpvOpExecutionMode : SpvOpDecorate;
     if (entry->operand_count && grammar_category(operands->kind) == GRAMMAR_VALUE_ENUM)
         require_entry(emitter, operands->kind, words[0]);
+    if (!is_mode && annotation->kind == SpvDecorationFPFastMathMode &&
+        (emitter->vulkan || words[0] >= SPV_FAST_MATH_ALLOW_CONTRACT))
+        require_capability(emitter, SPV_CAPABILITY_FLOAT_CONTROLS2);
     if (entry->operand_count && grammar_category(operands->kind) == GRAMMAR_ID) {
         /* The words stand for constants, or for a float type by its width. */
         uint32_t *ids = ARENA_ARRAY(emitter->module->arena, uint32_t, annotation->count);
@@ -76,14 +79,17 @@ static bool is_float_arithmetic(IrOp op)
            op == SpvOpFMod;
 }
 
+static bool states_fast_math(const IrValue *value)
+{
+    return ir_find_annotation(value->decorations, SpvDecorationFPFastMathMode);
+}
+
 static void decorate_fast_math(Emitter *emitter, uint32_t id, uint32_t flags)
 {
     uint32_t mode = flags & (IR_NOT_NAN | IR_NOT_INF | IR_NO_SIGNED_ZERO | IR_RECIPROCAL);
     if (emitter->float_controls2) {
         mode |= flags & IR_CONTRACT ? SPV_FAST_MATH_ALLOW_CONTRACT : 0;
         mode |= flags & IR_REASSOCIATE ? SPV_FAST_MATH_ALLOW_REASSOC : 0;
-        if (flags & (IR_CONTRACT | IR_REASSOCIATE) || emitter->vulkan)
-            require_capability(emitter, SPV_CAPABILITY_FLOAT_CONTROLS2);
     } else if ((flags & IR_FAST_MATH) == IR_FAST_MATH) {
         mode |= SpvFPFastMathModeFastMask;
     }
@@ -115,7 +121,7 @@ static void decorate_for_opencl(Emitter *emitter, uint32_t id, const IrValue *va
         decorate_parameter(emitter, id, value->flags);
     if ((is_variable || value->op == SpvOpFunctionParameter) && value->align && value->type->kind == IR_TYPE_POINTER)
         decorate_word(emitter, id, SpvDecorationAlignment, value->align);
-    if (value->flags & IR_FAST_MATH && is_float_arithmetic(value->op))
+    if (value->flags & IR_FAST_MATH && is_float_arithmetic(value->op) && !states_fast_math(value))
         decorate_fast_math(emitter, id, value->flags);
     if (value->flags & IR_SATURATE)
         decorate_flag(emitter, id, SpvDecorationSaturatedConversion);
@@ -130,12 +136,27 @@ static bool rounds_floats(IrOp op)
            op == SpvOpFConvert || op == SpvOpConvertFToS || op == SpvOpConvertFToU;
 }
 
+/* Leave to contract alone is not leave to reorder, so it is used only on a product and on a sum that takes one. */
+static bool may_rearrange(const IrValue *arithmetic)
+{
+    if (!(arithmetic->flags & IR_CONTRACT))
+        return false;
+    if (arithmetic->flags & IR_REASSOCIATE || arithmetic->op == IR_GLSL(Fma))
+        return true;
+    bool takes_product = false;
+    for (uint32_t i = 0; i < arithmetic->operand_count; i++)
+        takes_product |= ir_operand(arithmetic, i)->op == SpvOpFMul;
+    return takes_product ? arithmetic->op == SpvOpFAdd || arithmetic->op == SpvOpFSub : arithmetic->op == SpvOpFMul;
+}
+
 /* Left undecorated, float arithmetic may be fused and reordered. */
 static void decorate_for_vulkan(Emitter *emitter, uint32_t id, const IrValue *arithmetic)
 {
+    if (states_fast_math(arithmetic))
+        return;
     if (emitter->float_controls2)
         decorate_fast_math(emitter, id, arithmetic->flags);
-    else if (!(arithmetic->flags & IR_CONTRACT))
+    else if (!may_rearrange(arithmetic))
         WRITE(emitter, SECTION_DECORATIONS, SpvOpDecorate, id, SpvDecorationNoContraction);
 }
 

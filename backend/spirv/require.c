@@ -110,6 +110,8 @@ static void require_image(Emitter *emitter, const IrType *type)
     /* spirv-val accepts OpenCL's other image capabilities only after this one. */
     if (!emitter->vulkan)
         require_capability(emitter, SpvCapabilityImageBasic);
+    if (!emitter->vulkan && (type->literals[IMAGE_SAMPLED] || type->literals[IMAGE_FORMAT]))
+        ir_error(emitter->module, emitter->at, "for OpenCL, an image type must have Sampled 0 and the format Unknown");
     if (type->literals[IMAGE_SAMPLED] == STORAGE_IMAGE && (dimensions == SpvDim1D || dimensions == SpvDimBuffer))
         require_capability(emitter, dimensions == SpvDim1D ? SpvCapabilityImage1D : SpvCapabilityImageBuffer);
     else if (dimensions == SpvDim1D || dimensions == SpvDimBuffer)
@@ -226,6 +228,8 @@ void require_instruction(Emitter *emitter, const IrValue *inst)
         require_capability(emitter, SpvCapabilityFloat16);
     if (op >= IR_LITERAL && op < IR_CL_BASE && op != IR_GLOBAL)
         ir_fault(emitter->module, inst, "no pass lowered this instruction");
+    if (op == IR_CL(Printf) && ir_operand(inst, 0)->type->space != SpvStorageClassUniformConstant)
+        require_extension(emitter, "SPV_EXT_relaxed_printf_string_address_space", "a format outside constant memory");
     if (op >= IR_LITERAL)
         return;
     if (op >= SpvOpAtomicLoad)

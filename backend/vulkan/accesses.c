@@ -14,7 +14,7 @@ static Place physical_place(Memory *memory, IrBuilder *b, const Address *address
 {
     IrValue *bits = ir_build_bitcast(b, address->packed, ir_type_size(b->module));
     Place place = { 0 };
-    bits = ir_build_binary_int(b, SpvOpIAdd, bits, address->constant);
+    bits = ir_build_binary_int(b, SpvOpIAdd, bits, (int64_t)address->constant);
     if (size < unit->size) {
         IrValue *within = ir_build_binary_int(b, SpvOpBitwiseAnd, ir_build_resize(b, bits, memory->word, false),
                                               (int64_t)unit->size - 1);
@@ -40,10 +40,9 @@ Place memory_place(Memory *memory, IrBuilder *b, Region *region, Address address
     IrValue *index = NULL;
     address.constant -= region->bias;
     if (!address.packed && (!address.scaled || address.shift >= shift)) {
-        /* The constant may be negative, where the index makes up for it. */
         if (address.constant & mask)
-            place.shift = ir_u32(b->module, 8 * (address.constant & mask));
-        address.constant = (uint32_t)((int32_t)(address.constant & ~mask) / (int32_t)unit->size);
+            place.shift = ir_u32(b->module, 8 * ((uint32_t)address.constant & mask));
+        address.constant >>= shift;
         address.shift -= address.scaled ? shift : 0;
         index = address_offset(b, &address);
     } else {
@@ -123,7 +122,7 @@ static Plan make_plan(Memory *memory, IrBuilder *b, Region *region, const Addres
 static Place next_place(Plan *plan)
 {
     Place place = memory_place(plan->memory, plan->b, plan->region, plan->address, plan->unit, plan->piece->size);
-    plan->address.constant += (uint32_t)plan->piece->size;
+    plan->address.constant += plan->piece->size;
     return place;
 }
 
@@ -177,8 +176,11 @@ static void store_piece(Plan *plan, IrValue *piece)
     }
     IrValue *scope = ir_u32(b->module, region_is_local(plan->region) ? SpvScopeWorkgroup : SpvScopeDevice);
     IrValue *relaxed = ir_u32(b->module, 0);
-    IR_BUILD(b, SpvOpAtomicAnd, plan->unit, place.pointer, scope, relaxed, other_bits(b, &place, plan->piece));
-    IR_BUILD(b, SpvOpAtomicOr, plan->unit, place.pointer, scope, relaxed, place_widen(b, &place, piece));
+    IrValue *ones = place_widen(b, &place, piece);
+    /* Only the zeros are cleared, so a flag that is set again is never seen to fall. */
+    IrValue *kept = ir_build_binary(b, SpvOpBitwiseOr, other_bits(b, &place, plan->piece), ones);
+    IR_BUILD(b, SpvOpAtomicAnd, plan->unit, place.pointer, scope, relaxed, kept);
+    IR_BUILD(b, SpvOpAtomicOr, plan->unit, place.pointer, scope, relaxed, ones);
 }
 
 void memory_store(Memory *memory, IrBuilder *b, Region *region, const Address *address, IrValue *value,

@@ -57,7 +57,8 @@ typedef Vec(Region *) Regions;
  * shifting up and down again. `packed`, if not NULL, is the pair of words that they are added to. */
 typedef struct Address {
     IrValue *packed, *scaled;
-    uint32_t tag, shift, constant;
+    uint32_t tag, shift;
+    uint64_t constant; /* wider than an offset, which tells a negative one from one past 2 GiB */
 } Address;
 
 /* The note of each pointer. */

@@ -30,7 +30,7 @@ IrValue *address_offset(IrBuilder *b, const Address *address)
     IrValue *offset = address->packed ? ir_build_extract(b, address->packed, 0) : NULL;
     if (address->scaled)
         offset = sum(b, offset, shifted_left(b, address->scaled, address->shift));
-    return address->constant || !offset ? sum(b, offset, ir_u32(b->module, address->constant)) : offset;
+    return address->constant || !offset ? sum(b, offset, ir_u32(b->module, (uint32_t)address->constant)) : offset;
 }
 
 IrValue *address_tag(IrBuilder *b, const Address *address)
@@ -103,7 +103,7 @@ static uint32_t trailing_zeros(uint64_t value)
 static Address add_index(const Memory *memory, IrBuilder *b, Address address, IrValue *index, uint64_t stride)
 {
     if (index->op == SpvOpConstant || !stride) {
-        address.constant += stride ? (uint32_t)((uint64_t)ir_signed_value(index) * stride) : 0;
+        address.constant += stride ? (uint64_t)ir_signed_value(index) * stride : 0;
         return address;
     }
     uint32_t shift = trailing_zeros(stride);

@@ -2,9 +2,9 @@
  *
  * First each pointer learns whether it has one object or many. Those with many then fall into classes along the flow of
  * values, and a class may lead to whatever flows into it. Memory and integers count as one more pointer in each kernel:
- * what is stored or turned into an integer flows into it, and what is loaded or made from one flows out. Last, the
- * objects of a class are merged kind by kind, so that an access chooses among few regions however many objects there
- * are. */
+ * what is stored, or turned into an integer for more than a comparison, flows into it, and what is loaded or made from
+ * one flows out. Last, the objects of a class are merged kind by kind, so that an access chooses among few regions
+ * however many objects there are. */
 #include "backend/vulkan/memory.h"
 
 typedef struct Analysis {
@@ -12,7 +12,8 @@ typedef struct Analysis {
     IrModule *module;
     Vec(Pointer *) pointers;
     Vec(Pointer *) kernel_memories;
-    Pointer *kernel_memory; /* of the kernel being walked */
+    Vec(Pointer *) converted; /* to integers */
+    Pointer *kernel_memory;   /* of the kernel being walked */
     /* The constants and the program's variables whose addresses are in memory, where any kernel may find them. */
     Pointer *lasting;
     bool stores_addresses;
@@ -132,15 +133,23 @@ static void visit_operand(Analysis *analysis, IrValue *inst, uint32_t index)
         if (inst->op != SpvOpStore && inst->op != SpvOpConvertPtrToU && inst->op != SpvOpCompositeConstruct)
             ir_error(analysis->module, inst, "Vulkan cannot pass a pointer to %s", ir_op_name(inst->op));
         analysis->stores_addresses = true;
-        flow_in(analysis, operand, analysis->kernel_memory);
+        if (inst->op == SpvOpConvertPtrToU)
+            VEC_PUSH(analysis->module->arena, &analysis->converted, pointer);
+        else
+            flow_in(analysis, operand, analysis->kernel_memory);
     }
 }
 
 static void visit(Analysis *analysis, IrValue *inst)
 {
-    for (uint32_t i = inst->op == SpvOpFunctionCall; i < inst->operand_count; i++)
-        if (memory_is_pointer(ir_operand(inst, i)))
+    bool compares = inst->op >= SpvOpIEqual && inst->op <= SpvOpSLessThanEqual;
+    for (uint32_t i = inst->op == SpvOpFunctionCall; i < inst->operand_count; i++) {
+        const IrValue *operand = ir_operand(inst, i);
+        if (memory_is_pointer(operand))
             visit_operand(analysis, inst, i);
+        else if (operand->op == SpvOpConvertPtrToU && !compares)
+            flow_in(analysis, ir_operand(operand, 0), analysis->kernel_memory);
+    }
     if (!memory_is_pointer(inst))
         return;
     Pointer *pointer = pointer_of(analysis, inst);
@@ -318,6 +327,18 @@ Regions memory_regions_of(Memory *memory, Pointer *pointer)
     return regions;
 }
 
+static void mark_seen(Pointer *pointer)
+{
+    if (pointer->only)
+        pointer->only->seen = true;
+    if (!pointer->many)
+        return;
+    Pointer *class = class_of(pointer);
+    merge_class(class);
+    VEC_EACH(i, &class->objects)
+        class->objects.items[i]->seen = true;
+}
+
 static void find_regions(Analysis *analysis)
 {
     Memory *memory = analysis->memory;
@@ -326,6 +347,8 @@ static void find_regions(Analysis *analysis)
         if (memory->objects.items[i]->kind == REGION_PROGRAM)
             merge(program = program ? program : memory->objects.items[i], memory->objects.items[i]);
     /* All merging is done before any root is recorded. */
+    VEC_EACH(i, &analysis->converted)
+        mark_seen(analysis->converted.items[i]);
     VEC_EACH(i, &memory->accesses)
         if (memory->accesses.items[i].pointer->many)
             merge_class(class_of(memory->accesses.items[i].pointer));

@@ -100,7 +100,7 @@ static uint64_t evaluate(Memory *memory, IrValue *value)
         return x;
     if (value->op == IR_GLOBAL) {
         Address address = region_address(((Pointer *)ir_note(memory->module, value))->only);
-        return memory_address_bits(memory, address.tag, address.constant);
+        return memory_address_bits(memory, address.tag, (uint32_t)address.constant);
     }
     switch (value->op) {
     case IR_OFFSET:
@@ -149,8 +149,6 @@ static void fill(Memory *memory, Region *object)
     bool has_initialiser = object->object->op == IR_GLOBAL && object->object->operand_count;
     if (!root->used || (!has_initialiser && root->kind != REGION_PROGRAM))
         return;
-    if (root->kind == REGION_LOCAL)
-        ir_error(memory->module, NULL, "the local variable '%s' cannot have an initialiser", object->object->name);
     if (!root->bytes)
         root->bytes = arena_alloc(memory->module->arena, root->size + LARGEST_UNIT);
     if (has_initialiser)

@@ -112,26 +112,6 @@ static void inline_calls(Specialiser *specialiser, IrFunction *function)
     opt_simplify_function(function);
 }
 
-static void copy_by_value_parameters(IrFunction *function)
-{
-    IrModule *module = function->module;
-    VEC_EACH(i, &function->parameters) {
-        IrValue *old = function->parameters.items[i];
-        if (!(old->flags & IR_BY_VALUE))
-            continue;
-        IrBuilder b = ir_builder_at_start(function->first);
-        IrValue *source = function->parameters.items[i] =
-            ir_value_new(module, SpvOpFunctionParameter, old->type, NULL, 0);
-        IrValue *copy = ir_build_variable(&b, old->element);
-        if (old->align > copy->align)
-            copy->align = old->align;
-        IrValue *size = ir_int(module, ir_type_size(module), (int64_t)old->element->size);
-        IR_BUILD(&b, SpvOpCopyMemorySized, ir_type_void(module), copy, source, size)->align =
-            old->align ? old->align : old->element->align;
-        ir_replace(old, copy);
-    }
-}
-
 /* The first kernel to reach a function takes it over; later ones copy it. */
 static void claim_callees(Specialiser *specialiser, IrFunction *kernel)
 {
@@ -170,7 +150,7 @@ void vulkan_specialise(IrModule *module)
     ir_remove_unused(module);
     IR_EACH_FUNCTION(function, module)
         if (!function->kernel)
-            copy_by_value_parameters(function);
+            lower_parameter_pointees(function);
     IR_EACH_FUNCTION(function, module)
         if (function->kernel)
             claim_callees(&specialiser, function);
