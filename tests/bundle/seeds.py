@@ -10,7 +10,7 @@ import forge
 PROFILE = {"name": "é\n", "api": "opencl", "version": "3.0", "spirv": ["1.0"], "address_bits": 64,
            "capabilities": ["Kernel", "9"], "extensions": ["SPV_KHR_linkonce_odr"], "features": ["cl_khr_fp64"],
            "limits": {"CL_DEVICE_LOCAL_MEM_SIZE": 1}}
-PROFILES = [PROFILE, {"devices": [{**PROFILE, "api": "vulkan"}]}]
+PROFILES = [PROFILE, {"devices": [PROFILE, {"api": "vulkan", "version": "1.1"}]}]
 
 
 def main() -> None:
