@@ -86,6 +86,7 @@ libbackend_a_SOURCES = \
 	backend/vulkan/pointers.c \
 	backend/vulkan/points_to.c \
 	backend/vulkan/regions.c \
+	backend/vulkan/short_addresses.c \
 	backend/vulkan/specialise.c
 
 grammar_generator = $(srcdir)/backend/spirv/generate_grammar.py

@@ -54,7 +54,7 @@ bool ir_is_pure(const IrValue *inst)
         return true;
     if (is_extended(op))
         return !has_pointer_operand(inst);
-    return op == IR_OFFSET || op == IR_BUILTIN || op == SpvOpConstantSampler ||
+    return op == IR_OFFSET || op == IR_BUILTIN || op == SpvOpConstantSampler || op == SpvOpArrayLength ||
            within(op, SpvOpSDot, SpvOpSUDotAccSat) || op == SpvOpGenericPtrMemSemantics ||
            (within(op, SpvOpImageQueryFormat, SpvOpImageQuerySamples) && op != SpvOpImageQueryLod);
 }

@@ -54,6 +54,9 @@ static bool call_matches(const IrValue *call)
 
 static bool bitcast_matches(const IrType *from, const IrType *to)
 {
+    /* Vulkan's signed texels are opaque types, since the IR's integers have no sign. */
+    if (from->kind == IR_TYPE_OPAQUE || to->kind == IR_TYPE_OPAQUE)
+        return true;
     return ir_type_scalar(from)->bits * ir_type_lanes(from) == ir_type_scalar(to)->bits * ir_type_lanes(to) &&
            !is_kind(from, IR_TYPE_BOOL) && !is_kind(to, IR_TYPE_BOOL);
 }

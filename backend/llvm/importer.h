@@ -38,15 +38,15 @@ void importer_open(Importer *importer, IrModule *module, LLVMModuleRef source);
 void importer_close(Importer *importer);
 void importer_finish_jobs(Importer *importer);
 bool import_is_kernel(LLVMValueRef function);
-IrFunction *import_function(Importer *importer, LLVMValueRef function);
+IrFunction *import_function(Importer *importer, LLVMValueRef source);
 /* As import_function(), but a kernel gives a plain copy of itself. */
-IrFunction *import_callee(Importer *importer, LLVMValueRef function);
-IrValue *import_global(Importer *importer, LLVMValueRef global);
+IrFunction *import_callee(Importer *importer, LLVMValueRef source);
+IrValue *import_global(Importer *importer, LLVMValueRef source);
 _Noreturn void import_error(Importer *importer, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* values.c */
 const IrType *import_type(Importer *importer, LLVMTypeRef type);
-IrValue *import_value(Importer *importer, LLVMValueRef value);
+IrValue *import_value(Importer *importer, LLVMValueRef source);
 IrValue *import_operand(Importer *importer, LLVMValueRef user, unsigned index);
 const char *import_name(Importer *importer, LLVMValueRef value);
 
@@ -67,7 +67,7 @@ IrValue *import_atomic(Importer *importer, LLVMValueRef source, LLVMOpcode opcod
 
 /* intrinsics.c */
 bool import_is_intrinsic(LLVMValueRef function);
-IrValue *import_intrinsic(Importer *importer, LLVMValueRef call, LLVMValueRef callee);
+IrValue *import_intrinsic(Importer *importer, LLVMValueRef source, LLVMValueRef callee);
 
 /* metadata.c */
 void import_kernel(Importer *importer, LLVMValueRef source, IrFunction *function);

@@ -51,6 +51,19 @@ static uint32_t pointer_bits_of(LLVMModuleRef module)
     return 0;
 }
 
+/* Before version 21 clang let a kernel call another, which LLVM's verifier now refuses. Import gives such a call a
+ * plain copy of the kernel. */
+static void allow_calls_of_kernels(LLVMModuleRef module)
+{
+    for (LLVMValueRef function = LLVMGetFirstFunction(module); function; function = LLVMGetNextFunction(function)) {
+        if (LLVMGetFunctionCallConv(function) != LLVMSPIRKERNELCallConv)
+            continue;
+        for (LLVMUseRef use = LLVMGetFirstUse(function); use; use = LLVMGetNextUse(use))
+            if (LLVMIsACallInst(LLVMGetUser(use)))
+                LLVMSetInstructionCallConv(LLVMGetUser(use), LLVMSPIRFUNCCallConv);
+    }
+}
+
 static LLVMModuleRef parse(LlvmReader *reader, const BackendInput *input, bool lazy)
 {
     LLVMMemoryBufferRef buffer = LLVMCreateMemoryBufferWithMemoryRange(input->data, input->size, input->name, !lazy);
@@ -68,6 +81,7 @@ static LLVMModuleRef parse(LlvmReader *reader, const BackendInput *input, bool l
     if (failed)
         refuse(reader, input, "cannot read the LLVM IR", take_message(reader->arena, message));
     if (!input->trusted) {
+        allow_calls_of_kernels(module);
         failed = LLVMVerifyModule(module, LLVMReturnStatusAction, &message);
         const char *report = take_message(reader->arena, message);
         if (failed)

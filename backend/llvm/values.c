@@ -168,21 +168,28 @@ static IrValue *import_scalar(Importer *importer, LLVMValueRef constant, const I
     return ir_constant(importer->module, type, &(uint64_t){ LLVMConstIntGetZExtValue(constant) });
 }
 
+/* LLVM keeps raw data in the host's byte order. */
+static uint64_t read_unsigned(const char *bytes, size_t size)
+{
+    union {
+        uint8_t u8;
+        uint16_t u16;
+        uint32_t u32;
+        uint64_t u64;
+    } item = { .u64 = 0 };
+    memcpy(&item, bytes, size);
+    if (size <= sizeof item.u16)
+        return size == sizeof item.u8 ? item.u8 : item.u16;
+    return size == sizeof item.u32 ? item.u32 : item.u64;
+}
+
 static IrValue *import_data(Importer *importer, LLVMValueRef constant, const IrType *type)
 {
     size_t size = 0;
     const char *bytes = LLVMGetRawDataValues(constant, &size);
     IrValue **members = ARENA_ARRAY(importer->module->arena, IrValue *, type->count);
     for (uint32_t i = 0; i < type->count; i++) {
-        union {
-            uint8_t u8;
-            uint16_t u16;
-            uint32_t u32;
-            uint64_t u64;
-        } item = { .u64 = 0 };
-        size = type->element->size;
-        memcpy(&item, bytes + i * size, size);
-        uint64_t bits = size == 1 ? item.u8 : size == 2 ? item.u16 : size == 4 ? item.u32 : item.u64;
+        uint64_t bits = read_unsigned(bytes + i * type->element->size, type->element->size);
         members[i] = ir_constant(importer->module, type->element, &bits);
     }
     return ir_constant_composite(importer->module, type, members);

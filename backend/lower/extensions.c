@@ -261,8 +261,12 @@ static void lower_function(Extensions *extensions, IrFunction *function)
         drop_fast_math_default(function);
     if (!extensions->optnone)
         function->control &= ~(uint32_t)SpvFunctionControlOptNoneINTELMask;
-    VEC_EACH(i, &function->parameters)
+    VEC_EACH(i, &function->parameters) {
         lower_value(extensions, function->parameters.items[i]);
+        /* They speak of pointers and of calling conventions, and Vulkan has neither. */
+        if (extensions->module->target->api == TARGET_VULKAN)
+            function->parameters.items[i]->decorations = NULL;
+    }
     IR_EACH_FUNCTION_INST(inst, function) {
         if (inst->decorations || !extensions->usm)
             lower_value(extensions, inst);

@@ -260,24 +260,24 @@ static void choose_pointees(IrModule *module, IrFunction *function)
 }
 
 /* One cast serves all of a function's uses: it follows the definition, or opens the function. */
-static IrValue *cast_to(IrFunction *function, IrValue *pointer, const IrType *type)
+static IrValue *cast_to(const IrBuilder *start, IrValue *pointer, const IrType *type)
 {
-    IrModule *module = function->module;
+    IrModule *module = start->module;
     if (pointer->op == SpvOpConstantNull || pointer->op == SpvOpUndef)
         return storage_constant(module, pointer, type);
     for (const Cast *cast = ir_note(module, pointer); cast; cast = cast->next)
         if (cast->value->type == type)
             return cast->value;
     bool is_inside = pointer->block && pointer->op != SpvOpVariable;
-    IrBuilder b = is_inside ? ir_builder_after(pointer) : ir_builder_at_start(function->first);
+    IrBuilder b = is_inside ? ir_builder_after(pointer) : *start;
     Cast cast = { ir_note(module, pointer), IR_BUILD(&b, SpvOpBitcast, type, pointer) };
     ir_set_note(module, pointer, arena_copy(module->arena, &cast, sizeof cast));
     return cast.value;
 }
 
-static void cast_operands(IrFunction *function, IrValue *inst)
+static void cast_operands(const IrBuilder *start, IrValue *inst)
 {
-    IrModule *module = function->module;
+    IrModule *module = start->module;
     for (uint32_t i = 0; i < inst->operand_count; i++) {
         IrValue *operand = ir_operand(inst, i);
         bool is_expression = !operand->block && operand->op != IR_GLOBAL && operand->op != SpvOpFunction &&
@@ -286,7 +286,7 @@ static void cast_operands(IrFunction *function, IrValue *inst)
             operand = inst->operands[i] = storage_constant(module, operand, with_byte_pointers(module, operand->type));
         const IrType *pointee = is_pointer(operand) ? demanded_pointee(module, inst, i) : NULL;
         if (pointee && pointee != operand->type->element)
-            inst->operands[i] = cast_to(function, operand, ir_type_pointer(module, operand->type->space, pointee));
+            inst->operands[i] = cast_to(start, operand, ir_type_pointer(module, operand->type->space, pointee));
     }
     if (inst->op == IR_OFFSET)
         inst->op = inst->flags & IR_IN_BOUNDS ? SpvOpInBoundsPtrAccessChain : SpvOpPtrAccessChain;
@@ -312,7 +312,8 @@ void opencl_pointees(IrModule *module)
         ir_analyse_flow(function);
         choose_pointees(module, function);
         ir_clear_notes(module);
+        IrBuilder start = ir_builder_at_start(function->first);
         IR_EACH_FUNCTION_INST(inst, function)
-            cast_operands(function, inst);
+            cast_operands(&start, inst);
     }
 }

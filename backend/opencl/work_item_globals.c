@@ -27,7 +27,7 @@ static IrValue *address_in(IrFunction *function, IrValue *global)
         ir_error(module, &function->value,
                  "the work-item's own global '%s' cannot be passed through a function pointer", global->name);
     if (function->kernel) {
-        IrBuilder b = ir_builder_at_start(function->first);
+        IrBuilder b = ir_builder_at_end(function->first);
         address = ir_build_variable(&b, global->element);
         address->align = global->align;
     } else {

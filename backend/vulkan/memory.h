@@ -2,7 +2,8 @@
  *
  * Vulkan has no pointers to speak of, so memory is divided into regions, each of which becomes an array, and a pointer
  * is a region's tag and a byte offset. As a value and in memory it is two words, offset first; null is two zeros. With
- * addressing=physical the same two words may instead be a device address, which no tag can be mistaken for. */
+ * addressing=physical the same two words may instead be a device address, which no tag can be mistaken for. With
+ * 32-bit pointers, what is in memory or in an integer is one word: see short_addresses.c. */
 #ifndef KILN_VULKAN_MEMORY_H
 #define KILN_VULKAN_MEMORY_H
 
@@ -33,9 +34,12 @@ enum {
     ROW_SHIFT = 12,
 };
 
+typedef struct Region Region;
+typedef Vec(Region *) Regions;
+
 /* Each object starts as a region of its own. Merging makes one the `parent` of another; the fields after `base` then
  * count only in the root. */
-typedef struct Region {
+struct Region {
     RegionKind kind;
     IrValue *object; /* NULL for the physical region */
     struct Region *parent;
@@ -49,9 +53,9 @@ typedef struct Region {
     IrValues variables;
     const IrAnnotation *decorations;
     const void *listed_in;
-} Region;
-
-typedef Vec(Region *) Regions;
+    Regions *arguments;   /* if it is not mergeable: all such regions of its kernel */
+    uint32_t short_start; /* if it is mergeable: the 32-bit address of its first byte */
+};
 
 /* offset = scaled * 2^shift + constant, where `scaled` may be NULL. Keeping the parts lets an index be had without
  * shifting up and down again. `packed`, if not NULL, is the pair of words that they are added to. */
@@ -87,6 +91,7 @@ typedef struct Memory {
     bool orders_device_memory;
     Regions objects;
     Region *physical;
+    uint64_t short_end; /* of the 32-bit addresses that are fixed */
     Vec(Access) accesses;
 } Memory;
 
@@ -106,17 +111,20 @@ Address region_address(Region *object);
 const IrType *region_piece(const Memory *memory, const Region *region, const IrType *type, uint32_t align);
 /* A pointer to element `index` of the region, seen as an array of `unit`. */
 IrValue *region_element(Memory *memory, IrBuilder *b, Region *region, const IrType *unit, IrValue *index);
-/* A descriptor cannot be null, so the host passes a null pointer as a buffer that is too short for one word. */
-IrValue *region_is_null(Memory *memory, IrBuilder *b, Region *buffer);
+IrValue *region_word_count(Memory *memory, IrBuilder *b, Region *buffer);
 void memory_decorate_buffers(Memory *memory);
 
 /* pointers.c: turns every pointer into an Address or a pair of words. Accesses are left, with their old operand. */
 void memory_lower_pointers(Memory *memory);
-/* The integer that a pointer with this tag and offset is. */
-uint64_t memory_address_bits(const Memory *memory, uint32_t tag, uint32_t offset);
 IrValue *address_offset(IrBuilder *b, const Address *address);
 IrValue *address_tag(IrBuilder *b, const Address *address);
 IrValue *address_pack(const Memory *memory, IrBuilder *b, const Address *address);
+
+/* short_addresses.c */
+void short_addresses_place(Memory *memory);
+IrValue *short_address_of(Memory *memory, IrBuilder *b, Pointer *pointer);
+/* The pair of words for `pointer`, whose address is `bits`. */
+IrValue *short_address_expand(Memory *memory, IrBuilder *b, Pointer *pointer, IrValue *bits);
 
 /* accesses.c */
 void memory_lower_accesses(Memory *memory);

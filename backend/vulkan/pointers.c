@@ -2,17 +2,6 @@
  * call, memory or an integer becomes a pair of words, and an Address is packed into a pair only for such a user. */
 #include "backend/vulkan/memory.h"
 
-enum {
-    /* A 32-bit address is its region's number, shifted by this much, plus the offset. */
-    SHORT_TAG_SHIFT = 27,
-};
-
-uint64_t memory_address_bits(const Memory *memory, uint32_t tag, uint32_t offset)
-{
-    return memory->module->pointer_bits == 64 ? (uint64_t)tag << 32 | offset
-                                              : (uint32_t)((tag << SHORT_TAG_SHIFT) + offset);
-}
-
 static IrValue *shifted_left(IrBuilder *b, IrValue *x, uint32_t shift)
 {
     return shift ? ir_build_binary_int(b, SpvOpShiftLeftLogical, x, shift) : x;
@@ -71,28 +60,17 @@ static IrValue *pack(const Memory *memory, IrBuilder *b, const IrValue *value)
     return address_pack(memory, b, &address);
 }
 
-static IrValue *to_integer(const Memory *memory, IrBuilder *b, const IrValue *value)
+static IrValue *to_integer(Memory *memory, IrBuilder *b, const IrValue *value)
 {
-    Address address = address_of(memory, value);
     if (b->module->pointer_bits == 64)
-        return ir_build_bitcast(b, address_pack(memory, b, &address), ir_type_size(b->module));
-    IrValue *high = shifted_left(b, address_tag(b, &address), SHORT_TAG_SHIFT);
-    return sum(b, high, address_offset(b, &address));
+        return ir_build_bitcast(b, pack(memory, b, value), ir_type_size(b->module));
+    return pointer_of(memory, value) ? short_address_of(memory, b, pointer_of(memory, value)) : ir_u32(b->module, 0);
 }
 
-/* Thirty-two bits cannot hold both a tag and any offset, so they give a pointer only if its region is known. */
-static IrValue *from_integer(Memory *memory, IrBuilder *b, IrValue *bits, const IrValue *inst)
+static IrValue *from_integer(Memory *memory, IrBuilder *b, IrValue *bits, Pointer *pointer)
 {
-    if (b->module->pointer_bits == 64)
-        return ir_build_bitcast(b, bits, memory->pair);
-    Regions regions = memory_regions_of(memory, pointer_of(memory, inst));
-    VEC_EACH(i, &regions)
-        if (regions.items[i] != regions.items[0])
-            ir_error(b->module, inst,
-                     "on Vulkan, a pointer in memory or in an integer that may lead to several objects needs bits=64");
-    uint32_t tag = regions.count ? regions.items[0]->tag : 0;
-    IrValue *offset = ir_build_binary_int(b, SpvOpISub, bits, (int64_t)memory_address_bits(memory, tag, 0));
-    return IR_BUILD(b, SpvOpCompositeConstruct, memory->pair, offset, ir_u32(b->module, tag));
+    return b->module->pointer_bits == 64 ? ir_build_bitcast(b, bits, memory->pair)
+                                         : short_address_expand(memory, b, pointer, bits);
 }
 
 static uint32_t trailing_zeros(uint64_t value)
@@ -118,7 +96,7 @@ static Address add_index(const Memory *memory, IrBuilder *b, Address address, Ir
 }
 
 /* A device address carries into its high word. */
-static Address add_long_index(const Memory *memory, IrBuilder *b, const IrValue *inst)
+static Address add_long_index(Memory *memory, IrBuilder *b, const IrValue *inst)
 {
     IrValue *base = to_integer(memory, b, ir_operand(inst, 0));
     IrValue *index = ir_build_resize(b, ir_operand(inst, 1), base->type, true);
@@ -178,7 +156,7 @@ static bool compute_address(Memory *memory, IrValue *inst, Address *address)
     }
     case SpvOpConvertUToPtr:
         address->packed =
-            from_integer(memory, &b, ir_build_resize(&b, ir_operand(inst, 0), ir_type_size(b.module), false), inst);
+            from_integer(memory, &b, ir_build_resize(&b, ir_operand(inst, 0), ir_type_size(b.module), false), pointer);
         return true;
     default:
         return false;
@@ -204,7 +182,7 @@ static void retype(Memory *memory, IrValue *value)
     if (value->op == SpvOpLoad && pointer) {
         IrBuilder b = ir_builder_after(value);
         value->type = memory->module->pointer_bits == 64 ? memory->pair : memory->word;
-        pointer->address.packed = from_integer(memory, &b, value, value);
+        pointer->address.packed = from_integer(memory, &b, value, pointer);
         return;
     }
     value->type = without_pointers(memory, value->type);
@@ -239,7 +217,8 @@ static bool is_null_address(const IrValue *bits)
     return ir_is_zero(bits->op == SpvOpConvertPtrToU ? ir_operand(bits, 0) : bits);
 }
 
-/* A buffer argument has an address even when the host passed null, so a test for null must also ask the buffer. */
+/* A descriptor cannot be null, so the host passes null as a buffer that is too short for one word. That still has an
+ * address, so a test for null must also ask the buffer. */
 static void complete_null_test(Memory *memory, IrValue *comparison)
 {
     uint32_t side = is_null_address(ir_operand(comparison, 0));
@@ -255,7 +234,8 @@ static void complete_null_test(Memory *memory, IrValue *comparison)
         if (region->kind != REGION_BUFFER)
             continue;
         IrValue *leads_there = ir_build_compare_int(&b, SpvOpIEqual, address_tag(&b, &pointer->address), region->tag);
-        IrValue *is_null = ir_build_binary(&b, SpvOpLogicalAnd, leads_there, region_is_null(memory, &b, region));
+        IrValue *is_empty = ir_build_compare_int(&b, SpvOpIEqual, region_word_count(memory, &b, region), 0);
+        IrValue *is_null = ir_build_binary(&b, SpvOpLogicalAnd, leads_there, is_empty);
         bits = ir_build_select(&b, is_null, ir_zero(b.module, bits->type), bits);
     }
     comparison->operands[side] = bits;

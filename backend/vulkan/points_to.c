@@ -12,8 +12,10 @@ typedef struct Analysis {
     IrModule *module;
     Vec(Pointer *) pointers;
     Vec(Pointer *) kernel_memories;
-    Vec(Pointer *) converted; /* to integers */
-    Pointer *kernel_memory;   /* of the kernel being walked */
+    Vec(Pointer *) converted; /* to integers, or stored */
+    /* Of the kernel being walked: */
+    Pointer *kernel_memory;
+    Regions *arguments;
     /* The constants and the program's variables whose addresses are in memory, where any kernel may find them. */
     Pointer *lasting;
     bool stores_addresses;
@@ -117,10 +119,20 @@ static void visit_initialiser(Analysis *analysis, IrValue *value)
         visit_initialiser(analysis, ir_operand(value, i));
 }
 
+static void list_argument(Analysis *analysis, Region *object)
+{
+    if ((int)object->kind < MERGEABLE_KINDS || object->arguments)
+        return;
+    object->arguments = analysis->arguments;
+    VEC_PUSH(analysis->module->arena, analysis->arguments, object);
+}
+
 static void visit_operand(Analysis *analysis, IrValue *inst, uint32_t index)
 {
     IrValue *operand = ir_operand(inst, index);
     Pointer *pointer = pointer_of(analysis, operand);
+    if (operand->op == IR_GLOBAL)
+        list_argument(analysis, pointer->only);
     if (!index && (inst->op == SpvOpLoad || inst->op == SpvOpStore || ir_op_is_atomic(inst->op))) {
         VEC_PUSH(analysis->module->arena, &analysis->memory->accesses, (Access){ .inst = inst, .pointer = pointer });
     } else if (inst->op == SpvOpFunctionCall) {
@@ -133,9 +145,8 @@ static void visit_operand(Analysis *analysis, IrValue *inst, uint32_t index)
         if (inst->op != SpvOpStore && inst->op != SpvOpConvertPtrToU && inst->op != SpvOpCompositeConstruct)
             ir_error(analysis->module, inst, "Vulkan cannot pass a pointer to %s", ir_op_name(inst->op));
         analysis->stores_addresses = true;
-        if (inst->op == SpvOpConvertPtrToU)
-            VEC_PUSH(analysis->module->arena, &analysis->converted, pointer);
-        else
+        VEC_PUSH(analysis->module->arena, &analysis->converted, pointer);
+        if (inst->op != SpvOpConvertPtrToU)
             flow_in(analysis, operand, analysis->kernel_memory);
     }
 }
@@ -176,6 +187,7 @@ static void visit_kernel(Analysis *analysis, IrFunction *kernel, Map *visited)
 {
     IrModule *module = analysis->module;
     Pointer *kernel_memory = analysis->kernel_memory = new_pointer(analysis);
+    analysis->arguments = ARENA_NEW(module->arena, Regions);
     kernel_memory->many = kernel_memory->from_memory = true;
     VEC_PUSH(module->arena, &analysis->kernel_memories, kernel_memory);
     IrFunctions functions = ir_call_order(module, &kernel, 1);

@@ -99,8 +99,10 @@ static uint64_t evaluate(Memory *memory, IrValue *value)
     if (ir_match_int(value, &x) || ir_is_zero(value) || value->op == SpvOpUndef)
         return x;
     if (value->op == IR_GLOBAL) {
-        Address address = region_address(((Pointer *)ir_note(memory->module, value))->only);
-        return memory_address_bits(memory, address.tag, (uint32_t)address.constant);
+        Region *object = ((Pointer *)ir_note(memory->module, value))->only;
+        Address address = region_address(object);
+        return memory->module->pointer_bits == 64 ? (uint64_t)address.tag << 32 | address.constant
+                                                  : region_root(object)->short_start + object->base;
     }
     switch (value->op) {
     case IR_OFFSET:
@@ -184,6 +186,8 @@ void memory_lay_out(Memory *memory)
     VEC_EACH(i, &memory->objects)
         if (memory->objects.items[i]->object)
             place_object(memory, memory->objects.items[i]);
+    if (memory->module->pointer_bits == 32)
+        short_addresses_place(memory);
     VEC_EACH(i, &memory->objects)
         if (memory->objects.items[i]->object)
             fill(memory, memory->objects.items[i]);
@@ -294,11 +298,10 @@ IrValue *region_element(Memory *memory, IrBuilder *b, Region *region, const IrTy
                     ir_build_binary_int(b, SpvOpBitwiseAnd, index, (1 << ROW_SHIFT) - 1));
 }
 
-IrValue *region_is_null(Memory *memory, IrBuilder *b, Region *buffer)
+IrValue *region_word_count(Memory *memory, IrBuilder *b, Region *buffer)
 {
     IrValue *words = variable_for(memory, b, buffer, memory->word);
-    IrValue *length = IR_BUILD(b, SpvOpArrayLength, memory->word, words, ir_literal(b->module, 0));
-    return ir_build_compare_int(b, SpvOpIEqual, length, 0);
+    return IR_BUILD(b, SpvOpArrayLength, memory->word, words, ir_literal(b->module, 0));
 }
 
 /* The host may pass one buffer for several arguments, unless they are restrict; views of one buffer always overlap. */

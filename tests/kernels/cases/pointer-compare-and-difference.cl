@@ -1,4 +1,5 @@
 // Pointer equality, ordering, null tests and subtraction.
+//! targets opencl vulkan vulkan1.1,bits=32
 //! run test --global 64 --local 16  uint[1024]  uint[1024]:step(12345,2654435761)
 //! expect out hash fe3edfec
 __attribute__((noinline)) static global const uint *find(global const uint *p, global const uint *end, uint top) {

@@ -1,4 +1,5 @@
 // A dynamically indexed private array of structs that hold pointers to several address spaces.
+//! targets opencl vulkan vulkan1.1,bits=32
 //! run test --global 64 --local 16  uint[1024]  uint[1024]:step(12345,2654435761)
 //! expect out hash c70cc790
 typedef struct { global const uint *words; constant uchar *bytes; uint *counter; global uint *sink; } view;

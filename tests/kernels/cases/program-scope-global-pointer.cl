@@ -1,5 +1,6 @@
 // Program-scope global variables, one initialized with addresses inside another.
 //! options -cl-std=CL2.0
+//! targets opencl vulkan vulkan1.1,bits=32
 //! run test --global 64 --local 16  uint[1024]  uint[1024]:step(12345,2654435761)
 //! expect out hash f1d47d5b
 global uint scratch[64][2];

@@ -1,5 +1,6 @@
 // Pointers whose object is known only at run time, in each address space.
 //! options -cl-std=CL3.0
+//! targets opencl vulkan vulkan1.1,bits=32
 //! run choose --global 16 --local 8 uint[128] uint[64]:random(1) uint[64]:random(2) uchar[64]:random(3) local:64
 //! expect out source
 //! run walk_back --global 4 uint[4] uint[8]:step(1,1)
