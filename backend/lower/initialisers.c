@@ -1,5 +1,6 @@
 /* Turns into code the initialisers that a module cannot state: those of local memory, and on OpenCL the addresses that
- * close a cycle of variables, since a declaration can name only earlier ones. */
+ * close a cycle of variables, since a declaration can name only earlier ones. Addresses within an aggregate go the
+ * same way: PoCL moves the variables and leaves those addresses behind. */
 #include "backend/passes.h"
 
 static bool is_initialised_local(const IrValue *value)
@@ -74,15 +75,17 @@ static void lower_locals(IrModule *module)
 typedef struct Cycles {
     IrModule *module;
     IrValues stack;
-    IrBuilder stores; /* its block is NULL until there is one */
+    IrBuilder stores;    /* its block is NULL until there is one */
+    bool defers_members; /* the variable at hand is an aggregate, and the target has the atomics for running once */
 } Cycles;
 
-static bool names_open_variable(const IrModule *module, const IrValue *expression)
+static bool names_open_variable(const Cycles *cycles, const IrValue *expression)
 {
     if (expression->op == IR_GLOBAL)
-        return expression->operand_count && ir_note(module, expression) != module;
+        return (expression->operand_count && ir_note(cycles->module, expression) != cycles->module) ||
+               (cycles->defers_members && expression->type->space == SpvStorageClassCrossWorkgroup);
     for (uint32_t i = 0; i < expression->operand_count; i++)
-        if (names_open_variable(module, ir_operand(expression, i)))
+        if (names_open_variable(cycles, ir_operand(expression, i)))
             return true;
     return false;
 }
@@ -103,7 +106,7 @@ static void defer(Cycles *cycles, IrValue *variable, IrValue *expression, uint64
 static IrValue *without_cycles(Cycles *cycles, IrValue *variable, IrValue *part, uint64_t offset)
 {
     IrModule *module = cycles->module;
-    if (!names_open_variable(module, part))
+    if (!names_open_variable(cycles, part))
         return part;
     if (!ir_type_is_aggregate(part->type)) {
         defer(cycles, variable, part, offset);
@@ -130,6 +133,9 @@ static void enter(Cycles *cycles, IrValue *value)
 static void lower_cycles(IrModule *module)
 {
     Cycles cycles = { .module = module };
+    bool can_run_once = module->globals.count &&
+                        target_has_feature(module->target, "__opencl_c_atomic_order_acq_rel") &&
+                        target_has_feature(module->target, "__opencl_c_atomic_scope_device");
     ir_clear_notes(module);
     VEC_EACH(i, &module->globals) {
         if (module->globals.items[i]->type->space == SpvStorageClassCrossWorkgroup)
@@ -140,8 +146,10 @@ static void lower_cycles(IrModule *module)
                 enter(&cycles, ir_operand(top, top->uses++));
                 continue;
             }
-            if (top->op == IR_GLOBAL && top->type->space == SpvStorageClassCrossWorkgroup)
+            if (top->op == IR_GLOBAL && top->type->space == SpvStorageClassCrossWorkgroup) {
+                cycles.defers_members = can_run_once && ir_type_is_aggregate(top->element);
                 top->operands[0] = without_cycles(&cycles, top, ir_operand(top, 0), 0);
+            }
             ir_set_note(module, VEC_POP(&cycles.stack), module);
         }
     }
