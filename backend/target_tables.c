@@ -33,6 +33,7 @@ const TargetExtension target_extensions[] = {
     { "SPV_EXT_arithmetic_fence", TARGET_LOWERED },
     { "SPV_EXT_image_raw10_raw12", TARGET_REFUSED },
     { "SPV_EXT_optnone", TARGET_DROPPED },
+    { "SPV_EXT_relaxed_printf_string_address_space", TARGET_REFUSED },
     { "SPV_EXT_shader_atomic_float16_add", TARGET_REFUSED },
     { "SPV_EXT_shader_atomic_float_add", TARGET_LOWERED },
     { "SPV_EXT_shader_atomic_float_min_max", TARGET_LOWERED },

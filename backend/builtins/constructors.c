@@ -93,6 +93,8 @@ void builtins_constructors(IrModule *module)
     IR_EACH_FUNCTION(function, module) {
         if (is_constructor(function) && !module->options->create_library)
             VEC_PUSH(module->arena, &constructors, take_body(function));
+        else if (!function->kernel && ir_find_annotation(function->execution_modes, SpvExecutionModeInitializer))
+            VEC_PUSH(module->arena, &constructors, function);
     }
     if (constructors.count)
         builtins_run_once(module, &constructors);

@@ -147,9 +147,9 @@ IrValue *import_global(Importer *importer, LLVMValueRef source)
         return global;
     SpvStorageClass space = import_type(importer, LLVMTypeOf(source))->space;
     const IrType *element = import_type(importer, LLVMGlobalGetValueType(source));
+    /* No variable is in generic memory, so it goes to global memory and each use casts its address. */
     if (space == SpvStorageClassGeneric)
-        import_error(importer, "the variable '%s' cannot be in the generic address space",
-                     import_name(importer, source));
+        space = SpvStorageClassCrossWorkgroup;
     global = ir_global_new(importer->module, space, element, NULL, import_name(importer, source));
     global->linkage =
         space == SpvStorageClassFunction && !LLVMIsDeclaration(source) ? IR_INTERNAL : linkage_of(importer, source);
@@ -166,6 +166,8 @@ static void import_initialiser(Importer *importer, LLVMValueRef source, IrValue 
     LLVMValueRef initialiser = LLVMGetInitializer(source);
     if (!initialiser || LLVMIsUndef(initialiser))
         return;
+    if (global->type->space == SpvStorageClassInput)
+        import_error(importer, "a variable in address space 7 cannot have an initialiser");
     IrFunction scratch = { .module = importer->module };
     importer->prologue = ir_block_new(&scratch, NULL);
     global->operands[0] = import_value(importer, initialiser);

@@ -393,6 +393,9 @@ static void set_mode(Importer *importer, IrFunction *function, const IrAnnotatio
     BackendKernel *kernel = function->kernel;
     bool is_size = mode->kind == SpvExecutionModeLocalSize || mode->kind == SpvExecutionModeLocalSizeHint ||
                    mode->kind == SpvExecutionModeSubgroupSize;
+    for (uint32_t i = 0; mode->kind == SpvExecutionModeLocalSize && i < mode->count; i++)
+        if (!mode->words[i])
+            ir_error(importer->module, &function->value, "a work-group size cannot be 0");
     for (const IrAnnotation *old = function->execution_modes; old; old = old->next) {
         if (old->kind != mode->kind)
             continue;
@@ -492,7 +495,8 @@ static IrFunction *kernel_of(Importer *importer, const char *name, LLVMValueRef 
     return import_function(importer, value);
 }
 
-/* clang makes a kernel of the constructors of a file's program-scope objects. */
+/* For C++ for OpenCL, clang makes a kernel of a file's constructors. Other front ends leave them functions, which have
+ * the mode only until builtins_constructors() has made the kernels call them. */
 static void import_constructors(Importer *importer)
 {
     const char *name = "llvm.global_ctors";
@@ -500,8 +504,13 @@ static void import_constructors(Importer *importer)
     LLVMValueRef list = global ? LLVMGetInitializer(global) : NULL;
     for (int i = 0; list && i < LLVMGetNumOperands(list); i++) {
         LLVMValueRef function = LLVMGetAggregateElement(LLVMGetOperand(list, (unsigned)i), 1);
-        set_mode(importer, kernel_of(importer, name, function), &(IrAnnotation){ .kind = SpvExecutionModeInitializer });
+        if (!LLVMIsAFunction(function) || LLVMIsDeclaration(function) || LLVMCountParams(function))
+            import_error(importer, "%s must list defined functions without parameters", name);
+        if (!import_is_kernel(function) && importer->keeps_exports)
+            import_error(importer, "in a library, %s can list only kernels", name);
+        set_mode(importer, import_function(importer, function), &(IrAnnotation){ .kind = SpvExecutionModeInitializer });
     }
+    importer_finish_jobs(importer);
 }
 
 void import_module_metadata(Importer *importer)

@@ -215,8 +215,10 @@ static IrValue *translate_constant(Importer *importer, LLVMValueRef constant)
     const IrType *type = import_type(importer, LLVMTypeOf(constant));
     LLVMValueKind kind = LLVMGetValueKind(constant);
     switch (kind) {
-    case LLVMGlobalVariableValueKind:
-        return import_global(importer, constant);
+    case LLVMGlobalVariableValueKind: {
+        IrValue *global = import_global(importer, constant);
+        return global->type == type ? global : IR_BUILD(&importer->b, SpvOpPtrCastToGeneric, type, global);
+    }
     case LLVMGlobalAliasValueKind:
         return import_value(importer, LLVMAliasGetAliasee(constant));
     case LLVMFunctionValueKind:
@@ -250,7 +252,7 @@ static IrValue *translate_constant(Importer *importer, LLVMValueRef constant)
 static IrValue *import_constant(Importer *importer, LLVMValueRef constant)
 {
     IrValue *value = map_get(&importer->constants, MAP_KEY(constant));
-    if (value && value->op != SpvOpFunction)
+    if (value && value->op != SpvOpFunction && value->op != IR_GLOBAL)
         return value;
     IrBuilder saved = importer->b;
     importer->b = ir_builder_at_end(importer->prologue);

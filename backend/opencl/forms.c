@@ -62,6 +62,15 @@ static void access_as_integer(IrValue *access)
     ir_replace(access, ir_build_bitcast(&b, bits, access->type));
 }
 
+/* OpSelect takes no event, queue or the like, though OpPhi does. */
+static void select_by_branch(IrValue *select)
+{
+    IrBuilder b = ir_builder_before(select);
+    IrIf branch = ir_begin_if(&b, ir_operand(select, 0));
+    ir_end_if(&b, &branch);
+    ir_replace(select, ir_if_result(&b, &branch, ir_operand(select, 1), ir_operand(select, 2)));
+}
+
 static bool moves_volatile_pointer(const IrValue *inst)
 {
     if (!(inst->flags & IR_VOLATILE) || (inst->op != SpvOpLoad && inst->op != SpvOpStore))
@@ -89,6 +98,8 @@ void opencl_forms(IrModule *module)
                 access_as_integer(inst);
             else if (op == SpvOpLoad || op == SpvOpStore)
                 access_by_lanes(module, inst);
+            else if (op == SpvOpSelect && inst->type->kind == IR_TYPE_OPAQUE)
+                select_by_branch(inst);
             else if (inst->type == byte_triple && is_arithmetic(op))
                 split_byte_triple(inst);
             else if (module->options->flush_denormals && (op == SpvOpFAdd || op == SpvOpFSub || op == SpvOpFMul))

@@ -154,6 +154,9 @@ IrValue *storage_constant(IrModule *module, IrValue *constant, const IrType *typ
         return ir_zero(module, type);
     if (constant->op == SpvOpSpecConstant || constant->op == SpvOpSpecConstantComposite)
         return constant;
+    if (!ir_is_constant(constant) && ir_type_is_aggregate(type))
+        ir_error(module, NULL, "an initialiser of type %s must be a plain number",
+                 ir_type_name(module, constant->type));
     if (!ir_is_constant(constant))
         return storage_address(module, constant, type);
     if (constant->type->kind == IR_TYPE_ARRAY)

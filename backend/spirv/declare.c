@@ -247,6 +247,11 @@ static void write_value(Emitter *emitter, IrValue *value)
                  SpvOpConstantCompositeContinuedINTEL + is_specialised(value));
         break;
     case SpvOpConstantNull:
+        /* There is no null image or sampler, and nothing can be done with one. */
+        write_end(emitter, SECTION_DECLARATIONS,
+                  value->type->opcode >= SpvOpTypeImage && value->type->opcode <= SpvOpTypeSampledImage ? SpvOpUndef
+                                                                                                        : value->op);
+        break;
     case SpvOpUndef:
     case SpvOpSpecConstantComposite:
         write_operands(emitter, value, 0);

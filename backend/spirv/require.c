@@ -228,6 +228,9 @@ void require_instruction(Emitter *emitter, const IrValue *inst)
         require_capability(emitter, SpvCapabilityFloat16);
     if (op >= IR_LITERAL && op < IR_CL_BASE && op != IR_GLOBAL)
         ir_fault(emitter->module, inst, "no pass lowered this instruction");
+    if ((op == SpvOpStore || op == SpvOpCopyMemorySized) &&
+        ir_operand(inst, 0)->type->space == SpvStorageClassUniformConstant)
+        ir_error(emitter->module, inst, "constant memory cannot be written");
     if (op == IR_CL(Printf) && ir_operand(inst, 0)->type->space != SpvStorageClassUniformConstant)
         require_extension(emitter, "SPV_EXT_relaxed_printf_string_address_space", "a format outside constant memory");
     if (op >= IR_LITERAL)

@@ -274,7 +274,8 @@ static void validate_product(void *context, size_t index)
 /* Such input spells out instructions and decorations itself, and only the validator knows all their rules. */
 static bool input_dictates_spirv(const Request *request, const Translation *translation)
 {
-    static const char *const marks[] = { "__spirv_", "spirv.Decorations", "spirv.ExecutionMode" };
+    static const char *const marks[] = { "__spirv_", "spirv.Decorations", "spirv.ParameterDecorations",
+                                         "spirv.ExecutionMode" };
     VEC_EACH(i, &request->inputs) {
         Bytes ir = translation->results[i].output;
         for (size_t j = 0; j < COUNT_OF(marks); j++)
