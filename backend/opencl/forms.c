@@ -71,6 +71,37 @@ static void select_by_branch(IrValue *select)
     ir_replace(select, ir_if_result(&b, &branch, ir_operand(select, 1), ir_operand(select, 2)));
 }
 
+static IrValue *atomic_through(IrBuilder *b, const IrValue *atomic, IrValue *pointer)
+{
+    IrValue *copy = ir_build_like(b, atomic, atomic->type, atomic->operands, atomic->operand_count);
+    copy->operands[0] = pointer;
+    return copy;
+}
+
+/* Intel's CPU runtime links an atomic on a generic pointer only if the host passes -cl-std. OpenCL defines atomics for
+ * global and local memory alone. */
+static void split_generic_atomic(IrValue *atomic)
+{
+    IrBuilder b = ir_builder_before(atomic);
+    IrModule *module = b.module;
+    IrValue *generic = ir_operand(atomic, 0);
+    IrValue *global =
+        IR_BUILD(&b, SpvOpGenericCastToPtrExplicit, ir_type_pointer(module, SpvStorageClassCrossWorkgroup, NULL),
+                 generic, ir_literal(module, SpvStorageClassCrossWorkgroup));
+    IrValue *address = ir_build_bitcast(&b, global, ir_type_size(module));
+    IrIf branch = ir_begin_if(&b, ir_build_compare_int(&b, SpvOpINotEqual, address, 0));
+    IrValue *in_global = atomic_through(&b, atomic, global);
+    ir_begin_else(&b, &branch);
+    IrValue *local =
+        IR_BUILD(&b, SpvOpGenericCastToPtr, ir_type_pointer(module, SpvStorageClassWorkgroup, NULL), generic);
+    IrValue *in_local = atomic_through(&b, atomic, local);
+    ir_end_if(&b, &branch);
+    if (atomic->type->kind == IR_TYPE_VOID)
+        ir_remove(atomic);
+    else
+        ir_replace(atomic, ir_if_result(&b, &branch, in_global, in_local));
+}
+
 static bool moves_volatile_pointer(const IrValue *inst)
 {
     if (!(inst->flags & IR_VOLATILE) || (inst->op != SpvOpLoad && inst->op != SpvOpStore))
@@ -100,6 +131,8 @@ void opencl_forms(IrModule *module)
                 access_by_lanes(module, inst);
             else if (op == SpvOpSelect && inst->type->kind == IR_TYPE_OPAQUE)
                 select_by_branch(inst);
+            else if (ir_op_is_atomic(op) && ir_operand(inst, 0)->type->space == SpvStorageClassGeneric)
+                split_generic_atomic(inst);
             else if (inst->type == byte_triple && is_arithmetic(op))
                 split_byte_triple(inst);
             else if (module->options->flush_denormals && (op == SpvOpFAdd || op == SpvOpFSub || op == SpvOpFMul))
