@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "fatbin/capabilities.h"
 #include "fatbin/error.h"
 #include "fatbin/opencl/build_log.h"
 
@@ -56,14 +57,27 @@ void build_log_append(cl_program program, cl_device_id device, KilnError *error)
     free(log);
 }
 
+/* A language version means nothing for SPIR-V, but without one Intel's CPU runtime cannot link atomics on half. */
+static const char *language_option(const KilnVariant *variant)
+{
+    for (size_t i = 0; variant->format != KILN_FORMAT_SOURCE && i < variant->requirement_count; i++) {
+        const KilnTrait *trait = &variant->requirements[i];
+        if (trait->kind == KILN_TRAIT_CAPABILITY &&
+            (trait->value == CAPABILITY_AtomicFloat16AddEXT || trait->value == CAPABILITY_AtomicFloat16MinMaxEXT))
+            return "-cl-std=CL2.0 ";
+    }
+    return "";
+}
+
 static KilnStatus build_program(const KilnVariant *variant, cl_program program, cl_device_id device, const char *extra,
                                 KilnError *error)
 {
-    size_t size = strlen(variant->driver_options) + strlen(extra) + sizeof " ";
+    const char *language = language_option(variant);
+    size_t size = strlen(language) + strlen(variant->driver_options) + strlen(extra) + sizeof " ";
     char *options = malloc(size);
     if (!options)
         return ERROR_NO_MEMORY(error);
-    snprintf(options, size, "%s%s%s", variant->driver_options, *extra ? " " : "", extra);
+    snprintf(options, size, "%s%s%s%s", language, variant->driver_options, *extra ? " " : "", extra);
 
     cl_int result = variant->library ? clCompileProgram(program, 1, &device, options, 0, NULL, NULL, NULL, NULL)
                                      : clBuildProgram(program, 1, &device, options, NULL, NULL);
