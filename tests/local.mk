@@ -25,7 +25,7 @@ check-local: check-TESTS
 check-kernels: $(suite_programs)
 	$(AM_V_at)$(call run_suite,run_kernels.py)
 check-graphs: $(suite_programs)
-	$(AM_V_at)$(call run_suite,run_graphs.py --count 250)
+	$(AM_V_at)$(call run_suite,run_graphs.py --count 250 -d lavapipe)
 check-piglit: $(suite_programs)
 	$(AM_V_at)$(call run_suite,run_piglit.py)
 check-darktable: $(suite_programs)
