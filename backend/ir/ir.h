@@ -67,6 +67,12 @@ typedef enum IrFlag {
     IR_RUNTIME_ALIGNED = 1 << 19,
 } IrFlag;
 
+/* The bits of memory semantics that give an order. With none, an atomic is relaxed. */
+enum {
+    IR_MEMORY_ORDERS = SpvMemorySemanticsAcquireMask | SpvMemorySemanticsReleaseMask |
+                       SpvMemorySemanticsAcquireReleaseMask | SpvMemorySemanticsSequentiallyConsistentMask,
+};
+
 typedef enum IrRounding { IR_ROUND_DEFAULT, IR_ROUND_EVEN, IR_ROUND_ZERO, IR_ROUND_UP, IR_ROUND_DOWN } IrRounding;
 typedef enum IrLinkage { IR_INTERNAL, IR_EXPORT, IR_IMPORT, IR_LINK_ONCE } IrLinkage;
 

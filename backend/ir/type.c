@@ -4,11 +4,6 @@
 enum { COMMON_VOID, COMMON_BOOL, COMMON_I8, COMMON_I16, COMMON_I32, COMMON_I64, COMMON_F32, COMMON_F64 };
 enum { KEY_HEAD = 4, SHORT_KEY = 16, LARGEST_SCALAR_ALIGN = 8 };
 
-static uint64_t round_up(uint64_t size, uint64_t align)
-{
-    return (size + align - 1) / align * align;
-}
-
 static uint32_t power_of_two_at_least(uint64_t size)
 {
     uint32_t power = 1;
@@ -23,13 +18,13 @@ static void lay_out_struct(IrModule *module, IrType *type)
     for (uint32_t i = 0; i < type->count; i++) {
         const IrType *member = type->members[i];
         uint32_t align = type->packed ? 1 : member->align;
-        offsets[i] = round_up(type->size, align);
+        offsets[i] = ir_round_up(type->size, align);
         type->size = offsets[i] + member->size;
         if (align > type->align)
             type->align = align;
     }
     type->offsets = offsets;
-    type->size = round_up(type->size, type->align);
+    type->size = ir_round_up(type->size, type->align);
 }
 
 static void lay_out(IrModule *module, IrType *type)
@@ -52,7 +47,7 @@ static void lay_out(IrModule *module, IrType *type)
             type->align = module->pointer_bits / 8;
         else if (type->kind != IR_TYPE_VECTOR && type->align > LARGEST_SCALAR_ALIGN)
             type->align = LARGEST_SCALAR_ALIGN;
-        type->size = type->kind == IR_TYPE_OPAQUE ? type->align : round_up(ir_type_stored_size(type), type->align);
+        type->size = type->kind == IR_TYPE_OPAQUE ? type->align : ir_round_up(ir_type_stored_size(type), type->align);
     }
 }
 

@@ -77,6 +77,11 @@ static inline bool ir_type_is_aggregate(const IrType *type)
     return type->kind == IR_TYPE_ARRAY || type->kind == IR_TYPE_STRUCT;
 }
 
+static inline uint64_t ir_round_up(uint64_t size, uint64_t multiple)
+{
+    return (size + multiple - 1) / multiple * multiple;
+}
+
 /* Member, element or lane `index` of a struct, array or vector, and its byte offset. */
 const IrType *ir_type_member(const IrType *type, uint32_t index);
 uint64_t ir_type_member_offset(const IrType *type, uint32_t index);

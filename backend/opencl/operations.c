@@ -7,8 +7,6 @@
 #include "backend/spirv/grammar.h"
 
 enum {
-    ORDER_BITS = SpvMemorySemanticsAcquireMask | SpvMemorySemanticsReleaseMask | SpvMemorySemanticsAcquireReleaseMask |
-                 SpvMemorySemanticsSequentiallyConsistentMask,
     EXTEND_BITS = SpvImageOperandsSignExtendMask | SpvImageOperandsZeroExtendMask,
 };
 
@@ -59,7 +57,7 @@ static void fit_barrier(IrModule *module, IrValue *inst)
         return;
     IrBuilder b = ir_builder_before(inst);
     uint32_t last = inst->operand_count - 1;
-    IrValue *memory = ir_build_binary_int(&b, SpvOpBitwiseAnd, ir_operand(inst, last), ~ORDER_BITS);
+    IrValue *memory = ir_build_binary_int(&b, SpvOpBitwiseAnd, ir_operand(inst, last), ~IR_MEMORY_ORDERS);
     inst->operands[last] =
         ir_build_binary_int(&b, SpvOpBitwiseOr, memory, SpvMemorySemanticsSequentiallyConsistentMask);
 }

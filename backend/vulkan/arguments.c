@@ -16,11 +16,6 @@ enum {
     MOST_UNROLLED_WORDS = 256,
 };
 
-static uint32_t round_up(uint32_t size, uint32_t multiple)
-{
-    return (size + multiple - 1) / multiple * multiple;
-}
-
 /* The size of what a type name such as "uint __attribute__((ext_vector_type(4)))*" points to, or 1 if unknown. */
 static uint32_t pointee_size(const char *name)
 {
@@ -128,7 +123,7 @@ static uint32_t lay_out_values(IrModule *module, VulkanKernel *kernel)
                      GUARANTEED_UNIFORM_RANGE);
         argument->offset = end;
         argument->size = (uint32_t)size;
-        end += round_up(argument->size, 4);
+        end += ir_round_up(argument->size, 4);
     }
     return end;
 }
@@ -167,7 +162,7 @@ static IrValue *new_uniform_buffer(IrModule *module, const VulkanKernel *kernel,
             size = kernel->arguments[i].offset + kernel->arguments[i].size;
     const IrType *row = ir_type_vector(module, ir_type_int(module, 32), ROW_SIZE / 4);
     IrType rows = {
-        .kind = IR_TYPE_ARRAY, .element = row, .count = round_up(size, ROW_SIZE) / ROW_SIZE, .laid_out = true
+        .kind = IR_TYPE_ARRAY, .element = row, .count = ir_round_up(size, ROW_SIZE) / ROW_SIZE, .laid_out = true
     };
     const IrType *member = ir_type_intern(module, &rows);
     const IrType *block =
@@ -223,7 +218,7 @@ static IrValue *read_copy(Reader *reader, const VulkanArgument *argument, const 
 {
     IrBuilder *b = &reader->b;
     IrModule *module = b->module;
-    uint32_t count = round_up(argument->size, 4) / 4;
+    uint32_t count = ir_round_up(argument->size, 4) / 4;
     IrValue *variable =
         ir_build_variable(b, argument->size % 4 == 0 ? type : ir_type_array(module, ir_type_int(module, 32), count));
     variable->align = type->align > 4 ? type->align : 4;

@@ -5,8 +5,6 @@
 #include "backend/vulkan/memory.h"
 
 enum {
-    ORDERS = SpvMemorySemanticsAcquireMask | SpvMemorySemanticsReleaseMask | SpvMemorySemanticsAcquireReleaseMask |
-             SpvMemorySemanticsSequentiallyConsistentMask,
     STORAGE = SpvMemorySemanticsUniformMemoryMask | SpvMemorySemanticsWorkgroupMemoryMask,
 };
 
@@ -51,7 +49,7 @@ static Atomic read_atomic(const Memory *memory, const Region *region, const IrVa
     (void)ir_match_int(ir_operand(inst, 2), &semantics);
     atomic.scope =
         ir_u32(module, scope > SpvScopeDevice || region_is_local(region) ? SpvScopeWorkgroup : SpvScopeDevice);
-    atomic.ordered = semantics & ORDERS;
+    atomic.ordered = semantics & IR_MEMORY_ORDERS;
     atomic.sequential = semantics & SpvMemorySemanticsSequentiallyConsistentMask;
     switch (inst->op) {
     case SpvOpAtomicFlagTestAndSet:

@@ -58,13 +58,9 @@ static bool may_have(const IrValue *semantics, uint64_t bits)
 
 static bool orders_global_memory(const IrValue *inst)
 {
-    enum {
-        ORDERED = SpvMemorySemanticsAcquireMask | SpvMemorySemanticsReleaseMask | SpvMemorySemanticsAcquireReleaseMask |
-                  SpvMemorySemanticsSequentiallyConsistentMask,
-    };
     if (inst->op == SpvOpControlBarrier || inst->op == SpvOpMemoryBarrier)
         return may_have(ir_operand(inst, inst->operand_count - 1), SpvMemorySemanticsUniformMemoryMask);
-    return ir_op_is_atomic(inst->op) && may_have(ir_operand(inst, 2), ORDERED);
+    return ir_op_is_atomic(inst->op) && may_have(ir_operand(inst, 2), IR_MEMORY_ORDERS);
 }
 
 static void survey_instruction(IrModule *module, VulkanKernel *kernel, IrValue *inst)

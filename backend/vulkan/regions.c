@@ -74,7 +74,7 @@ static void place_object(Memory *memory, Region *object)
     uint64_t align = value->align > SMALLEST_OBJECT_ALIGN ? value->align : SMALLEST_OBJECT_ALIGN;
     if (root->unit && root->unit->size > align && !region_has_views(root))
         align = root->unit->size;
-    uint64_t base = (root->size + align - 1) / align * align;
+    uint64_t base = ir_round_up(root->size, align);
     root->size = base + value->element->size;
     if (root->size > largest_region)
         ir_error(memory->module, NULL, "the variables around '%s' are past the limit of 2 GiB",
@@ -194,7 +194,7 @@ void memory_lay_out(Memory *memory)
     VEC_EACH(i, &memory->objects) {
         Region *region = memory->objects.items[i];
         if (region->kind == REGION_PROGRAM && region->bytes) {
-            region->decorations = vulkan_place_globals(memory->module, region->bytes, (region->size + 3) / 4 * 4);
+            region->decorations = vulkan_place_globals(memory->module, region->bytes, ir_round_up(region->size, 4));
             region->has_volatile = true;
         }
     }
