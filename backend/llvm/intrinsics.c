@@ -20,6 +20,7 @@ typedef enum Form {
     SATURATING_SHIFT,
     THREE_WAY,
     REDUCTION,
+    FIRST_SET_LANE,
     FLOAT_EXTREME,
     FLOAT_CLASS,
     TWO_RESULTS,
@@ -70,6 +71,7 @@ static const Intrinsic intrinsics[] = {
     { "exp2", FLOAT, IR_CL(Exp2), IR_CL(Native_exp2) },
     { "expect", HINT, SpvOpExpectKHR },
     { "experimental.convergence", IGNORED },
+    { "experimental.cttz.elts", FIRST_SET_LANE },
     { "experimental.noalias.scope.decl", IGNORED },
     { "fabs", FLOAT, IR_CL(Fabs) },
     { "fake.use", IGNORED },
@@ -379,6 +381,20 @@ static IrValue *float_extreme(IrBuilder *b, const Intrinsic *row, IrValue *x, Ir
     return ir_build_select(b, ir_build_compare(b, SpvOpUnordered, x, y), ir_float(b->module, x->type, NAN), result);
 }
 
+/* The number of lanes if all are zero. */
+static IrValue *expand_first_set_lane(const Call *call)
+{
+    IrBuilder *b = call->b;
+    uint32_t lanes = ir_type_lanes(call->x[0]->type);
+    IrValue *result = ir_int(b->module, call->type, lanes);
+    for (uint32_t i = lanes; i--;) {
+        IrValue *lane = ir_build_extract(b, call->x[0], i);
+        IrValue *set = lane->type->kind == IR_TYPE_BOOL ? lane : ir_build_compare_int(b, SpvOpINotEqual, lane, 0);
+        result = ir_build_select(b, set, ir_int(b->module, call->type, i), result);
+    }
+    return result;
+}
+
 /* In lane order, after the start value if there is one. */
 static IrValue *expand_reduction(const Call *call)
 {
@@ -547,6 +563,8 @@ static IrValue *expand(Call *call, LLVMValueRef source)
         return expand_saturating_shift(call);
     case THREE_WAY:
         return expand_three_way(call);
+    case FIRST_SET_LANE:
+        return expand_first_set_lane(call);
     case REDUCTION:
         return expand_reduction(call);
     case FLOAT_EXTREME:

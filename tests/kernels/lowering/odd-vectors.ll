@@ -84,3 +84,17 @@ define spir_kernel void @pointers(ptr addrspace(1) %out, ptr addrspace(1) %in) {
   store i32 %y, ptr addrspace(1) %out1
   ret void
 }
+
+; LLVM's vectoriser makes this of a loop that ends early.
+;! run search uint[2] uint[]:0,0,9,5
+;! expect 0 2, 4
+define spir_kernel void @search(ptr addrspace(1) %out, ptr addrspace(1) %in) {
+  %x = load <4 x i32>, ptr addrspace(1) %in, align 4
+  %none = icmp eq <4 x i32> %x, splat (i32 1)
+  %first = call i32 @llvm.experimental.cttz.elts(<4 x i32> %x, i1 true)
+  %end = call i32 @llvm.experimental.cttz.elts(<4 x i1> %none, i1 false)
+  %out1 = getelementptr i32, ptr addrspace(1) %out, i64 1
+  store i32 %first, ptr addrspace(1) %out
+  store i32 %end, ptr addrspace(1) %out1
+  ret void
+}
