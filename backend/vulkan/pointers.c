@@ -175,13 +175,18 @@ static const IrType *without_pointers(const Memory *memory, const IrType *type)
     return ir_type_struct(memory->module, members, type->count, type->packed);
 }
 
+static const IrType *stored_type(const Memory *memory)
+{
+    return memory->module->pointer_bits == 64 ? memory->pair : memory->word;
+}
+
 /* The value itself becomes the pair. */
 static void retype(Memory *memory, IrValue *value)
 {
     Pointer *pointer = pointer_of(memory, value);
     if (value->op == SpvOpLoad && pointer) {
         IrBuilder b = ir_builder_after(value);
-        value->type = memory->module->pointer_bits == 64 ? memory->pair : memory->word;
+        value->type = stored_type(memory);
         pointer->address.packed = from_integer(memory, &b, value, pointer);
         return;
     }
@@ -190,12 +195,32 @@ static void retype(Memory *memory, IrValue *value)
         pointer->address.packed = value;
 }
 
+/* The integer that the program sees. A descriptor cannot be null, so the host passes null as a buffer that is too short
+ * for one word; addresses in such a buffer count from 0. */
+static IrValue *visible_integer(Memory *memory, IrBuilder *b, const IrValue *value)
+{
+    IrValue *bits = to_integer(memory, b, value);
+    Pointer *pointer = pointer_of(memory, value);
+    Regions regions = pointer ? memory_regions_of(memory, pointer) : (Regions){ 0 };
+    VEC_EACH(i, &regions) {
+        Region *region = regions.items[i];
+        if (region->kind != REGION_BUFFER)
+            continue;
+        IrValue *leads_there = ir_build_compare_int(b, SpvOpIEqual, address_tag(b, &pointer->address), region->tag);
+        IrValue *is_empty = ir_build_compare_int(b, SpvOpIEqual, region_word_count(memory, b, region), 0);
+        IrValue *is_null = ir_build_binary(b, SpvOpLogicalAnd, leads_there, is_empty);
+        IrValue *offset = ir_build_binary_int(b, SpvOpISub, address_offset(b, &pointer->address), region->bias);
+        bits = ir_build_select(b, is_null, ir_build_resize(b, offset, bits->type, false), bits);
+    }
+    return bits;
+}
+
 static void lower_operands(Memory *memory, IrValue *inst)
 {
     IrBuilder b = ir_builder_before(inst);
     bool is_access = inst->op == SpvOpLoad || inst->op == SpvOpStore || ir_op_is_atomic(inst->op);
     if (inst->op == SpvOpConvertPtrToU) {
-        ir_replace(inst, ir_build_resize(&b, to_integer(memory, &b, ir_operand(inst, 0)), inst->type, false));
+        ir_replace(inst, ir_build_resize(&b, visible_integer(memory, &b, ir_operand(inst, 0)), inst->type, false));
     } else if (inst->op == SpvOpGenericPtrMemSemantics) {
         IrValue *is_local = lies_in(memory, &b, ir_operand(inst, 0), SpvStorageClassWorkgroup);
         ir_replace(inst, ir_build_select(&b, is_local, ir_u32(b.module, SpvMemorySemanticsWorkgroupMemoryMask),
@@ -206,39 +231,11 @@ static void lower_operands(Memory *memory, IrValue *inst)
             if (inst->op == SpvOpPhi)
                 b = ir_builder_before(inst->blocks[i]->last);
             if (was_pointer(memory, operand))
-                inst->operands[i] = is_access && b.module->pointer_bits == 32 ? to_integer(memory, &b, operand)
-                                                                              : pack(memory, &b, operand);
+                inst->operands[i] =
+                    is_access ? ir_build_bitcast(&b, visible_integer(memory, &b, operand), stored_type(memory))
+                              : pack(memory, &b, operand);
         }
     }
-}
-
-static bool is_null_address(const IrValue *bits)
-{
-    return ir_is_zero(bits->op == SpvOpConvertPtrToU ? ir_operand(bits, 0) : bits);
-}
-
-/* A descriptor cannot be null, so the host passes null as a buffer that is too short for one word. That still has an
- * address, so a test for null must also ask the buffer. */
-static void complete_null_test(Memory *memory, IrValue *comparison)
-{
-    uint32_t side = is_null_address(ir_operand(comparison, 0));
-    IrValue *bits = ir_operand(comparison, side);
-    if (bits->op != SpvOpConvertPtrToU || !is_null_address(ir_operand(comparison, !side)) ||
-        !pointer_of(memory, ir_operand(bits, 0)))
-        return;
-    IrBuilder b = ir_builder_before(comparison);
-    Pointer *pointer = pointer_of(memory, ir_operand(bits, 0));
-    Regions regions = memory_regions_of(memory, pointer);
-    VEC_EACH(i, &regions) {
-        Region *region = regions.items[i];
-        if (region->kind != REGION_BUFFER)
-            continue;
-        IrValue *leads_there = ir_build_compare_int(&b, SpvOpIEqual, address_tag(&b, &pointer->address), region->tag);
-        IrValue *is_empty = ir_build_compare_int(&b, SpvOpIEqual, region_word_count(memory, &b, region), 0);
-        IrValue *is_null = ir_build_binary(&b, SpvOpLogicalAnd, leads_there, is_empty);
-        bits = ir_build_select(&b, is_null, ir_zero(b.module, bits->type), bits);
-    }
-    comparison->operands[side] = bits;
 }
 
 static void lower_function(Memory *memory, IrFunction *function)
@@ -255,8 +252,6 @@ static void lower_function(Memory *memory, IrFunction *function)
             VEC_PUSH(arena, &computed, inst);
             continue;
         }
-        if (inst->op == SpvOpIEqual || inst->op == SpvOpINotEqual)
-            complete_null_test(memory, inst);
         bool uses_pointer = false;
         for (uint32_t i = 0; i < inst->operand_count && !uses_pointer; i++)
             uses_pointer = was_pointer(memory, ir_operand(inst, i));
