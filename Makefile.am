@@ -35,4 +35,4 @@ include build-aux/local.mk
 include examples/local.mk
 include tests/local.mk
 
-EXTRA_DIST += README.md $(patsubst $(srcdir)/%,%,$(wildcard $(srcdir)/docs/*.md))
+EXTRA_DIST += CHANGELOG.md README.md $(patsubst $(srcdir)/%,%,$(wildcard $(srcdir)/docs/*.md))
