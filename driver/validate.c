@@ -119,8 +119,22 @@ static Validation impossible(Arena *arena, const char *what)
 }
 
 /* The parser has no error code for "newer than I am", only these words. */
-static Validation interpret_failure(Arena *arena, const char *message)
+static Validation interpret_failure(Arena *arena, const char *message, spv_const_binary_t binary)
 {
+    /* Older validators know these extensions by name, but not what they allow. */
+    static const struct {
+        const char *extension, *complaint;
+    } unlearned[] = {
+        { "SPV_EXT_relaxed_printf_string_address_space", "expected Format storage class" },
+        { "SPV_INTEL_arbitrary_precision_integers", "Invalid number of bits" },
+        { "SPV_INTEL_function_pointers", "has not been defined" },
+        { "SPV_INTEL_memory_access_aliasing", "DeclINTEL must appear in a block" },
+    };
+    for (size_t i = 0; i < COUNT_OF(unlearned); i++)
+        if (strstr(message, unlearned[i].complaint) && memmem(binary.code, binary.wordCount * sizeof *binary.code,
+                                                              unlearned[i].extension, strlen(unlearned[i].extension)))
+            return impossible(arena, unlearned[i].extension);
+
     static const char unknown_capability[] = "Invalid capability operand: ";
     if (strncmp(message, unknown_capability, sizeof unknown_capability - 1) == 0) {
         uint32_t number = (uint32_t)strtoul(message + sizeof unknown_capability - 1, NULL, 10);
@@ -145,7 +159,7 @@ static Validation run_validator(Arena *arena, spv_target_env environment, spv_co
     spv_diagnostic diagnostic = NULL;
     Validation validation = { VALIDATION_PASSED };
     if (spvValidateWithOptions(context, options, &binary, &diagnostic) != SPV_SUCCESS)
-        validation = interpret_failure(arena, diagnostic ? diagnostic->error : "the validator gave no reason");
+        validation = interpret_failure(arena, diagnostic ? diagnostic->error : "the validator gave no reason", binary);
     spvDiagnosticDestroy(diagnostic);
     spvValidatorOptionsDestroy(options);
     spvContextDestroy(context);

@@ -19,6 +19,7 @@ CATEGORIES = {
     "Composite": "GRAMMAR_PAIR",
 }
 QUANTIFIERS = {"": "GRAMMAR_ONE", "?": "GRAMMAR_OPTIONAL", "*": "GRAMMAR_ANY"}
+FIRST_VENDOR_NUMBER = 4096
 INSTRUCTION_SETS = ["spirv.core", "extinst.opencl.std.100", "extinst.glsl.std.450"]
 
 
@@ -39,7 +40,7 @@ def names_of(item: Json) -> list[str]:
 
 def version_of(item: Json) -> str:
     # Older grammars leave the version out both for 1.0 and for what only an extension provides.
-    version = item.get("version", "None" if "extensions" in item else "1.0")
+    version = item.get("version", "None" if "extensions" in item and value_of(item) >= FIRST_VENDOR_NUMBER else "1.0")
     if version == "None":
         return "GRAMMAR_NO_VERSION"
     major, minor = version.split(".")

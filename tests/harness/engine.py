@@ -57,9 +57,15 @@ class Suite:
         self.all_drivers = find_drivers()
         self.drivers = [d for d in self.all_drivers if not settings.driver or d.name in settings.driver]
         self.faults = [] if settings.try_faults else read_faults()
+        versions = subprocess.run([self.kiln, "--version"], capture_output=True, text=True, check=True).stdout
+        self.tools = int(re.findall(r"SPIRV-Tools v?(\d+)", versions)[0])
         self.counts: Counter[str] = Counter()
         self.skips: Counter[str] = Counter()
         self.lock = threading.Lock()
+
+    def check_unlisted(self, driver: Driver, test: str, build: str) -> None:
+        if any(fault.covers(driver.name, test, build) for fault in self.faults):
+            raise Skip(f"listed in driver-faults.txt for {driver.name}")
 
     def record(self, outcome: str, what: str, detail: str = "") -> None:
         lines = detail.strip().splitlines()[:None if self.settings.verbose else REPORTED_LINES]
@@ -127,6 +133,10 @@ class CaseRun:
         self.references: set[str] = set()
 
     def run(self) -> None:
+        if self.suite.tools < self.case.tools:
+            reason = missing(f"SPIRV-Tools is older than {self.case.tools}")
+            self.suite.record("skipped" if isinstance(reason, Skip) else "failed", self.case.name, str(reason))
+            return
         for build in self.suite.wanted_builds(self.case):
             drivers = self.suite.drivers_for(self.case, build)
             if not drivers and not self.case.checks_compiler():
@@ -215,9 +225,7 @@ class CaseRun:
     def check_runnable(self, build: Build, driver: Driver) -> None:
         if not driver.manifest:
             raise missing(f"{driver.name} is not installed")
-        for fault in self.suite.faults:
-            if fault.covers(driver.name, self.case.name, str(build)):
-                raise Skip(f"listed in driver-faults.txt for {driver.name}")
+        self.suite.check_unlisted(driver, self.case.name, str(build))
 
     def run_unless_remembered(self, bundle: Path, driver: Driver) -> None:
         if not self.suite.settings.remember:

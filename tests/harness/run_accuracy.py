@@ -67,10 +67,13 @@ class Measurement:
                 try:
                     if name == group[0]:
                         self.load(group)
+                    self.suite.check_unlisted(self.launcher.driver, f"accuracy/{self.type_name}-{name}", self.target)
                     print(f"{self.type_name} {name}: {self.measure(name)}", flush=True)
                     self.suite.record("passed", what)
                 except Failure as failure:
                     self.suite.record("failed", what, str(failure))
+                except Skip as skip:
+                    self.suite.record("skipped", what, str(skip))
 
     def load(self, names: list[str]) -> None:
         source, module, bundle = (self.scratch / f"kernels.{suffix}" for suffix in ("cl", "spv", "kfb"))

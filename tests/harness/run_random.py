@@ -69,6 +69,11 @@ class Worker:
 
     def report(self, seed: int, lines: list[str], run: CaseRun, build: Build, driver: Driver, failure: str) -> None:
         """Another driver's verdict on the same module hints at who is at fault."""
+        try:
+            self.suite.check_unlisted(driver, f"random/{seed}.{self.settings.language}", str(build))
+        except Skip as skip:
+            self.suite.record("skipped", f"seed {seed} [{build}] on {driver.name}", str(skip))
+            return
         opinions = [f", {'fails' if self.failure_of(run, build, other) else 'passes'} on {other.name}"
                     for other in usable(self.suite.all_drivers, build) if other != driver]
         self.suite.record("failed", f"seed {seed} [{build}] on {driver.name}{''.join(opinions)}", failure)
@@ -102,9 +107,9 @@ class Worker:
             elif len(seeds) == 1:
                 self.report(seeds[0], kernels[seeds[0]], run, build, driver, failure)
             else:
-                failed_before = self.suite.counts["failed"]
+                explained_before = self.suite.counts["failed"] + self.suite.counts["skipped"]
                 self.test_halves(kernels, [(build, driver)])
-                if self.suite.counts["failed"] == failed_before:
+                if self.suite.counts["failed"] + self.suite.counts["skipped"] == explained_before:
                     self.suite.record("failed", f"seeds {seeds[0]} to {seeds[-1]} together [{build}]", failure)
         run.case.path.unlink()
 

@@ -58,6 +58,7 @@ class Case:
     messages: list[str] = field(default_factory=list)
     has: list[str] = field(default_factory=list)
     lacks: list[str] = field(default_factory=list)
+    tools: int = 0  # the year of the oldest SPIRV-Tools and SPIRV-Headers that will do
     creates_pipelines: bool = False  # of every kernel, on Vulkan
     excused_by_source: bool = False  # someone else's test, which is wrong if it fails just so from source
 
@@ -106,8 +107,8 @@ def apply_directive(case: Case, place: str, keyword: str, text: str) -> None:
     elif keyword in ("error", "warning"):
         case.messages.append(re.compile(text).pattern)
         case.status = case.status or int(keyword == "error")
-    elif keyword == "status":
-        case.status = int(text)
+    elif keyword in ("status", "tools"):
+        setattr(case, keyword, int(text))
     else:
         raise FormatError(f"cannot understand '{keyword} {text}'")
 

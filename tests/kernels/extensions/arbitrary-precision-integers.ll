@@ -1,4 +1,5 @@
 ;! case on
+;! tools 2026
 ;! targets opencl3.0+SPV_INTEL_arbitrary_precision_integers
 ;! has OpExtension "SPV_INTEL_arbitrary_precision_integers"
 ;! has OpTypeInt 13 0

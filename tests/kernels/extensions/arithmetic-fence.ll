@@ -1,4 +1,5 @@
 ;! case on
+;! tools 2026
 ;! targets opencl3.0+SPV_EXT_arithmetic_fence
 ;! has OpExtension "SPV_EXT_arithmetic_fence"
 ;! has OpArithmeticFenceEXT

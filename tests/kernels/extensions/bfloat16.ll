@@ -1,3 +1,4 @@
+;! tools 2026
 ;! case on
 ;! targets opencl3.0+SPV_KHR_bfloat16
 ;! has OpExtension "SPV_KHR_bfloat16"

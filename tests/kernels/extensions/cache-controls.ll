@@ -1,3 +1,4 @@
+;! tools 2026
 ;! case on
 ;! targets opencl3.0+SPV_INTEL_cache_controls
 ;! has OpExtension "SPV_INTEL_cache_controls"

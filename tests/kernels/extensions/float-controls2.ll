@@ -1,3 +1,4 @@
+;! tools 2026
 ;! case on
 ;! targets opencl3.0+SPV_KHR_float_controls2
 ;! has OpExtension "SPV_KHR_float_controls2"

@@ -1,4 +1,5 @@
 ;! case on
+;! tools 2026
 ;! targets opencl3.0+SPV_INTEL_fp_max_error
 ;! has OpExtension "SPV_INTEL_fp_max_error"
 ;! has FPMaxErrorDecorationINTEL

@@ -1,9 +1,11 @@
 // The table's initialiser does not fit one instruction.
 //! options -w
 //! case not-validated
+//! tools 2026
 //! targets opencl3.0+SPV_INTEL_long_composites
 //! error --no-validate
 //! case on
+//! tools 2026
 //! options --no-validate
 //! targets opencl3.0+SPV_INTEL_long_composites
 //! has OpExtension "SPV_INTEL_long_composites"

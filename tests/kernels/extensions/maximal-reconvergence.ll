@@ -1,3 +1,4 @@
+;! tools 2026
 ;! case on
 ;! targets vulkan1.3+SPV_KHR_maximal_reconvergence
 ;! has OpExtension "SPV_KHR_maximal_reconvergence"

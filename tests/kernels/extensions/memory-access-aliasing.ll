@@ -1,4 +1,5 @@
 ;! case on
+;! tools 2026
 ;! targets opencl3.0+SPV_INTEL_memory_access_aliasing
 ;! has OpExtension "SPV_INTEL_memory_access_aliasing"
 ;! has OpAliasDomainDeclINTEL

@@ -1,4 +1,5 @@
 ;! case on
+;! tools 2026
 ;! targets opencl3.0+SPV_EXT_optnone
 ;! has OpExtension "SPV_EXT_optnone"
 ;! has OpFunction %uint \S*OptNone

@@ -1,4 +1,5 @@
 ;! case on
+;! tools 2026
 ;! targets opencl3.0+all+SPV_EXT_relaxed_printf_string_address_space
 ;! has OpExtension "SPV_EXT_relaxed_printf_string_address_space"
 ;! case off

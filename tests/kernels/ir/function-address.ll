@@ -3,6 +3,7 @@
 ;! targets opencl vulkan1.1
 ;! error address of a function needs the extension SPV_INTEL_function_pointers
 ;! case permitted
+;! tools 2026
 ;! targets opencl3.0+SPV_INTEL_function_pointers
 ;! lacks ByVal
 target triple = "spir64"
