@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import select
 import signal
 import subprocess
@@ -33,6 +34,11 @@ class Driver:
 def prefixes() -> Path:
     """The folder that has a prefix for each driver and tool that is not Debian's."""
     return Path(os.environ.get("KILN_DRIVERS", TESTS.parent / ".deps-local")).resolve()
+
+
+def tools_year(kiln: Path | str) -> int:
+    """That of the SPIRV-Tools that kiln is linked with, which its SPIRV-Headers are taken to match."""
+    return int(re.findall(r"SPIRV-Tools v?(\d+)", subprocess.check_output([kiln, "--version"], text=True))[0])
 
 
 @cache

@@ -15,7 +15,7 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from drivers import Driver, Launcher, Reply, find_drivers, read_faults
+from drivers import Driver, Launcher, Reply, find_drivers, read_faults, tools_year
 from testfile import MODES, Build, Case, Launch
 
 REPORTED_LINES = 12
@@ -57,8 +57,7 @@ class Suite:
         self.all_drivers = find_drivers()
         self.drivers = [d for d in self.all_drivers if not settings.driver or d.name in settings.driver]
         self.faults = [] if settings.try_faults else read_faults()
-        versions = subprocess.run([self.kiln, "--version"], capture_output=True, text=True, check=True).stdout
-        self.tools = int(re.findall(r"SPIRV-Tools v?(\d+)", versions)[0])
+        self.tools = tools_year(self.kiln)
         self.counts: Counter[str] = Counter()
         self.skips: Counter[str] = Counter()
         self.lock = threading.Lock()

@@ -17,6 +17,8 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
+from drivers import tools_year
+
 DEFAULT_BUILDS = ["opencl3.0+all:CL3.0", "opencl1.2+all,bits=32:CL1.2", "vulkan1.3+all:CL3.0"]
 CALLS_PER_KERNEL = 24
 PROTOTYPE = re.compile(r"([\w\s]+?)\s*\b(\w+)\s*\(([^()]*)\)\s*;")
@@ -123,7 +125,10 @@ def write_kernels(items: list[str | Overload]) -> str:
 def check(source: Path, build: str) -> bool:
     target, _, language = build.partition(":")
     module = source.with_suffix(".spv")
-    command = [os.environ.get("KILN", "kiln"), "compile", "--target", target, f"-cl-std={language or 'CL3.0'}"]
+    kiln = os.environ.get("KILN", "kiln")
+    if tools_year(kiln) < 2026:  # Debian 12's grammar lacks these instructions
+        target = re.sub(r"^opencl[^,]*", r"\g<0>-cl_intel_bfloat16_conversions", target)
+    command = [kiln, "compile", "--target", target, f"-cl-std={language or 'CL3.0'}"]
     if subprocess.run([*command, "-w", "--emit", "spirv", source, "-o", module], check=False).returncode:
         print(f"FAIL: {build}")
         return False
