@@ -129,6 +129,7 @@ static Validation interpret_failure(Arena *arena, const char *message, spv_const
         { "SPV_INTEL_arbitrary_precision_integers", "Invalid number of bits" },
         { "SPV_INTEL_function_pointers", "has not been defined" },
         { "SPV_INTEL_memory_access_aliasing", "DeclINTEL must appear in a block" },
+        { "SPV_KHR_shader_clock", "must be a constant for WorkgroupSize" },
     };
     for (size_t i = 0; i < COUNT_OF(unlearned); i++)
         if (strstr(message, unlearned[i].complaint) && memmem(binary.code, binary.wordCount * sizeof *binary.code,

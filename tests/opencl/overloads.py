@@ -126,8 +126,8 @@ def check(source: Path, build: str) -> bool:
     target, _, language = build.partition(":")
     module = source.with_suffix(".spv")
     kiln = os.environ.get("KILN", "kiln")
-    if tools_year(kiln) < 2026:  # Debian 12's grammar lacks these instructions
-        target = re.sub(r"^opencl[^,]*", r"\g<0>-cl_intel_bfloat16_conversions", target)
+    if tools_year(kiln) < 2026:  # Debian 12's grammar lacks the one, and takes the other for a shader's
+        target = re.sub(r"^opencl[^,]*", r"\g<0>-cl_intel_bfloat16_conversions-cl_khr_kernel_clock", target)
     command = [kiln, "compile", "--target", target, f"-cl-std={language or 'CL3.0'}"]
     if subprocess.run([*command, "-w", "--emit", "spirv", source, "-o", module], check=False).returncode:
         print(f"FAIL: {build}")
