@@ -66,7 +66,8 @@ class Failures(CliTest):
     def test_clang_crashes_or_is_missing(self) -> None:
         self.refuses(1, "crashed on 'k.cl'", "--clang", self.script("clang", "printf BC; kill -SEGV $$"), "k.cl")
         self.refuses(1, "wrote no bitcode", "--clang", "true", "k.cl")
-        self.assertIn("cannot run no-clang", self.kiln("k.cl", env={"KILN_CLANG": "no-clang"}, status=1))
+        if "TSAN_OPTIONS" not in os.environ:  # it turns vfork into fork, and the child cannot then say why it failed
+            self.assertIn("cannot run no-clang", self.kiln("k.cl", env={"KILN_CLANG": "no-clang"}, status=1))
         self.assert_untouched("clang")
 
     def test_a_full_disk(self) -> None:
