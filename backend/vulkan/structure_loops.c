@@ -184,6 +184,9 @@ static void take_in_tails(const Structure *structure, Loop *loop)
         }
     }
     VEC_EACH(i, &loop->exits) {
+        /* It may be part of a tail that an inner loop has taken, which must stay whole. */
+        if (loop_contains(&loop->loop, loop->exits.items[i]))
+            continue;
         if (!measure_tail(structure, loop->exits.items[i], &tail) ||
             (tail.returns ? !going_on && loop->exits.items[i] == largest : going_on == 1))
             continue;
