@@ -5,11 +5,6 @@
  * it is cleared and set by two atomics, which touch no other bits. */
 #include "backend/vulkan/memory.h"
 
-static uint32_t log2_of(uint64_t size)
-{
-    return (uint32_t)__builtin_ctzll(size);
-}
-
 static Place physical_place(Memory *memory, IrBuilder *b, const Address *address, const IrType *unit, uint64_t size)
 {
     IrValue *bits = ir_build_bitcast(b, address->packed, ir_type_size(b->module));
@@ -28,7 +23,7 @@ static Place physical_place(Memory *memory, IrBuilder *b, const Address *address
 
 Place memory_place(Memory *memory, IrBuilder *b, Region *region, Address address, const IrType *unit, uint64_t size)
 {
-    uint32_t shift = log2_of(unit->size);
+    uint32_t shift = trailing_zeros(unit->size);
     uint32_t mask = (uint32_t)unit->size - 1;
     if (region_has_views(region) && ir_type_scalar(unit)->bits < 32)
         ir_declare_capability(b->module, ir_type_scalar(unit)->bits == 8 ? SpvCapabilityStorageBuffer8BitAccess

@@ -152,6 +152,11 @@ IrValue *place_insert(IrBuilder *b, const Place *place, IrValue *unit, IrValue *
 const IrType *atomic_unit(const Memory *memory, const Region *region, const IrValue *inst);
 IrValue *atomic_lower(Memory *memory, IrBuilder *b, Region *region, const Address *address, const IrValue *inst);
 
+static inline uint32_t trailing_zeros(uint64_t value)
+{
+    return (uint32_t)__builtin_ctzll(value);
+}
+
 static inline uint32_t memory_alignment(const IrValue *inst, const IrType *type)
 {
     return inst->align ? inst->align : type->align;

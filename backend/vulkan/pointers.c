@@ -73,11 +73,6 @@ static IrValue *from_integer(Memory *memory, IrBuilder *b, IrValue *bits, Pointe
                                          : short_address_expand(memory, b, pointer, bits);
 }
 
-static uint32_t trailing_zeros(uint64_t value)
-{
-    return (uint32_t)__builtin_ctzll(value);
-}
-
 static Address add_index(const Memory *memory, IrBuilder *b, Address address, IrValue *index, uint64_t stride)
 {
     if (index->op == SpvOpConstant || !stride) {
