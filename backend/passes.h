@@ -37,6 +37,7 @@ void lower_integers(IrModule *module);
 
 /* opencl/ */
 void opencl_work_item_globals(IrModule *module);
+void opencl_pin_loads(IrModule *module);
 void opencl_operations(IrModule *module);
 void opencl_forms(IrModule *module);
 void opencl_pointees(IrModule *module);

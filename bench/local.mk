@@ -6,7 +6,8 @@ bench_load_LDADD = libkiln-core.la
 CLEANFILES += bench/load$(EXEEXT)
 
 .PHONY: bench check-growth
-bench: all bench/load$(EXEEXT) tests/launcher$(EXEEXT)
+bench: all
+	$(MAKE) $(AM_MAKEFLAGS) bench/load$(EXEEXT) tests/launcher$(EXEEXT)
 	$(run_bench) $(BENCH)
 
 check-growth: all

@@ -275,6 +275,8 @@ bool ir_is_removable(const IrValue *inst);
 bool ir_op_is_lanewise(IrOp op);
 bool ir_op_is_commutative(IrOp op);
 bool ir_op_is_atomic(IrOp op);
+/* A barrier, or a function that the work-items of a group or subgroup compute together. */
+bool ir_op_is_collective(IrOp op);
 /* The atomic add, minimum or maximum of floats, and the capability that one needs at its width. */
 bool ir_op_is_float_atomic(IrOp op);
 uint32_t ir_float_atomic_capability(const IrValue *inst);

@@ -37,6 +37,14 @@ bool ir_op_is_atomic(IrOp op)
            op == SpvOpAtomicFlagClear || ir_op_is_float_atomic(op);
 }
 
+bool ir_op_is_collective(IrOp op)
+{
+    return op == SpvOpControlBarrier || within(op, SpvOpGroupAsyncCopy, SpvOpGroupSMax) ||
+           within(op, SpvOpGroupNonUniformElect, SpvOpGroupNonUniformQuadSwap) ||
+           within(op, SpvOpSubgroupBallotKHR, SpvOpSubgroupReadInvocationKHR) ||
+           within(op, SpvOpSubgroupShuffleINTEL, SpvOpSubgroupShuffleXorINTEL);
+}
+
 static bool has_pointer_operand(const IrValue *inst)
 {
     for (uint32_t i = 0; i < inst->operand_count; i++) {

@@ -25,9 +25,7 @@ static Convergence instruction_convergence(const Structure *structure, const IrV
         bool subgroup = ir_match_int(ir_operand(inst, 0), &scope) && scope == SpvScopeSubgroup;
         return subgroup ? CONVERGENCE_SUBGROUP : CONVERGENCE_WORK_GROUP;
     }
-    bool group = (inst->op >= SpvOpGroupNonUniformElect && inst->op <= SpvOpGroupNonUniformQuadSwap) ||
-                 (inst->op >= SpvOpSubgroupBallotKHR && inst->op <= SpvOpSubgroupReadInvocationKHR);
-    return group ? CONVERGENCE_SUBGROUP : CONVERGENCE_NONE;
+    return ir_op_is_collective(inst->op) ? CONVERGENCE_SUBGROUP : CONVERGENCE_NONE;
 }
 
 Convergence structure_convergence(const Structure *structure, const IrBlock *block)
