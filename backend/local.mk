@@ -38,6 +38,7 @@ libbackend_a_SOURCES = \
 	backend/lower/links.c \
 	backend/lower/raw_formats.c \
 	backend/opencl/hints.c \
+	backend/opencl/indices.c \
 	backend/opencl/pinned_loads.c \
 	backend/opencl/pointees.c \
 	backend/opencl/storage.c \

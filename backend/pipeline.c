@@ -31,6 +31,7 @@ static const Pass opencl_passes[] = {
     { "initialisers", lower_initialisers },
     { "extensions", lower_extensions },
     { "work-item-globals", opencl_work_item_globals },
+    { "indices", opencl_indices },
     { "pin-loads", opencl_pin_loads },
     { "operations", opencl_operations },
     { "copies", lower_copies },

@@ -82,8 +82,10 @@ def seconds(launcher: Launcher, request: str) -> float:
 def time_sides(sides: dict[str, list[str]], launchers: list[Launcher], launch: Launch, repeats: int) -> list[Timing]:
     """Each side has a process of its own, and they take turns."""
     timings = [Timing() for _ in sides]
+    turns = list(zip(sides.items(), launchers, timings))
     for _ in range(repeats):
-        for (name, request), launcher, timing in zip(sides.items(), launchers, timings):
+        turns.append(turns.pop(0))  # whoever builds first finds the caches cold
+        for (name, request), launcher, timing in turns:
             launcher.close()  # the same code can be a tenth slower for the life of one process
             start = seconds(launcher, "spent")
             require(launcher.ask(*request), name)

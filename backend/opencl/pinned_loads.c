@@ -1,55 +1,164 @@
 /* Keeps PoCL from loading again, after a barrier, what was loaded before it.
  *
  * PoCL up to 7.1 does not save a small expression that lives across a barrier but computes it again, loads included,
- * although their memory may have changed. It also adds barriers of its own at branches and loops. It repeats no call of
- * an intrinsic, so the address of such a load gets an offset of popcount(get_work_dim() / 4). That is 0, which PoCL
- * learns only afterwards. A volatile load would serve too, but costs far more on other devices.
+ * although their memory may have changed. It also adds barriers of its own: at loops, and at any branch of a function
+ * that has a barrier. It repeats no call of an intrinsic, so the address of such a load gets the bit count of a hidden
+ * zero as an offset. A volatile load would serve too, but costs far more on other devices.
  *
  * In reverse postorder, whatever lies on a path from a value to its use lies between the two, or in a loop whose header
- * does. So two counters, kept along one walk, say whether a write and a barrier may lie between. */
+ * does. So counters, kept along one walk, say whether a write and a barrier may lie between. */
 #include "backend/passes.h"
 
 /* PoCL's limit is 11 instructions, after its optimiser has run. */
 enum { LARGEST_REPEATED = 32 };
 
+enum { SHARED, PRIVATE, MEMORIES };
+#define NEVER UINT32_MAX
+
 typedef struct Moment {
-    uint32_t writes; /* instructions that may change memory, and loop headers */
-    uint32_t breaks; /* barriers, and starts of blocks */
+    uint32_t writes[MEMORIES];
     uint32_t barriers;
+    uint32_t breaks; /* places where PoCL may have a barrier */
 } Moment;
 
-/* The note of an instruction that could be computed again. */
-typedef struct Expression {
-    uint32_t first_load; /* the writes before it, or UINT32_MAX if nothing is loaded */
-    uint32_t breaks;     /* before the instruction itself */
-    uint32_t size;
-} Expression;
+/* The note of an instruction that could be computed again, from loads. Its `uses` is the size of that expression. */
+typedef struct Loaded {
+    uint32_t writes[MEMORIES]; /* before its first load, or NEVER */
+    uint32_t breaks;           /* before the instruction itself */
+} Loaded;
+
+/* The note of a function. */
+typedef struct Summary {
+    bool loads, writes[MEMORIES], has_barrier, has_break;
+} Summary;
 
 typedef struct Pinner {
     IrModule *module;
-    Map synchronising; /* the functions that reach a barrier */
-    IrValues exposed;  /* values whose loads must be pinned */
+    IrValues exposed; /* values whose loads must be pinned */
 } Pinner;
 
-static bool synchronises(const Pinner *pinner, const IrValue *inst)
-{
-    if (inst->op == SpvOpFunctionCall)
-        return map_get(&pinner->synchronising, MAP_KEY(ir_callee(inst))) != NULL;
-    return ir_op_is_collective(inst->op);
-}
-
-/* Which operand is the address, if the instruction is a plain read of memory that can change; else -1. */
+/* Which operand is the address, if the instruction is a plain read; else -1. */
 static int address_operand(const IrValue *inst)
 {
-    int index = inst->op == SpvOpLoad ? 0 : 1;
-    if (!ir_is_removable(inst) || ir_is_pure(inst) || (inst->op != SpvOpLoad && inst->op < IR_CL_BASE))
-        return -1;
-    return ir_operand(inst, (uint32_t)index)->type->space == SpvStorageClassUniformConstant ? -1 : index;
+    if (inst->op == SpvOpLoad)
+        return inst->flags & IR_VOLATILE || inst->type->kind == IR_TYPE_OPAQUE ? -1 : 0;
+    return inst->op >= IR_CL_BASE && ir_is_removable(inst) && !ir_is_pure(inst) ? 1 : -1;
+}
+
+static IrValue *object_of(IrValue *address)
+{
+    for (int step = 0; step < LARGEST_REPEATED && address->op == IR_OFFSET; step++)
+        address = ir_operand(address, 0);
+    return address;
+}
+
+/* Whether the value is the same in each run, or would be if its loops were unrolled. */
+static bool may_become_constant(const IrValue *value, int depth)
+{
+    if (!value->block || value->op == SpvOpPhi || !depth)
+        return value->op != SpvOpFunctionParameter;
+    for (uint32_t i = 0; i < value->operand_count; i++)
+        if (!may_become_constant(ir_operand(value, i), depth - 1))
+            return false;
+    return ir_is_pure(value) && value->op != IR_BUILTIN;
+}
+
+/* Pinning would force into memory a private array that a driver can still keep in registers. So only those count that
+ * have an index which no driver can know, and their note says so. */
+static void note_array_in_memory(IrModule *module, IrValue *offset)
+{
+    enum { DEPTH = 4 };
+    IrValue *object = object_of(offset);
+    if (object->op == SpvOpVariable && !may_become_constant(ir_operand(offset, 1), DEPTH))
+        ir_set_note(module, object, object);
+}
+
+/* Which memory the instruction reads, or MEMORIES if none that matters. */
+static int memory_read(const IrModule *module, const IrValue *inst)
+{
+    int index = address_operand(inst);
+    if (index < 0)
+        return MEMORIES;
+    IrValue *address = ir_operand(inst, (uint32_t)index);
+    if (address->type->space == SpvStorageClassFunction)
+        return object_of(address)->op == SpvOpVariable && ir_note(module, object_of(address)) ? PRIVATE : MEMORIES;
+    return address->type->space == SpvStorageClassUniformConstant ? MEMORIES : SHARED;
+}
+
+static Summary summary_of(const IrModule *module, const IrValue *inst)
+{
+    if (inst->op == SpvOpFunctionCall) {
+        const Summary *callee = ir_note(module, ir_operand(inst, 0));
+        return callee ? *callee : (Summary){ true, { true, true }, true, true };
+    }
+    if (ir_is_removable(inst) || ir_op_is_terminator(inst->op))
+        return (Summary){ .loads = memory_read(module, inst) == SHARED };
+    if (ir_op_is_collective(inst->op))
+        return (Summary){ .writes[SHARED] = true, .has_barrier = true, .has_break = true };
+    Summary summary = { 0 };
+    for (uint32_t i = 0; i < (inst->op == SpvOpStore ? 1 : inst->operand_count); i++) {
+        const IrType *type = ir_operand(inst, i)->type;
+        if (type && type->kind == IR_TYPE_POINTER) {
+            summary.writes[SHARED] |= type->space != SpvStorageClassFunction;
+            summary.writes[PRIVATE] |= type->space == SpvStorageClassFunction || type->space == SpvStorageClassGeneric;
+        }
+    }
+    return summary;
+}
+
+static void pass_over(Moment *now, const Summary *summary)
+{
+    for (int memory = 0; memory < MEMORIES; memory++)
+        now->writes[memory] += summary->writes[memory];
+    now->barriers += summary->has_barrier;
+    now->breaks += summary->has_break;
+}
+
+static Summary summary_between(const Moment *from, const Moment *to)
+{
+    return (Summary){
+        .writes = { from->writes[SHARED] != to->writes[SHARED], from->writes[PRIVATE] != to->writes[PRIVATE] },
+        .has_barrier = from->barriers != to->barriers,
+        .has_break = from->breaks != to->breaks,
+    };
 }
 
 static bool is_header(const IrBlock *block)
 {
     return block->predecessors.count && VEC_LAST(&block->predecessors)->index >= block->index;
+}
+
+/* Returns the function's summary, and fills in that of each loop at the index of its header. */
+static Summary summarise(IrFunction *function, Summary *loops)
+{
+    IrModule *module = function->module;
+    Moment *starts = ARENA_ARRAY(module->arena, Moment, function->block_count + 1);
+    Moment now = { 0 };
+    bool loads = false;
+    IR_EACH_BLOCK(block, function) {
+        now.breaks += is_header(block);
+        IR_EACH_INST(inst, block) {
+            Summary summary = summary_of(module, inst);
+            pass_over(&now, &summary);
+            loads |= summary.loads;
+            if (inst->op == IR_OFFSET)
+                note_array_in_memory(module, inst);
+        }
+        starts[block->index + 1] = now;
+    }
+    /* The blocks of an inner loop may follow the outer one's latch. */
+    uint32_t *ends = ARENA_ARRAY(module->arena, uint32_t, function->block_count);
+    for (const IrBlock *block = function->last; block; block = block->previous) {
+        uint32_t end = block->index + 1;
+        while (is_header(block) && end <= VEC_LAST(&block->predecessors)->index)
+            end = ends[end];
+        ends[block->index] = end;
+        if (is_header(block))
+            loops[block->index] = summary_between(&starts[block->index], &starts[end]);
+    }
+    Summary whole = summary_between(&starts[0], &now);
+    whole.loads = loads;
+    return whole;
 }
 
 /* A phi may become a select, and a call may be inlined. */
@@ -60,87 +169,97 @@ static bool is_repeatable(const IrValue *inst)
     return (ir_is_removable(inst) && inst->op != SpvOpVariable) || inst->op == SpvOpFunctionCall;
 }
 
-static void check_use(Pinner *pinner, IrValue *value, Moment now)
+static const Loaded *loaded_of(const IrModule *module, const IrValue *value)
 {
-    const Expression *used = ir_note(pinner->module, value);
-    if (used && used->first_load < now.writes && used->breaks != now.breaks && used->size <= LARGEST_REPEATED)
+    return value->block && value->op != SpvOpVariable ? ir_note(module, value) : NULL;
+}
+
+static void check_use(Pinner *pinner, IrValue *value, const Moment *now)
+{
+    const Loaded *used = loaded_of(pinner->module, value);
+    if (used && used->breaks != now->breaks &&
+        (used->writes[SHARED] < now->writes[SHARED] || used->writes[PRIVATE] < now->writes[PRIVATE]))
         VEC_PUSH(pinner->module->arena, &pinner->exposed, value);
 }
 
 static void visit(Pinner *pinner, IrValue *inst, Moment *now)
 {
     IrModule *module = pinner->module;
-    bool loads = address_operand(inst) >= 0 || inst->op == SpvOpFunctionCall;
-    Expression expression = { .first_load = loads ? now->writes : UINT32_MAX, .size = 1 };
-    if (synchronises(pinner, inst))
-        *now = (Moment){ now->writes + 1, now->breaks + 1, now->barriers + 1 };
+    Summary summary = summary_of(module, inst);
+    Loaded loaded = { { summary.loads ? now->writes[SHARED] : NEVER,
+                        memory_read(module, inst) == PRIVATE ? now->writes[PRIVATE] : NEVER } };
+    if (inst->op == SpvOpFunctionCall)
+        pass_over(now, &summary);
+    inst->uses = 1;
     for (uint32_t i = 0; i < inst->operand_count; i++) {
-        const Expression *operand = ir_note(module, ir_operand(inst, i));
-        if (!operand)
-            continue;
-        if (inst->op != SpvOpPhi)
-            check_use(pinner, ir_operand(inst, i), *now);
-        if (operand->first_load < expression.first_load)
-            expression.first_load = operand->first_load;
-        if (expression.size <= LARGEST_REPEATED)
-            expression.size += operand->size;
+        IrValue *operand = ir_operand(inst, i);
+        if (operand->block && is_repeatable(inst) && inst->uses <= LARGEST_REPEATED)
+            inst->uses += operand->uses;
+        const Loaded *from = loaded_of(module, operand);
+        if (from && inst->op != SpvOpPhi)
+            check_use(pinner, operand, now);
+        for (int memory = 0; from && memory < MEMORIES; memory++)
+            if (from->writes[memory] < loaded.writes[memory])
+                loaded.writes[memory] = from->writes[memory];
     }
-    expression.breaks = now->breaks;
-    if (is_repeatable(inst))
-        ir_set_note(module, inst, arena_copy(module->arena, &expression, sizeof(expression)));
-    now->writes += !ir_is_removable(inst) && !ir_op_is_terminator(inst->op);
+    if (inst->op != SpvOpFunctionCall)
+        pass_over(now, &summary);
+    loaded.breaks = now->breaks;
+    if (is_repeatable(inst) && inst->uses <= LARGEST_REPEATED &&
+        (loaded.writes[SHARED] != NEVER || loaded.writes[PRIVATE] != NEVER))
+        ir_set_note(module, inst, arena_copy(module->arena, &loaded, sizeof loaded));
 }
 
-static void find_exposed(Pinner *pinner, IrFunction *function)
+static void find_exposed(Pinner *pinner, IrFunction *function, bool has_barrier, const Summary *loops)
 {
-    ir_analyse_flow(function);
     Moment *ends = ARENA_ARRAY(pinner->module->arena, Moment, function->block_count);
     Moment now = { 0 };
     IR_EACH_BLOCK(block, function) {
-        now.writes += is_header(block);
-        now.breaks++;
+        pass_over(&now, &loops[block->index]);
+        now.breaks += has_barrier;
         IR_EACH_INST(inst, block)
             visit(pinner, inst, &now);
         ends[block->index] = now;
     }
-    /* A phi uses its operand where that one's block ends. PoCL may unroll a loop, and so remove the phis of its header.
-     */
+    /* A phi uses its operand where that one's block ends. But PoCL may unroll a loop with barriers, and so remove the
+     * phis of its header. */
     IR_EACH_BLOCK(block, function)
         IR_EACH_PHI(phi, block)
             for (uint32_t i = 0; i < phi->operand_count; i++) {
                 Moment end = ends[phi->blocks[i]->index];
-                uint32_t around = is_header(block) && ends[VEC_LAST(&block->predecessors)->index].barriers !=
-                                                          ends[block->index - 1].barriers;
-                check_use(pinner, ir_operand(phi, i), (Moment){ end.writes + around, end.breaks + around });
+                if (loops[block->index].has_barrier)
+                    pass_over(&end, &loops[block->index]);
+                check_use(pinner, ir_operand(phi, i), &end);
             }
 }
 
-static void pin(IrValue *load, uint32_t index)
+static void pin(IrValue *load)
 {
     IrBuilder b = ir_builder_before(load);
-    IrValue *dimensions = IR_BUILD(&b, IR_BUILTIN, ir_type_int(b.module, 32), ir_literal(b.module, SpvBuiltInWorkDim));
-    IrValue *zero = ir_build_unary(&b, SpvOpBitCount, ir_build_binary_int(&b, SpvOpShiftRightLogical, dimensions, 2));
+    uint32_t index = (uint32_t)address_operand(load);
     IrValue *address = ir_operand(load, index);
-    const IrType *element = address->op == IR_OFFSET ? address->element : ir_type_int(b.module, 8);
-    load->operands[index] = ir_build_offset(&b, address, element, zero);
+    const IrType *element = index ? ir_type_scalar(load->type) : load->type;
+    load->operands[index] =
+        ir_build_offset(&b, address, element, ir_build_unary(&b, SpvOpBitCount, opencl_hidden_zero(&b, 0)));
 }
 
-/* Follows each exposed value back to its loads. Notes mark what has been seen. */
+/* Follows each exposed value back to its loads. */
 static void pin_exposed(Pinner *pinner)
 {
     IrModule *module = pinner->module;
+    Map seen = { 0 };
     while (pinner->exposed.count) {
         IrValue *value = VEC_POP(&pinner->exposed);
-        if (ir_note(module, value))
+        if (map_get(&seen, MAP_KEY(value)))
             continue;
-        ir_set_note(module, value, value);
+        map_set(module->arena, &seen, MAP_KEY(value), value);
         if (value->op == SpvOpFunction) {
             IR_EACH_BLOCK(block, ir_as_function(value))
                 if (block->last->op == SpvOpReturnValue)
                     VEC_PUSH(module->arena, &pinner->exposed, ir_operand(block->last, 0));
-        } else if (value->block && address_operand(value) >= 0) {
-            pin(value, (uint32_t)address_operand(value));
-        } else if (value->block && is_repeatable(value)) {
+        } else if (value->block && memory_read(module, value) != MEMORIES) {
+            pin(value);
+        } else if (loaded_of(module, value)) {
             for (uint32_t i = 0; i < value->operand_count; i++)
                 VEC_PUSH(module->arena, &pinner->exposed, ir_operand(value, i));
         }
@@ -154,18 +273,13 @@ void opencl_pin_loads(IrModule *module)
     ir_clear_notes(module);
     VEC_EACH(i, &callees_first) {
         IrFunction *function = callees_first.items[i];
-        const IrValue *inst = ir_first_inst(function);
-        while (inst && !synchronises(&pinner, inst))
-            inst = ir_next_inst(inst);
-        if (!inst)
-            continue;
-        map_set(module->arena, &pinner.synchronising, MAP_KEY(function), function);
-        find_exposed(&pinner, function);
+        ir_analyse_flow(function);
+        Summary *loops = ARENA_ARRAY(module->arena, Summary, function->block_count);
+        Summary summary = summarise(function, loops);
+        ir_set_note(module, &function->value, arena_copy(module->arena, &summary, sizeof summary));
+        if (summary.has_break || !function->kernel)
+            find_exposed(&pinner, function, summary.has_barrier, loops);
     }
-    if (pinner.exposed.count)
-        VEC_EACH(i, &callees_first)
-            ir_analyse_flow(callees_first.items[i]);
-    ir_clear_notes(module);
     pin_exposed(&pinner);
     ir_clear_notes(module);
 }

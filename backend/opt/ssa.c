@@ -21,6 +21,7 @@ typedef struct Candidate {
 typedef struct BlockState {
     IrBlocks frontier;
     Candidate *candidates;
+    IrValue *last_phi; /* of those that were needed */
 } BlockState;
 
 typedef struct SsaBuilder {
@@ -118,7 +119,8 @@ static void write_variable(SsaBuilder *ssa, SsaVariable *variable, const IrBlock
     variable->definition->value = value;
 }
 
-/* Its value, for a use: a phi enters its block now. */
+/* Its value, for a use: a phi enters its block now. Drivers schedule in the order of the phis, so it follows those that
+ * were needed sooner. */
 static IrValue *use_definition(SsaBuilder *ssa, const SsaVariable *variable, const SsaDefinition *definition)
 {
     if (!definition)
@@ -126,7 +128,9 @@ static IrValue *use_definition(SsaBuilder *ssa, const SsaVariable *variable, con
     IrValue *value = definition->value;
     if (value->op == SpvOpPhi && !value->block) {
         const Candidate *candidate = ir_note(ssa->module, value);
-        ir_insert(candidate->block, candidate->block->first, value);
+        BlockState *state = &ssa->blocks[candidate->block->index];
+        ir_insert(candidate->block, state->last_phi ? state->last_phi->next : candidate->block->first, value);
+        state->last_phi = value;
         VEC_PUSH(ssa->scratch, &ssa->needed, candidate);
     }
     return value;

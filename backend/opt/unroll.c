@@ -1,7 +1,7 @@
 /* Unrolls small loops whose count is constant, completely.
  *
  * A driver for a CPU wraps the code between barriers in a loop over the work-items and vectorises that, but may fail to
- * if a loop is left inside. Only innermost loops with one exit and nothing convergent are taken. The copies come first,
+ * if a loop is left inside. Only innermost loops with one exit and no call or group function are taken. The copies come first,
  * and the original blocks serve as the last turn, so the code after the loop keeps its operands. */
 #include <stdlib.h>
 
@@ -61,7 +61,8 @@ static bool find_blocks(Loop *loop)
 static bool measure_block(Loop *loop, const IrBlock *block)
 {
     for (const IrValue *inst = block->first; inst != block->last; inst = inst->next) {
-        if (!ir_is_removable(inst) && inst->op != SpvOpStore && !ir_op_is_atomic(inst->op))
+        if (!ir_is_removable(inst) && inst->op != SpvOpStore && !ir_op_is_atomic(inst->op) &&
+            inst->op != SpvOpControlBarrier)
             return false;
         loop->size += inst->op != SpvOpPhi;
     }

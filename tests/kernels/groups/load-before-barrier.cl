@@ -15,6 +15,12 @@
 //! expect out 14, 15, 16, 17
 //! run vectors --global 4 --local 4 uint[8] uint[8]:step(10,1)
 //! expect out step(10,1)
+//! run private_array --global 4 --local 4 uint[4] 3
+//! expect out 7700, 7701, 7702, 7703
+//! run no_barrier --global 4 --local 4 uint[8] 3
+//! expect out 0, 0, 0, 0, 103, 304, 505, 706
+//! run shifted --global 4 --local 4 uint[16]:step(0,1) 3
+//! expect out 1, 2, 3, 0, 5, 6, 7, 4, 9, 10, 11, 8, 13, 14, 15, 12
 kernel void keep(global uint *out, global uint *data)
 {
     uint id = get_global_id(0);
@@ -108,4 +114,35 @@ kernel void vectors(global uint2 *out, global uint *data)
     vstore2((uint2)0, id, data);
     barrier(CLK_GLOBAL_MEM_FENCE);
     out[id] = pair;
+}
+
+kernel void private_array(global uint *out, uint last)
+{
+    size_t id = get_local_id(0);
+    uint values[4];
+    values[0] = id;
+    values[last] = 1;
+    uint first = values[0];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    values[last - 3] = 77;
+    out[id] = first + 100 * values[0];
+}
+
+kernel void no_barrier(global uint *out, uint last)
+{
+    size_t id = get_local_id(0);
+    uint values[4] = { id, id + 1, id + 2, id + 3 };
+    uint before = values[last];
+    for (uint i = 0; i <= last; i++)
+        values[i] += out[i] + 1;
+    out[id + 4] = before + 100 * values[id];
+}
+
+kernel void shifted(global uint *out, uint last)
+{
+    global uint *row = out + 4 * get_global_id(0);
+    uint first = row[0];
+    for (uint i = 0; i < last; i++)
+        row[i] = row[i + 1];
+    row[last] = first;
 }
