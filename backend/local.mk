@@ -105,5 +105,6 @@ $(grammar_files): $(grammar_generator) $(grammar_folder)/spirv.core.grammar.json
 include backend/builtins/local.mk
 include backend/lower/local.mk
 include backend/opt/local.mk
+include backend/structure/local.mk
 include backend/vulkan/local.mk
 include backend/vulkan/lib/local.mk

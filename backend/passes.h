@@ -16,7 +16,7 @@ void opt_promote(IrModule *module);
 void opt_simplify(IrModule *module);
 void opt_inline(IrModule *module);
 void opt_unroll(IrModule *module);
-void opt_promote_function(IrFunction *function);
+bool opt_promote_function(IrFunction *function); /* returns whether it changed anything */
 void opt_simplify_function(IrFunction *function);
 void opt_inline_call(IrValue *call);
 
@@ -34,6 +34,10 @@ void lower_vectors(IrModule *module);
 void lower_integer_builtins(IrModule *module);
 void lower_narrow(IrModule *module);
 void lower_integers(IrModule *module);
+
+/* structure/ */
+void structure_all_flow(IrModule *module);
+void structure_irreducible_flow(IrModule *module);
 
 /* opencl/ */
 void opencl_work_item_globals(IrModule *module);
@@ -54,6 +58,5 @@ void vulkan_interface(IrModule *module);
 void vulkan_memory(IrModule *module);
 void vulkan_arithmetic(IrModule *module);
 void vulkan_reflect(IrModule *module);
-void vulkan_structurise(IrModule *module);
 
 #endif

@@ -28,6 +28,7 @@ static const Pass shared_passes[] = {
 
 static const Pass opencl_passes[] = {
     { "unroll", opt_unroll },
+    { "cycles", structure_irreducible_flow },
     { "initialisers", lower_initialisers },
     { "extensions", lower_extensions },
     { "work-item-globals", opencl_work_item_globals },
@@ -63,7 +64,7 @@ static const Pass vulkan_passes[] = {
     { "integers", lower_integers },
     { "arithmetic", vulkan_arithmetic },
     { "clean-up", opt_simplify },
-    { "structurise", vulkan_structurise },
+    { "structurise", structure_all_flow },
     { "reflect", vulkan_reflect },
     { 0 },
 };

@@ -133,3 +133,19 @@ bool ir_dominates(const IrBlock *a, const IrBlock *b)
 {
     return a->enter <= b->enter && b->leave <= a->leave;
 }
+
+bool ir_is_loop_header(const IrBlock *block)
+{
+    return block->predecessors.count && VEC_LAST(&block->predecessors)->index >= block->index;
+}
+
+bool ir_is_reducible(const IrFunction *function)
+{
+    IR_EACH_BLOCK(block, function)
+        VEC_EACH(i, &block->predecessors) {
+            const IrBlock *from = block->predecessors.items[i];
+            if (from->index >= block->index && !ir_dominates(block, from))
+                return false;
+        }
+    return true;
+}

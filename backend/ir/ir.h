@@ -370,6 +370,10 @@ IrBlock *ir_blocks_clone(const IrFunction *from, IrFunction *into, IrBlock *afte
  * it, a walk in block order meets each definition before its uses, phis aside. */
 void ir_analyse_flow(IrFunction *function);
 bool ir_dominates(const IrBlock *a, const IrBlock *b);
+/* Whether an edge comes back to the block from one that is no earlier. */
+bool ir_is_loop_header(const IrBlock *block);
+/* Whether each cycle has one entry. */
+bool ir_is_reducible(const IrFunction *function);
 /* Sets `uses` of the function's instructions and parameters. */
 void ir_count_uses(IrFunction *function);
 /* Removes instructions, cycles of phis too, that nothing with an effect needs. Leaves `uses` undefined. */

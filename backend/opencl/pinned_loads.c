@@ -123,11 +123,6 @@ static Summary summary_between(const Moment *from, const Moment *to)
     };
 }
 
-static bool is_header(const IrBlock *block)
-{
-    return block->predecessors.count && VEC_LAST(&block->predecessors)->index >= block->index;
-}
-
 /* Returns the function's summary, and fills in that of each loop at the index of its header. */
 static Summary summarise(IrFunction *function, Summary *loops)
 {
@@ -136,7 +131,7 @@ static Summary summarise(IrFunction *function, Summary *loops)
     Moment now = { 0 };
     bool loads = false;
     IR_EACH_BLOCK(block, function) {
-        now.breaks += is_header(block);
+        now.breaks += ir_is_loop_header(block);
         IR_EACH_INST(inst, block) {
             Summary summary = summary_of(module, inst);
             pass_over(&now, &summary);
@@ -150,10 +145,10 @@ static Summary summarise(IrFunction *function, Summary *loops)
     uint32_t *ends = ARENA_ARRAY(module->arena, uint32_t, function->block_count);
     for (const IrBlock *block = function->last; block; block = block->previous) {
         uint32_t end = block->index + 1;
-        while (is_header(block) && end <= VEC_LAST(&block->predecessors)->index)
+        while (ir_is_loop_header(block) && end <= VEC_LAST(&block->predecessors)->index)
             end = ends[end];
         ends[block->index] = end;
-        if (is_header(block))
+        if (ir_is_loop_header(block))
             loops[block->index] = summary_between(&starts[block->index], &starts[end]);
     }
     Summary whole = summary_between(&starts[0], &now);
@@ -165,7 +160,7 @@ static Summary summarise(IrFunction *function, Summary *loops)
 static bool is_repeatable(const IrValue *inst)
 {
     if (inst->op == SpvOpPhi)
-        return !is_header(inst->block);
+        return !ir_is_loop_header(inst->block);
     return (ir_is_removable(inst) && inst->op != SpvOpVariable) || inst->op == SpvOpFunctionCall;
 }
 
@@ -210,17 +205,40 @@ static void visit(Pinner *pinner, IrValue *inst, Moment *now)
         ir_set_note(module, inst, arena_copy(module->arena, &loaded, sizeof loaded));
 }
 
+static bool is_private(const IrValue *value)
+{
+    return value->type && value->type->kind == IR_TYPE_POINTER && value->type->space == SpvStorageClassFunction;
+}
+
+static bool may_read_private(const IrValue *inst)
+{
+    if (inst->op == SpvOpReturn || inst->op == SpvOpReturnValue)
+        return !inst->block->function->kernel;
+    int index = address_operand(inst);
+    return index < 0 ? inst->op == SpvOpFunctionCall : is_private(ir_operand(inst, (uint32_t)index));
+}
+
 static void find_exposed(Pinner *pinner, IrFunction *function, bool has_barrier, const Summary *loops)
 {
     Moment *ends = ARENA_ARRAY(pinner->module->arena, Moment, function->block_count);
-    Moment now = { 0 };
+    Moment now = { 0 }, last_private_read = { 0 };
+    IrValues kept = { 0 };
     IR_EACH_BLOCK(block, function) {
         pass_over(&now, &loops[block->index]);
         now.breaks += has_barrier;
-        IR_EACH_INST(inst, block)
+        IR_EACH_INST(inst, block) {
             visit(pinner, inst, &now);
+            if (inst->op == SpvOpStore && is_private(ir_operand(inst, 0)))
+                VEC_PUSH(pinner->module->arena, &kept, ir_operand(inst, 1));
+            else if (may_read_private(inst))
+                last_private_read = now;
+        }
         ends[block->index] = now;
     }
+    /* PoCL may dissolve a private array, and so take a value from its store straight to a later read. */
+    last_private_read.writes[PRIVATE] = 0;
+    VEC_EACH(i, &kept)
+        check_use(pinner, kept.items[i], &last_private_read);
     /* A phi uses its operand where that one's block ends. But PoCL may unroll a loop with barriers, and so remove the
      * phis of its header. */
     IR_EACH_BLOCK(block, function)

@@ -7,18 +7,13 @@ enum {
     MOST_PHI_OPERANDS = 16,
 };
 
-static bool is_loop_header(const IrBlock *block)
-{
-    return block->predecessors.count && VEC_LAST(&block->predecessors)->index >= block->index;
-}
-
 /* Empty blocks at and before a loop's header stay: they tell nested loops apart, and so where work-items reconverge. */
 static bool can_skip(const IrBlock *block)
 {
-    if (block->first->op != SpvOpBranch || !block->previous || is_loop_header(block))
+    if (block->first->op != SpvOpBranch || !block->previous || ir_is_loop_header(block))
         return false;
     const IrBlock *target = block->first->blocks[0];
-    return target->first->op != SpvOpPhi && !is_loop_header(target);
+    return target->first->op != SpvOpPhi && !ir_is_loop_header(target);
 }
 
 /* Returns whether the branch lost its condition. */
@@ -139,7 +134,7 @@ bool fold_blocks(IrFunction *function, Arena *scratch)
     bool lost_condition = false;
     for (IrBlock *block = function->last; block; block = block->previous) {
         lost_condition |= forward_branch(block);
-        if (!is_loop_header(block))
+        if (!ir_is_loop_header(block))
             block->loop_control = block->unroll_count = 0;
         if (can_skip(block)) {
             block->note = block->last->blocks[0];

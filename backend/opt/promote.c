@@ -467,15 +467,15 @@ static void rewrite_slot(Promoter *promoter, const Slot *slot, const Access *acc
     }
 }
 
-/* Returns whether another round may find more. */
-static bool promote_once(IrFunction *function, Arena *scratch)
+/* Returns whether it promoted any variable, and in *again whether another round may find more. */
+static bool promote_once(IrFunction *function, Arena *scratch, bool *again)
 {
     Promoter promoter = { .module = function->module, .scratch = scratch };
     ir_clear_notes(promoter.module);
     find_accesses(&promoter, function);
     ir_clear_notes(promoter.module);
     bool promoted = false;
-    bool again = false;
+    *again = false;
     VEC_EACH(i, &promoter.variables) {
         Variable *variable = promoter.variables.items[i];
         if (!plan_variable(&promoter, variable))
@@ -486,12 +486,12 @@ static bool promote_once(IrFunction *function, Arena *scratch)
             ir_remove(variable->pointers.items[j]);
         ir_remove(variable->inst);
         promoted = true;
-        again |= variable->holds_address;
+        *again |= variable->holds_address;
     }
     if (promoted)
         ssa_build(function, scratch);
     ir_clear_notes(promoter.module);
-    return again;
+    return promoted;
 }
 
 static bool has_variables(const IrFunction *function)
@@ -502,15 +502,17 @@ static bool has_variables(const IrFunction *function)
     return false;
 }
 
-void opt_promote_function(IrFunction *function)
+bool opt_promote_function(IrFunction *function)
 {
+    bool promoted = false;
     bool again = true;
     for (int round = 0; again && round < MOST_ROUNDS && has_variables(function); round++) {
         Arena scratch = { 0 };
         ir_analyse_flow(function);
-        again = promote_once(function, &scratch);
+        promoted |= promote_once(function, &scratch, &again);
         arena_release(&scratch);
     }
+    return promoted;
 }
 
 void opt_promote(IrModule *module)

@@ -195,8 +195,13 @@ void opt_unroll(IrModule *module)
 {
     if (!module->options->optimise)
         return;
-    IR_EACH_FUNCTION(function, module)
-        for (int round = 0; round < MOST_ROUNDS && unroll_innermost_loops(function); round++)
+    IR_EACH_FUNCTION(function, module) {
+        int round = 0;
+        for (; round < MOST_ROUNDS && unroll_innermost_loops(function); round++)
             opt_simplify_function(function);
+        /* An array that the counters indexed may have constant indexes now. */
+        if (round && opt_promote_function(function))
+            opt_simplify_function(function);
+    }
     ir_clear_notes(module);
 }

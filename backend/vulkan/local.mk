@@ -16,13 +16,6 @@ libbackend_a_SOURCES += \
 	backend/vulkan/reflect.c \
 	backend/vulkan/sampling.c \
 	backend/vulkan/sampling.h \
-	backend/vulkan/structure.h \
-	backend/vulkan/structure_build.c \
-	backend/vulkan/structure_cycles.c \
-	backend/vulkan/structure_loops.c \
-	backend/vulkan/structure_plan.c \
-	backend/vulkan/structure_values.c \
-	backend/vulkan/structurise.c \
 	backend/vulkan/subgroup.c \
 	backend/vulkan/work_group.c \
 	backend/vulkan/work_items.c

@@ -2,7 +2,7 @@
  *
  * `last` says that nothing more of the loop's body follows, so that running out of the constructs is a `continue`. The
  * recursion is as deep as the nesting, which the plan limits. */
-#include "backend/vulkan/structure.h"
+#include "backend/structure/structure.h"
 
 typedef struct Builder {
     Structure *structure;

@@ -1,6 +1,6 @@
-/* What the steps of vulkan_structurise() share. structurise.c gives the plan. */
-#ifndef KILN_VULKAN_STRUCTURE_H
-#define KILN_VULKAN_STRUCTURE_H
+/* What the steps of structure_all_flow() share. structurise.c gives the plan. */
+#ifndef KILN_STRUCTURE_STRUCTURE_H
+#define KILN_STRUCTURE_STRUCTURE_H
 
 #include "backend/ir/builder.h"
 
@@ -59,21 +59,21 @@ Convergence structure_convergence(const Structure *structure, const IrBlock *blo
 /* An empty block that branches to `to`. */
 IrBlock *structure_block_to(const Structure *structure, IrBlock *to);
 
-/* structure_values.c */
+/* values.c */
 void structure_demote_phis(Structure *structure);
 /* Requires that each block's note is its StructureLoop. */
 void structure_restore_values(Structure *structure);
 
-/* structure_cycles.c */
+/* cycles.c */
 void structure_reduce_cycles(Structure *structure);
 
-/* structure_loops.c */
+/* loops.c */
 void structure_find_loops(Structure *structure);
 
-/* structure_plan.c */
+/* plan.c */
 void structure_plan(Structure *structure);
 
-/* structure_build.c */
+/* build.c */
 void structure_build(Structure *structure);
 
 #endif

@@ -1,6 +1,6 @@
 /* Keeps values right while control flow is rebuilt, by passing them through variables that are promoted at the end. */
 #include "backend/passes.h"
-#include "backend/vulkan/structure.h"
+#include "backend/structure/structure.h"
 
 enum { FEW = 64 };
 
@@ -33,6 +33,11 @@ void structure_demote_phis(Structure *structure)
         }
 }
 
+static bool is_for_vulkan(const Structure *structure)
+{
+    return structure->module->target->api == TARGET_VULKAN;
+}
+
 /* Vulkan has no phi of a logical pointer, an image or a sampler. */
 static bool must_be_recomputed(const IrType *type)
 {
@@ -48,7 +53,7 @@ static void reach_operands(const Structure *structure, IrValue *user)
         if (!value->block || ir_dominates(value->block, user->block))
             continue;
         IrBuilder b = ir_builder_before(user);
-        if (must_be_recomputed(value->type)) {
+        if (is_for_vulkan(structure) && must_be_recomputed(value->type)) {
             user->operands[i] = ir_build_like(&b, value, value->type, value->operands, value->operand_count);
             reach_operands(structure, user->operands[i]);
             continue;
@@ -108,7 +113,7 @@ void structure_restore_values(Structure *structure)
         IR_EACH_INST(inst, block)
             reach_operands(structure, inst);
     Map ended = { 0 };
-    if (!keep_in_memory(structure) && structure->has_guards)
+    if (is_for_vulkan(structure) && !keep_in_memory(structure) && structure->has_guards)
         IR_EACH_BLOCK(block, structure->function)
             IR_EACH_INST(inst, block)
                 if (inst->op == SpvOpStore)

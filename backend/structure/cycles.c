@@ -3,7 +3,7 @@
  * It takes strongly connected components apart from the outside in. One with a single entry is a loop already. In any
  * other, the edges that enter it and some that close its cycles are cut: each instead sets a variable and goes to a new
  * header, which switches on that. */
-#include "backend/vulkan/structure.h"
+#include "backend/structure/structure.h"
 
 /* Below this many loops, or added headers, all cycles share one loop: each level multiplies the ways out. */
 enum { DEEPEST_LOOP = 20, DEEPEST_DISPATCH = 2 };
@@ -188,12 +188,9 @@ static bool needs_search(const IrFunction *function)
 {
     uint32_t back_edges = 0;
     IR_EACH_BLOCK(block, function)
-        VEC_EACH(i, &block->predecessors) {
-            const IrBlock *from = block->predecessors.items[i];
-            if (from->index >= block->index && (!ir_dominates(block, from) || ++back_edges > DEEPEST_LOOP))
-                return true;
-        }
-    return false;
+        VEC_EACH(i, &block->predecessors)
+            back_edges += block->predecessors.items[i]->index >= block->index;
+    return back_edges > DEEPEST_LOOP || !ir_is_reducible(function);
 }
 
 void structure_reduce_cycles(Structure *structure)

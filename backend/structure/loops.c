@@ -1,7 +1,7 @@
 /* Finds the loops of a reducible graph and gives them one form. Afterwards each block has a StructureNode, and an edge
  * either stays in its loop, goes from a loop's entry to its header, or leaves exactly one loop for a block that is not
  * a latch. */
-#include "backend/vulkan/structure.h"
+#include "backend/structure/structure.h"
 
 /* In instructions. */
 enum { LARGEST_TAIL = 48, LARGEST_LATCH = 16 };

@@ -1,18 +1,23 @@
 /* Makes any control flow structured, as Vulkan demands. No pass may change an edge after this one.
  *
- * 1. Phis become variables, so that edges can be moved freely (structure_values.c).
- * 2. A cycle with several entries gets one header that dispatches on a variable (structure_cycles.c).
- * 3. Each loop gets one entry, one latch, and exits that leave one loop at a time (structure_loops.c).
+ * 1. Phis become variables, so that edges can be moved freely (values.c).
+ * 2. A cycle with several entries gets one header that dispatches on a variable (cycles.c).
+ * 3. Each loop gets one entry, one latch, and exits that leave one loop at a time (loops.c).
  * 4. The blocks are placed in a tree that follows dominance, with a guard on each that some path must skip
- *    (structure_plan.c), and the tree is written out as constructs (structure_build.c).
+ *    (plan.c), and the tree is written out as constructs (build.c).
  * 5. Values that no longer dominate their uses become variables too, and all are promoted again.
  *
- * Only a bare return is ever copied, so the code stays linear, and a barrier stays one barrier. */
+ * Only a bare return is ever copied, so the code stays linear, and a barrier stays one barrier.
+ *
+ * OpenCL gets steps 1, 2 and 5 where the graph is irreducible, which it leaves to the implementation. PoCL crashes. */
 #include "backend/passes.h"
-#include "backend/vulkan/structure.h"
+#include "backend/structure/structure.h"
 
 /* SPIR-V allows 16,383 cases in one OpSwitch. */
 enum { MOST_CASES = 16000 };
+
+/* Each phi may become one with an operand for each block. An OpenCL function past this product stays as it is. */
+enum { MOST_PHIS_BY_BLOCKS = 1 << 18 };
 
 static Convergence instruction_convergence(const Structure *structure, const IrValue *inst)
 {
@@ -88,6 +93,8 @@ static void split_long_switch(IrValue *jump)
 
 static void structurise_function(Structure *structure)
 {
+    if (structure->function->block_count == 1)
+        return;
     structure_demote_phis(structure);
     copy_exits(structure->function);
     IR_EACH_BLOCK(block, structure->function)
@@ -96,6 +103,20 @@ static void structurise_function(Structure *structure)
     structure_find_loops(structure);
     structure_plan(structure);
     structure_build(structure);
+    structure_restore_values(structure);
+}
+
+static void reduce_function(Structure *structure)
+{
+    if (ir_is_reducible(structure->function))
+        return;
+    uint64_t phis = 0;
+    IR_EACH_FUNCTION_INST(inst, structure->function)
+        phis += inst->op == SpvOpPhi;
+    if (phis * structure->function->block_count > MOST_PHIS_BY_BLOCKS)
+        return;
+    structure_demote_phis(structure);
+    structure_reduce_cycles(structure);
     structure_restore_values(structure);
 }
 
@@ -109,7 +130,7 @@ static Convergence function_convergence(const Structure *structure)
     return widest;
 }
 
-void vulkan_structurise(IrModule *module)
+static void rebuild_functions(IrModule *module, void (*rebuild)(Structure *))
 {
     Map converging_functions = { 0 };
     IrFunctions order = ir_call_order(module, module->functions.items, module->functions.count);
@@ -128,8 +149,17 @@ void vulkan_structurise(IrModule *module)
             map_set(module->arena, &converging_functions, MAP_KEY(function),
                     arena_copy(module->arena, &convergence, sizeof convergence));
         ir_analyse_flow(function);
-        if (function->block_count > 1)
-            structurise_function(&structure);
+        rebuild(&structure);
         arena_release(&scratch);
     }
+}
+
+void structure_all_flow(IrModule *module)
+{
+    rebuild_functions(module, structurise_function);
+}
+
+void structure_irreducible_flow(IrModule *module)
+{
+    rebuild_functions(module, reduce_function);
 }

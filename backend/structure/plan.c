@@ -5,7 +5,7 @@
  * block stand in reverse postorder. A jump to a follower just runs out of the constructs around it, and if it would
  * then run into another follower on the way, that one is guarded by a flag which only jumps to it set. Breaks,
  * continues and returns are real branches, and so cost no guard. */
-#include "backend/vulkan/structure.h"
+#include "backend/structure/structure.h"
 
 /* SPIR-V allows 1,023 levels, but validators and drivers slow down long before. */
 enum { DEEPEST_NESTING = 48, PIECE_NESTING = 4 };
