@@ -37,6 +37,7 @@ libbackend_a_SOURCES = \
 	backend/lower/float_atomics.h \
 	backend/lower/links.c \
 	backend/lower/raw_formats.c \
+	backend/opencl/hidden_offsets.c \
 	backend/opencl/hints.c \
 	backend/opencl/indices.c \
 	backend/opencl/pinned_loads.c \

@@ -34,6 +34,7 @@ static const Pass opencl_passes[] = {
     { "work-item-globals", opencl_work_item_globals },
     { "indices", opencl_indices },
     { "pin-loads", opencl_pin_loads },
+    { "hidden-offsets", opencl_hidden_offsets },
     { "operations", opencl_operations },
     { "copies", lower_copies },
     { "aggregates", lower_aggregates },

@@ -1,19 +1,13 @@
 /* Adds the work-item's id to an index in 64 bits, where the source does so in 32 and that cannot wrap.
  *
- * A driver for a CPU vectorises across work-items. Where it must assume that an index wraps, it gathers lane by lane what
- * lies in a row, or tests for the wrap and keeps a scalar copy of the code. Two things rule a wrap out:
+ * A driver for a CPU vectorises across work-items. Where it must assume that an index wraps, it gathers lane by lane
+ * what lies in a row, or tests for the wrap and keeps a scalar copy of the code. Two things rule a wrap out:
  * - The sum is signed, which SPIR-V cannot say before 1.4.
- * - The index is in bounds of local memory, and the id is local. Neither comes near 2^30, so the other terms add up to a
- *   small signed number, whatever their own values. */
+ * - The index is in bounds of local memory, and the id is local. Neither comes near 2^30, so the other terms add up to
+ * a small signed number, whatever their own values. */
 #include "backend/passes.h"
 
 enum { MOST_DEPTH = 4 };
-
-IrValue *opencl_hidden_zero(IrBuilder *b, uint32_t variant)
-{
-    IrValue *dimensions = IR_BUILD(b, IR_BUILTIN, ir_type_int(b->module, 32), ir_literal(b->module, SpvBuiltInWorkDim));
-    return ir_build_binary_int(b, SpvOpShiftRightLogical, dimensions, 2 + variant % 30);
-}
 
 static bool is_sum(const IrValue *value)
 {
@@ -89,38 +83,12 @@ static void widen(IrValue *offset)
         offset->operands[1] = wide;
 }
 
-/* PoCL saves, for each work-item, an address that two stores share across a barrier, and no longer sees its stride. So
- * each later store gets an address of its own. The note of an address is the barrier before its first store. */
-static void renew_address(IrValue *store, IrValue *barrier, uint32_t barriers)
-{
-    IrValue *address = ir_operand(store, 0);
-    if (address->op != IR_OFFSET || !ir_operand(address, 1)->block || address->type->space != SpvStorageClassWorkgroup)
-        return;
-    IrBuilder b = ir_builder_before(store);
-    if (!ir_note(b.module, address))
-        ir_set_note(b.module, address, barrier);
-    if (ir_note(b.module, address) != barrier)
-        store->operands[0] = ir_build_offset(&b, address, address->element, opencl_hidden_zero(&b, barriers));
-}
-
 void opencl_indices(IrModule *module)
 {
     if (!module->options->optimise || module->pointer_bits != 64)
         return;
-    ir_clear_notes(module);
-    IR_EACH_FUNCTION(function, module) {
-        IrValue *barrier = &function->value;
-        uint32_t barriers = 0;
-        IR_EACH_FUNCTION_INST(inst, function) {
-            if (inst->op == IR_OFFSET && inst->type->kind == IR_TYPE_POINTER) {
+    IR_EACH_FUNCTION(function, module)
+        IR_EACH_FUNCTION_INST(inst, function)
+            if (inst->op == IR_OFFSET && inst->type->kind == IR_TYPE_POINTER)
                 widen(inst);
-            } else if (inst->op == SpvOpControlBarrier) {
-                barrier = inst;
-                barriers++;
-            } else if (inst->op == SpvOpStore) {
-                renew_address(inst, barrier, barriers);
-            }
-        }
-    }
-    ir_clear_notes(module);
 }

@@ -214,8 +214,10 @@ static bool may_read_private(const IrValue *inst)
 {
     if (inst->op == SpvOpReturn || inst->op == SpvOpReturnValue)
         return !inst->block->function->kernel;
-    int index = address_operand(inst);
-    return index < 0 ? inst->op == SpvOpFunctionCall : is_private(ir_operand(inst, (uint32_t)index));
+    for (uint32_t i = 0; i < inst->operand_count && !ir_is_pure(inst); i++)
+        if (is_private(ir_operand(inst, i)))
+            return true;
+    return inst->op == SpvOpFunctionCall;
 }
 
 static void find_exposed(Pinner *pinner, IrFunction *function, bool has_barrier, const Summary *loops)
@@ -236,7 +238,6 @@ static void find_exposed(Pinner *pinner, IrFunction *function, bool has_barrier,
         ends[block->index] = now;
     }
     /* PoCL may dissolve a private array, and so take a value from its store straight to a later read. */
-    last_private_read.writes[PRIVATE] = 0;
     VEC_EACH(i, &kept)
         check_use(pinner, kept.items[i], &last_private_read);
     /* A phi uses its operand where that one's block ends. But PoCL may unroll a loop with barriers, and so remove the

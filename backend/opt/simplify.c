@@ -178,7 +178,7 @@ static IrValue *visit(Simplifier *simplifier, IrValue *inst)
         result = apply_rule(&b, inst);
     if (result)
         ir_replace(inst, result);
-    else if (pure)
+    else if (pure || (inst->op == SpvOpLoad && ir_operand(inst, 0)->type->space == SpvStorageClassInput))
         share(simplifier, inst);
     if (!result)
         return inst->next;

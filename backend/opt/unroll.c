@@ -1,8 +1,8 @@
 /* Unrolls small loops whose count is constant, completely.
  *
  * A driver for a CPU wraps the code between barriers in a loop over the work-items and vectorises that, but may fail to
- * if a loop is left inside. Only innermost loops with one exit and no call or group function are taken. The copies come first,
- * and the original blocks serve as the last turn, so the code after the loop keeps its operands. */
+ * if a loop is left inside. Only innermost loops with one exit and no call or group function are taken. The copies come
+ * first, and the original blocks serve as the last turn, so the code after the loop keeps its operands. */
 #include <stdlib.h>
 
 #include "backend/opt/fold.h"

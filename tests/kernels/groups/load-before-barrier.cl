@@ -21,6 +21,8 @@
 //! expect out 0, 0, 0, 0, 103, 304, 505, 706
 //! run shifted --global 4 --local 4 uint[16]:step(0,1) 3
 //! expect out 1, 2, 3, 0, 5, 6, 7, 4, 9, 10, 11, 8, 13, 14, 15, 12
+//! run through_an_array --global 4 --local 4 uint[4] uint[8]:step(10,1) 1
+//! expect out 10, 12, 14, 16
 kernel void keep(global uint *out, global uint *data)
 {
     uint id = get_global_id(0);
@@ -145,4 +147,14 @@ kernel void shifted(global uint *out, uint last)
     for (uint i = 0; i < last; i++)
         row[i] = row[i + 1];
     row[last] = first;
+}
+
+kernel void through_an_array(global uint *out, global uint *data, uint one)
+{
+    size_t id = get_local_id(0);
+    uint copy[2] = { data[2 * id], data[2 * id + 1] };
+    uint second = copy[one];
+    barrier(CLK_GLOBAL_MEM_FENCE);
+    data[2 * id] = second;
+    out[id] = copy[0];
 }

@@ -1,0 +1,80 @@
+/* Gives some addresses an offset of zero that a driver cannot see through, where those for CPUs would otherwise keep
+ * them across a barrier wrongly or slowly. pinned_loads.c does the same for loads. */
+#include "backend/passes.h"
+
+enum { MOST_STEPS = 8 };
+
+IrValue *opencl_hidden_zero(IrBuilder *b, uint32_t variant)
+{
+    IrValue *dimensions = IR_BUILD(b, IR_BUILTIN, ir_type_int(b->module, 32), ir_literal(b->module, SpvBuiltInWorkDim));
+    return ir_build_binary_int(b, SpvOpShiftRightLogical, dimensions, 2 + variant % 30);
+}
+
+/* PoCL saves, for each work-item, an address that two stores share across a barrier, and no longer sees its stride. So
+ * each later store gets an address of its own. The note of an address is the barrier before its first store. */
+static void renew_address(IrValue *store, IrValue *barrier, uint32_t barriers)
+{
+    IrValue *address = ir_operand(store, 0);
+    if (address->op != IR_OFFSET || !ir_operand(address, 1)->block || address->type->space != SpvStorageClassWorkgroup)
+        return;
+    IrBuilder b = ir_builder_before(store);
+    if (!ir_note(b.module, address))
+        ir_set_note(b.module, address, barrier);
+    if (ir_note(b.module, address) != barrier)
+        store->operands[0] = ir_build_offset(&b, address, address->element, opencl_hidden_zero(&b, barriers));
+}
+
+static bool is_fixed_place_in_variable(const IrValue *address)
+{
+    for (int step = 0; step < MOST_STEPS && address->op == IR_OFFSET && !ir_operand(address, 1)->block; step++)
+        address = ir_operand(address, 0);
+    return address->op == SpvOpVariable && address->type->kind == IR_TYPE_POINTER;
+}
+
+/* Intel's runtime gives one work-item another's variable, if its optimiser brings the address of that, or of a part
+ * that it has split off, into a phi after a barrier. The note of such an address is the one that stands in for it. */
+static void hide_variable(IrValue *user, uint32_t index)
+{
+    IrValue *address = ir_operand(user, index);
+    if (address->op == SpvOpPtrCastToGeneric || address->op == SpvOpConvertPtrToU) {
+        hide_variable(address, 0);
+    } else if (is_fixed_place_in_variable(address)) {
+        IrBuilder b = address->op == SpvOpVariable ? ir_builder_at_start(address->block) : ir_builder_after(address);
+        if (!ir_note(b.module, address))
+            ir_set_note(b.module, address, ir_build_offset(&b, address, address->element, opencl_hidden_zero(&b, 0)));
+        user->operands[index] = ir_note(b.module, address);
+    }
+}
+
+static bool hide_in_function(IrFunction *function)
+{
+    IrModule *module = function->module;
+    IrValue *barrier = &function->value;
+    uint32_t barriers = 0;
+    IR_EACH_FUNCTION_INST(inst, function) {
+        if (ir_op_is_collective(inst->op) || (inst->op == SpvOpFunctionCall && ir_note(module, ir_operand(inst, 0)))) {
+            barrier = inst;
+            barriers++;
+        } else if (inst->op == SpvOpStore && module->options->optimise) {
+            renew_address(inst, barrier, barriers);
+        }
+    }
+    if (!barriers)
+        return false;
+    IR_EACH_FUNCTION_INST(inst, function)
+        if (inst->op == SpvOpStore || inst->op == SpvOpSelect || inst->op == SpvOpPhi)
+            for (uint32_t i = inst->op != SpvOpPhi; i < inst->operand_count; i++)
+                hide_variable(inst, i);
+    return true;
+}
+
+/* A function has a note if it reaches a barrier. */
+void opencl_hidden_offsets(IrModule *module)
+{
+    IrFunctions callees_first = ir_call_order(module, module->functions.items, module->functions.count);
+    ir_clear_notes(module);
+    VEC_EACH(i, &callees_first)
+        if (hide_in_function(callees_first.items[i]))
+            ir_set_note(module, &callees_first.items[i]->value, module);
+    ir_clear_notes(module);
+}
