@@ -12,7 +12,7 @@ enum {
 typedef struct Callee {
     uint64_t size; /* with what is inlined into it */
     uint32_t calls;
-    bool address_taken, inlined, moved;
+    bool address_taken, inlined, moved, has_events;
 } Callee;
 
 /* ---- One call ---- */
@@ -180,6 +180,11 @@ static void count_calls(IrModule *module)
         find_taken_addresses(module, VEC_POP(&pending), 0, &pending);
 }
 
+static bool is_event(const IrValue *value)
+{
+    return value->type->kind == IR_TYPE_OPAQUE && value->type->opcode == SpvOpTypeEvent;
+}
+
 static void decide(IrModule *module, IrFunction *function)
 {
     Callee *self = ir_note(module, &function->value);
@@ -187,13 +192,17 @@ static void decide(IrModule *module, IrFunction *function)
         IR_EACH_INST(inst, block) {
             const Callee *callee = callee_of(module, inst);
             self->size += callee && callee->inlined ? callee->size : 1;
+            self->has_events |= is_event(inst) || inst->op == SpvOpGroupWaitEvents || (callee && callee->has_events);
         }
+    VEC_EACH(i, &function->parameters)
+        self->has_events |= is_event(function->parameters.items[i]);
     /* SPIR-V cannot call such a function at all. */
     if (function->parameters.count > SPV_MAX_PARAMETERS && !function->kernel) {
         self->inlined = self->size <= LARGEST_REPEATED;
         return;
     }
-    bool always = function->control & SpvFunctionControlInlineMask;
+    /* PoCL's reader crashes on a function type that mentions an event, even through a pointer. */
+    bool always = function->control & SpvFunctionControlInlineMask || self->has_events;
     if (function->kernel ||
         (!always && (!module->options->optimise || (function->control & SpvFunctionControlDontInlineMask))))
         return;

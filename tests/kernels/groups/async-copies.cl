@@ -3,7 +3,12 @@
 //! expect bytes 2,0,5,0,8,0,11,0,14,0,17,0,20,0
 //! expect vectors 1,2,3,4,5,6,7,8
 
-event_t fetch(local float3 *to, global const float3 *from, event_t event)
+__attribute__((noinline)) void await(event_t *events)
+{
+    wait_group_events(2, events);
+}
+
+__attribute__((noinline)) event_t fetch(local float3 *to, global const float3 *from, event_t event)
 {
     return async_work_group_copy(to, from, 1, event);
 }
@@ -17,7 +22,7 @@ kernel void copies(global uchar *bytes, global const uchar *byte_input, global f
     prefetch(byte_input, 30);
     events[one] = async_work_group_strided_copy(local_bytes, byte_input + 1, 7, 3, 0);
     events[1 - one] = fetch(local_vectors + 1, vector_input + 1, fetch(local_vectors, vector_input, 0));
-    wait_group_events(2, events);
+    await(events);
 
     event_t event = async_work_group_strided_copy(bytes, local_bytes, 7, 2, 0);
     if (one)
