@@ -73,9 +73,6 @@ static IrValue *copy_of(IrModule *into, const IrValue *original)
 static void fill_instruction(IrModule *into, const IrModule *from, const IrValue *original)
 {
     IrValue *copy = into->copies[original->id];
-    /* Scopes speak of one run of the original, not of it and its copy. They come last, so they head the list. */
-    while (into == from && copy->decorations && ir_is_alias_annotation(copy->decorations))
-        copy->decorations = copy->decorations->next;
     for (uint32_t i = 0; i < original->operand_count; i++) {
         IrValue *operand = read_operand(original, i);
         if (operand->block || operand->op == SpvOpFunctionParameter)

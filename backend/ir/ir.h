@@ -261,6 +261,13 @@ static inline bool ir_is_alias_annotation(const IrAnnotation *annotation)
     return annotation->kind == SpvDecorationAliasScopeINTEL || annotation->kind == SpvDecorationNoAliasINTEL;
 }
 
+/* A scope speaks of one run of its function, so it must go where code comes to run twice. Scopes head the list. */
+static inline void ir_drop_alias_scopes(IrValue *inst)
+{
+    while (inst->decorations && ir_is_alias_annotation(inst->decorations))
+        inst->decorations = inst->decorations->next;
+}
+
 /* The length of `blocks`; 0 unless inst is a phi or a branch. */
 uint32_t ir_block_operand_count(const IrValue *inst);
 

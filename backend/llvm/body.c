@@ -115,6 +115,7 @@ void import_body(Importer *importer, LLVMValueRef source, IrFunction *function)
     VEC_EACH(i, &function->parameters)
         map_set(arena, &importer->locals, MAP_KEY(LLVMGetParam(source, i)), function->parameters.items[i]);
     importer->prologue = ir_block_new(function, NULL);
+    importer->has_inner_alias_scope = false;
     for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(source); block; block = LLVMGetNextBasicBlock(block))
         map_set(arena, &importer->locals, MAP_KEY(block), ir_block_new(function, NULL));
 
@@ -141,6 +142,9 @@ void import_body(Importer *importer, LLVMValueRef source, IrFunction *function)
     }
     VEC_EACH(i, &phis)
         fill_phi(importer, phis.items[i]);
+    if (importer->has_inner_alias_scope)
+        IR_EACH_FUNCTION_INST(inst, function)
+            ir_drop_alias_scopes(inst);
 
     /* The prologue becomes the start of the entry block. */
     IrBlock *entry = importer->prologue->next;

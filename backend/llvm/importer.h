@@ -31,6 +31,7 @@ typedef struct Importer {
     Map locals;
     const IrValue *current; /* the function or global, for errors */
     LLVMMetadataRef last_location;
+    bool has_inner_alias_scope; /* one that may start anew in each turn of a loop, which SPIR-V cannot say */
 } Importer;
 
 /* import.c */

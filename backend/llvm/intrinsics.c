@@ -8,6 +8,7 @@
 
 typedef enum Form {
     IGNORED,
+    ALIAS_SCOPE,
     FIRST_OPERAND,
     FLOAT,  /* op of all the operands */
     UNARY,  /* op of the first, an integer */
@@ -72,7 +73,7 @@ static const Intrinsic intrinsics[] = {
     { "expect", HINT, SpvOpExpectKHR },
     { "experimental.convergence", IGNORED },
     { "experimental.cttz.elts", FIRST_SET_LANE },
-    { "experimental.noalias.scope.decl", IGNORED },
+    { "experimental.noalias.scope.decl", ALIAS_SCOPE },
     { "fabs", FLOAT, IR_CL(Fabs) },
     { "fake.use", IGNORED },
     { "floor", FLOAT, IR_CL(Floor) },
@@ -600,7 +601,9 @@ IrValue *import_intrinsic(Importer *importer, LLVMValueRef source, LLVMValueRef 
         return import_operand(importer, source, 0);
     if (call.row->form == ANNOTATION)
         import_annotation(importer, source);
-    if (call.row->form == IGNORED || call.row->form == ANNOTATION)
+    if (call.row->form == ALIAS_SCOPE && importer->b.block != importer->prologue->next)
+        importer->has_inner_alias_scope = true;
+    if (call.row->form == IGNORED || call.row->form == ANNOTATION || call.row->form == ALIAS_SCOPE)
         return NULL;
     call.type = import_type(importer, LLVMTypeOf(source));
     for (unsigned count = LLVMGetNumArgOperands(source); call.count < count && call.count < MAX_OPERANDS; call.count++)

@@ -65,6 +65,7 @@ static void adopt_instructions(IrBlock *block, const IrValue *call)
     IR_EACH_INST(inst, block) {
         if (!inst->location)
             inst->location = call->location;
+        ir_drop_alias_scopes(inst);
         if (inst->op == SpvOpVariable) {
             ir_remove(inst);
             ir_insert(entry, entry->first, inst);

@@ -54,6 +54,15 @@ class Worker:
             return str(failure)
         return ""
 
+    @staticmethod
+    def fails_from_source(run: CaseRun, build: Build, driver: Driver) -> bool:
+        try:
+            run.load_source(run.build(build), driver)
+            run.check_launches(driver, driver)
+        except Failure:
+            return True
+        return False
+
     def shrink(self, seed: int, lines: list[str], build: Build, driver: Driver, failure: str) -> list[str]:
         def kind(text: str) -> str:
             return re.sub(r"0x\w+|[-\d]|expected.*", "", text.partition("\n")[0])[:20]
@@ -68,7 +77,7 @@ class Worker:
         return reduce(lines, still_fails)
 
     def report(self, seed: int, lines: list[str], run: CaseRun, build: Build, driver: Driver, failure: str) -> None:
-        """Another driver's verdict on the same module hints at who is at fault."""
+        """Another driver's verdict on the same module, and this one's on the source, hint at who is at fault."""
         try:
             self.suite.check_unlisted(driver, f"random/{seed}.{self.settings.language}", str(build))
         except Skip as skip:
@@ -76,6 +85,8 @@ class Worker:
             return
         opinions = [f", {'fails' if self.failure_of(run, build, other) else 'passes'} on {other.name}"
                     for other in usable(self.suite.all_drivers, build) if other != driver]
+        if driver.api == "opencl" and self.settings.language == "cl":
+            opinions.append(f", {'fails' if self.fails_from_source(run, build, driver) else 'passes'} from source")
         self.suite.record("failed", f"seed {seed} [{build}] on {driver.name}{''.join(opinions)}", failure)
         if self.settings.keep:
             self.settings.keep.mkdir(parents=True, exist_ok=True)
