@@ -87,7 +87,18 @@ static bool would_overwrite(const Request *request, const Words *includes, const
     VEC_EACH(i, includes)
         if (file_is_same(includes->items[i], path))
             return true;
+    VEC_EACH(i, &request->profiles)
+        if (file_is_same(request->profiles.items[i], path))
+            return true;
     return false;
+}
+
+/* The name of a header, or of ocloc's C++, is only derived, and may well be that of the application's own source. */
+static bool is_handwritten(Arena *arena, const Request *request, const char *path)
+{
+    Bytes content;
+    return path != request->output && path != request->dependencies.path && file_is_regular(path) &&
+           !file_try_read(arena, path, &content) && content.size && !c_source_is_ours(content);
 }
 
 static Status write_outputs(Arena *arena, const Request *request, Bytes output, const Words *includes)
@@ -107,8 +118,12 @@ static Status write_outputs(Arena *arena, const Request *request, Bytes output, 
     for (size_t i = 0; i < count; i++) {
         if (would_overwrite(request, includes, files[i].path))
             return report_error(STATUS_BAD_USAGE, "the output '%s' is also an input", files[i].path);
-        if (i && strcmp(files[i].path, files[0].path) == 0)
-            return report_error(STATUS_BAD_USAGE, "two outputs are both called '%s'", files[i].path);
+        for (size_t j = 0; j < i; j++)
+            if (file_is_same_place(arena, files[i].path, files[j].path))
+                return report_error(STATUS_BAD_USAGE, "two outputs are both called '%s'", files[i].path);
+        if (is_handwritten(arena, request, files[i].path))
+            return report_error(STATUS_BAD_USAGE, "kiln did not write '%s': remove it, or choose another output",
+                                files[i].path);
     }
     if (request->ocloc.folder && !file_make_folder(request->ocloc.folder))
         return STATUS_BAD_INPUT;

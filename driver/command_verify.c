@@ -5,6 +5,7 @@
 #include "driver/bundle_file.h"
 #include "driver/commands.h"
 #include "driver/validate.h"
+#include "fatbin/bundle.h"
 #include "fatbin/trait.h"
 
 /* That of the variant's target, or 0 if the module came ready made. */
@@ -69,7 +70,10 @@ static bool verify_bundle(const char *path, const KilnBundle *bundle)
     for (size_t i = 0; i < count; i++) {
         const KilnVariant *variant = kiln_bundle_variant(bundle, i);
         Arena scratch = { 0 };
-        is_sound &= variant->format != KILN_FORMAT_SPIRV || verify_module(&scratch, path, variant);
+        if (!code_is_understood(variant))
+            report_note("variant %zu of %s needs a newer kiln, so only its bytes were checked", i, path);
+        else if (variant->format == KILN_FORMAT_SPIRV)
+            is_sound &= verify_module(&scratch, path, variant);
         arena_release(&scratch);
     }
     if (is_sound)

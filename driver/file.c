@@ -81,9 +81,13 @@ static int write_and_close(int descriptor, Bytes content)
     return close(descriptor) != 0 && !error ? errno : error;
 }
 
-/* Standard output, devices and pipes cannot be replaced, only written to. */
+/* Standard output, devices and pipes cannot be replaced, only written to. Nor can a file behind a descriptor. */
 static bool is_stream(const char *path)
 {
+    static const char *const descriptors[] = { "/dev/stdout", "/dev/stderr", "/dev/fd/", "/proc/self/fd/" };
+    for (size_t i = 0; i < COUNT_OF(descriptors); i++)
+        if (strncmp(path, descriptors[i], strlen(descriptors[i])) == 0)
+            return true;
     struct stat status;
     return strcmp(path, "-") == 0 || (stat(path, &status) == 0 && !S_ISREG(status.st_mode));
 }
@@ -91,7 +95,7 @@ static bool is_stream(const char *path)
 static int write_stream(const FileOutput *output)
 {
     if (strcmp(output->path, "-") != 0)
-        return write_and_close(open(output->path, O_WRONLY | O_CLOEXEC), output->content);
+        return write_and_close(open(output->path, O_WRONLY | O_APPEND | O_CLOEXEC), output->content);
     return fflush(stdout) != 0 ? errno : file_write_descriptor(STDOUT_FILENO, output->content);
 }
 
@@ -206,6 +210,21 @@ bool file_is_same(const char *first, const char *second)
     struct stat a, b;
     return stat(first, &a) == 0 && stat(second, &b) == 0 && S_ISREG(a.st_mode) && a.st_dev == b.st_dev &&
            a.st_ino == b.st_ino;
+}
+
+/* With its folder resolved, if that exists. */
+static const char *place_of(Arena *arena, const char *path)
+{
+    char resolved[PATH_MAX];
+    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    return realpath(arena_printf(arena, "%.*s.", (int)(name - path), path), resolved)
+               ? arena_printf(arena, "%s/%s", resolved, name)
+               : path;
+}
+
+bool file_is_same_place(Arena *arena, const char *first, const char *second)
+{
+    return file_is_same(first, second) || strcmp(place_of(arena, first), place_of(arena, second)) == 0;
 }
 
 Bytes file_skip_byte_order_mark(Bytes text)

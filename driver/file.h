@@ -38,5 +38,7 @@ bool file_is_regular(const char *path);
 bool file_make_folder(const char *path);
 /* Whether both paths name one existing regular file. */
 bool file_is_same(const char *first, const char *second);
+/* The same for files that need not exist yet. */
+bool file_is_same_place(Arena *arena, const char *first, const char *second);
 
 #endif

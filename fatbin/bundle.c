@@ -267,8 +267,10 @@ KilnStatus kiln_bundle_verify(const KilnBundle *bundle, KilnError *error)
         return ERROR_NULL_ARGUMENT(error);
     KilnStatus status = KILN_OK;
     for (uint32_t i = 0; i < bundle->variant_count && status == KILN_OK; i++) {
-        void *code;
-        status = kiln_variant_inflate(&bundle->variants[i].public, &code, error);
+        /* The checksum of the section covers what only a newer library can inflate. */
+        void *code = NULL;
+        if (code_is_understood(&bundle->variants[i].public))
+            status = kiln_variant_inflate(&bundle->variants[i].public, &code, error);
         kiln_code_free(code);
     }
     for (uint32_t i = 0; i < bundle->section_count && status == KILN_OK; i++)

@@ -44,6 +44,8 @@ typedef struct Feature {
 #define FEATURE_FENCE_SEQ_CST "fence_order_seq_cst"
 #define FEATURE_FENCE_DEVICE "fence_scope_device"
 #define FEATURE_FENCE_ALL_DEVICES "fence_scope_all_devices"
+/* Likewise, a size of subgroups that a kernel can demand: a format for printf. */
+#define FEATURE_SUBGROUP_SIZE "subgroupSize%u"
 
 extern const Feature feature_table[];
 extern const size_t feature_count;

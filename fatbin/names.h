@@ -59,6 +59,7 @@
 #define trait_limits kiln_private_trait_limits
 #define trait_list_add kiln_private_trait_list_add
 #define trait_list_add_feature kiln_private_trait_list_add_feature
+#define trait_list_add_subgroup_size kiln_private_trait_list_add_subgroup_size
 #define trait_list_finish kiln_private_trait_list_finish
 #define trait_list_has_feature kiln_private_trait_list_has_feature
 #define trait_list_release kiln_private_trait_list_release

@@ -74,6 +74,8 @@ const KilnTrait *trait_find_at_least(const KilnTrait *traits, size_t count, cons
 
 bool trait_is_universal(KilnApi api, const KilnTrait *trait)
 {
+    if (trait->kind == KILN_TRAIT_API_VERSION)
+        return api == KILN_VULKAN && trait->value <= KILN_MAKE_VERSION(1, 1);
     if (trait->kind == KILN_TRAIT_SPIRV_VERSION)
         return trait->value <= (api == KILN_VULKAN ? KILN_MAKE_VERSION(1, 3) : KILN_MAKE_VERSION(1, 0));
     if (trait->kind == KILN_TRAIT_LIMIT) {

@@ -1,10 +1,12 @@
 /* Gathers a real device's traits. */
 #include "fatbin/trait_list.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "fatbin/error.h"
+#include "fatbin/features.h"
 
 void trait_list_add(TraitList *list, KilnTraitKind kind, const char *name, uint64_t value)
 {
@@ -28,6 +30,13 @@ void trait_list_add(TraitList *list, KilnTraitKind kind, const char *name, uint6
 void trait_list_add_feature(TraitList *list, const char *name)
 {
     trait_list_add(list, KILN_TRAIT_FEATURE, name, 0);
+}
+
+void trait_list_add_subgroup_size(TraitList *list, uint32_t size)
+{
+    char name[sizeof FEATURE_SUBGROUP_SIZE + sizeof "4294967295"];
+    snprintf(name, sizeof name, FEATURE_SUBGROUP_SIZE, size);
+    trait_list_add_feature(list, name);
 }
 
 bool trait_list_has_feature(const TraitList *list, const char *name)

@@ -17,6 +17,7 @@ typedef struct TraitList {
 /* The name is copied. */
 void trait_list_add(TraitList *list, KilnTraitKind kind, const char *name, uint64_t value);
 void trait_list_add_feature(TraitList *list, const char *name);
+void trait_list_add_subgroup_size(TraitList *list, uint32_t size);
 bool trait_list_has_feature(const TraitList *list, const char *name);
 void trait_list_release(TraitList *list);
 

@@ -2,6 +2,8 @@
  * faster, and in far less memory, than a list of numbers. */
 #include "driver/compile/c_source.h"
 
+#include <string.h>
+
 #include "backend/util/text.h"
 
 enum { LINE_WIDTH = 112, LONGEST_ESCAPE = 4 };
@@ -62,4 +64,10 @@ Bytes c_source_header(Arena *arena, const char *symbol)
     declare(&text, symbol);
     text_printf(&text, "\n#endif\n");
     return (Bytes){ text.data, text.length };
+}
+
+bool c_source_is_ours(Bytes content)
+{
+    /* Git may have changed the end of the line. */
+    return strncmp(content.data, BANNER, strlen(BANNER) - 1) == 0;
 }

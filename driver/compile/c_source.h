@@ -7,5 +7,7 @@
 /* They define and declare the array `symbol` and its length `symbol`_size. */
 Bytes c_source_definition(Arena *arena, const char *symbol, Bytes content);
 Bytes c_source_header(Arena *arena, const char *symbol);
+/* Whether one of those two made it. */
+bool c_source_is_ours(Bytes content);
 
 #endif

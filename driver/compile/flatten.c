@@ -17,6 +17,7 @@ typedef struct SourceFile {
     unsigned number;  /* names the guard that stands for #pragma once */
     bool once, guarded;
     Token guard;
+    bool guard_undefined; /* somewhere so far */
     unsigned open_count;
     bool settled; /* it is guarded and was included outside all conditionals, so including it again does nothing */
 } SourceFile;
@@ -35,7 +36,9 @@ typedef struct Flattener {
     Arena *arena;
     Text output;
     Map files;  /* by real path */
-    Map guards; /* the file that each macro guards */
+    Map guards; /* the first file that each macro guards; no other can be settled */
+    Map macros; /* the one file that has defined each so far, or `elsewhere` */
+    SourceFile elsewhere;
     Vec(Frame) stack;
     Words *includes;
     Map computed; /* "path:line" of an #include, to the name that clang made of it */
@@ -207,6 +210,20 @@ static void mark_line(Flattener *flattener, const Frame *frame)
     text_printf(&flattener->output, "\"\n");
 }
 
+static void note_definition(Flattener *flattener, const char *name, size_t length, SourceFile *file)
+{
+    void **slot = map_slot_bytes(flattener->arena, &flattener->macros, name, length);
+    *slot = *slot && *slot != file ? &flattener->elsewhere : file;
+}
+
+/* Whether its guard may be defined although its text has never been read: by another file, or by the device. */
+static bool may_be_skipped(const Flattener *flattener, const SourceFile *file)
+{
+    const SourceFile *definer = map_get_bytes(&flattener->macros, file->guard.start, file->guard.length);
+    return (definer && definer != file) || strncmp(file->guard.start, "cl_", strlen("cl_")) == 0 ||
+           strncmp(file->guard.start, "__opencl_", strlen("__opencl_")) == 0;
+}
+
 static void enter(Flattener *flattener, SourceFile *file, bool conditional)
 {
     bool has_guard = file->once || file->guarded;
@@ -218,6 +235,10 @@ static void enter(Flattener *flattener, SourceFile *file, bool conditional)
         return;
     }
     file->settled = file->once && !conditional;
+    if (file->guarded && may_be_skipped(flattener, file))
+        conditional = true;
+    else if (file->guarded)
+        *map_slot_bytes(flattener->arena, &flattener->guards, file->guard.start, file->guard.length) = file;
     file->open_count++;
     if (file->once)
         text_printf(&flattener->output, "\n#ifndef __kiln_once_%u\n#define __kiln_once_%u", file->number, file->number);
@@ -231,10 +252,7 @@ static void leave(Flattener *flattener)
     Frame frame = VEC_POP(&flattener->stack);
     advance(flattener, &frame, frame.lexer.end, true);
     frame.file->open_count--;
-    frame.file->settled |= frame.file->guarded && !frame.conditional;
-    if (frame.file->guarded)
-        *map_slot_bytes(flattener->arena, &flattener->guards, frame.file->guard.start, frame.file->guard.length) =
-            frame.file;
+    frame.file->settled |= frame.file->guarded && !frame.file->guard_undefined && !frame.conditional;
     if (frame.file->once)
         text_printf(&flattener->output, "\n#endif");
     if (flattener->stack.count)
@@ -277,6 +295,23 @@ static void replace_include(Flattener *flattener, Frame *frame)
         mark_line(flattener, &includer);
 }
 
+static void check_token(Flattener *flattener, Frame *frame, Token token)
+{
+    if (token_is(token, "__has_include") || token_is(token, "__has_include_next")) {
+        advance(flattener, frame, token.start, true);
+        refuse(flattener, frame, "__has_include");
+    }
+}
+
+static void undefine(Flattener *flattener, Token name)
+{
+    SourceFile *file = map_get_bytes(&flattener->guards, name.start, name.length);
+    if (file) {
+        file->guard_undefined = true;
+        file->settled &= file->once;
+    }
+}
+
 static void handle_directive(Flattener *flattener, Frame *frame, Token hash)
 {
     Token directive = lexer_next(&frame->lexer);
@@ -290,12 +325,14 @@ static void handle_directive(Flattener *flattener, Frame *frame, Token hash)
     } else if (token_is(directive, "pragma") && token_is(lexer_next(&ahead), "once")) {
         advance(flattener, frame, end_of_line(&frame->lexer), false);
         mark_line(flattener, frame);
-    } else if (token_is(directive, "undef")) {
+    } else if (token_is(directive, "define")) {
         Token name = lexer_next(&ahead);
-        SourceFile *guarded = map_get_bytes(&flattener->guards, name.start, name.length);
-        if (guarded)
-            guarded->settled &= guarded->once;
+        note_definition(flattener, name.start, name.length, frame->file);
+    } else if (token_is(directive, "undef")) {
+        undefine(flattener, lexer_next(&ahead));
     } else if (token_starts_branch(directive) || token_is(directive, "endif")) {
+        while (!ahead.at_line_start && !flattener->status && ahead.at < ahead.end)
+            check_token(flattener, frame, lexer_next(&ahead));
         /* The branch that ends here may have been skipped, and its #line with it. */
         advance(flattener, frame, end_of_line(&frame->lexer), true);
         mark_line(flattener, frame);
@@ -314,9 +351,8 @@ static void copy_file(Flattener *flattener, SourceFile *file)
             leave(flattener);
         } else if (token.kind == TOKEN_DIRECTIVE) {
             handle_directive(flattener, frame, token);
-        } else if (token_is(token, "__has_include")) {
-            advance(flattener, frame, token.start, true);
-            refuse(flattener, frame, "__has_include");
+        } else {
+            check_token(flattener, frame, token);
         }
     }
     text_printf(&flattener->output, "\n");
@@ -327,6 +363,7 @@ static void define_macros(Flattener *flattener, const Words *macros)
     VEC_EACH(i, macros) {
         const char *name = macros->items[i] + strlen("-D"), *equals = strchrnul(name, '=');
         text_printf(&flattener->output, "#undef %.*s\n", (int)strcspn(name, "=(\n"), name);
+        note_definition(flattener, name, strcspn(name, "=("), &flattener->elsewhere);
         const char *body = *equals ? equals + 1 : "1";
         /* The empty line ends a definition whose last character is a backslash. */
         if (macros->items[i][1] == 'D')
@@ -340,6 +377,8 @@ Status flatten_source(const Plan *plan, Bytes *source, Words *includes)
     const Request *request = plan->request;
     const Input *input = &request->inputs.items[0];
     Flattener flattener = { .plan = plan, .arena = plan->arena, .output.arena = plan->arena, .includes = includes };
+    if (request->no_contraction)
+        text_printf(&flattener.output, "#pragma OPENCL FP_CONTRACT OFF\n");
     define_macros(&flattener, &request->macros);
     for (uint32_t i = 0; !flattener.status && i < request->forced_includes.count; i++) {
         const char *name = request->forced_includes.items[i];

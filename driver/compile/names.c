@@ -156,8 +156,9 @@ static Status settle_dependencies(Arena *arena, Request *request)
         has_newline |= strchr(request->profiles.items[i], '\n') != NULL;
     if (has_newline)
         return report_error(STATUS_BAD_USAGE, "a rule for make cannot name a file with a newline in its name");
+    /* With the extension replaced, it would be the C compiler's file for blur.c or blur_kfb.c. */
     if (!dependencies->path)
-        dependencies->path = names_with_extension(arena, request->output, ".d");
+        dependencies->path = arena_printf(arena, "%s.d", request->output);
     return STATUS_DONE;
 }
 

@@ -8,6 +8,7 @@
 #include "backend/spirv/requirements.h"
 #include "driver/compile/messages.h"
 #include "driver/words.h"
+#include "fatbin/features.h"
 
 #define PRODUCER "kiln " PACKAGE_VERSION
 
@@ -132,6 +133,15 @@ static KilnVariant describe_variant(const Plan *plan, const Requirements *requir
     };
 }
 
+/* An OpenCL device can tell its sizes only with this extension. */
+static bool lists_subgroup_sizes(const Target *target)
+{
+    VEC_EACH(i, &target->demanded)
+        if (strcmp(target->demanded.items[i], "cl_intel_required_subgroup_size") == 0)
+            return true;
+    return target->api == TARGET_VULKAN;
+}
+
 static Status describe_module(const Plan *plan, const Product *product, WriterVariant *variant)
 {
     Arena *arena = plan->arena;
@@ -151,8 +161,12 @@ static Status describe_module(const Plan *plan, const Product *product, WriterVa
                               KILN_MAKE_VERSION(target->api_version / 10, target->api_version % 10) });
 
     const KilnKernel **kernels = ARENA_ARRAY(arena, const KilnKernel *, module->kernel_count);
-    for (uint32_t i = 0; i < module->kernel_count; i++)
+    for (uint32_t i = 0; i < module->kernel_count; i++) {
         kernels[i] = describe_kernel(arena, &module->kernels[i]);
+        if (kernels[i]->required_subgroup_size && lists_subgroup_sizes(target))
+            requirements_add_feature(arena, &requirements,
+                                     arena_printf(arena, FEATURE_SUBGROUP_SIZE, kernels[i]->required_subgroup_size));
+    }
     *variant = (WriterVariant){ describe_variant(plan, &requirements), module->words };
     variant->description.format = KILN_FORMAT_SPIRV;
     variant->description.code_size = module->word_count * sizeof *module->words;
@@ -169,7 +183,7 @@ static WriterVariant describe_source(const Plan *plan, const WriterVariant *modu
     const Request *request = plan->request;
     const char *standard = frontend_standard(request, &request->inputs.items[0]);
     Requirements requirements = { .api = KILN_OPENCL };
-    requirements_add_feature(plan->arena, &requirements, standard);
+    requirements_add_feature(plan->arena, &requirements, strcmp(standard, "CLC++") == 0 ? "CLC++1.0" : standard);
     WriterVariant variant = { describe_variant(plan, &requirements), source.data };
     variant.description.format = KILN_FORMAT_SOURCE;
     variant.description.code_size = source.size;

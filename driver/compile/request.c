@@ -347,6 +347,7 @@ static Status apply_build_option(Parser *parser, const OptionUse *use, const cha
     case CLANG_ARGUMENT:
         return pass_on(parser, TO_CLANG, use->value);
     case CONTRACT:
+        request->no_contraction = strcmp(use->value, "off") == 0;
         return pass_on(parser, TO_CLANG | TO_RECORD, arena_printf(arena, "-ffp-contract=%s", use->value));
     case OPTIMISE_NOT:
         request->backend.optimise = false;

@@ -64,7 +64,7 @@ typedef struct Request {
     OclocOptions ocloc;
 
     unsigned jobs; /* 0 leaves it to make or the machine */
-    bool embed_source, no_validate, verbose, quiet, no_warnings;
+    bool embed_source, no_contraction, no_validate, verbose, quiet, no_warnings;
 } Request;
 
 extern const Option request_options[];

@@ -9,6 +9,8 @@
 #include "driver/profile_json.h"
 #include "driver/validate.h"
 
+enum { OLDEST_OPENCL = 12 };
+
 static const char *with_features(Arena *arena, const char *spec, const char *features)
 {
     int head = (int)strcspn(spec, ",");
@@ -70,9 +72,13 @@ static Status add_profile_spec(Arena *arena, const Request *request, const KilnP
     TargetApi api = kiln_profile_api(profile) == KILN_VULKAN ? TARGET_VULKAN : TARGET_OPENCL;
     uint64_t version = highest_trait(profile, KILN_TRAIT_API_VERSION, UINT32_MAX);
     const TargetEnvironment *environment = newest_environment(api, 10 * (version >> 16) + (version >> 8 & UINT8_MAX));
+    /* A device that will get the source has a variant too: building that checks the source, and finds its kernels. */
+    bool gets_source = request->embed_source && api == TARGET_OPENCL;
+    if (!environment && gets_source)
+        environment = newest_environment(api, OLDEST_OPENCL);
     uint64_t spirv = environment ? highest_trait(profile, KILN_TRAIT_SPIRV_VERSION, environment->highest_spirv) : 0;
-    if (!environment || (!spirv && api == TARGET_OPENCL)) {
-        if (!request->no_warnings && !(request->embed_source && api == TARGET_OPENCL))
+    if (!environment || (!spirv && api == TARGET_OPENCL && !gets_source)) {
+        if (!request->no_warnings)
             report_warning("no variant is built for '%s', which %s", kiln_profile_name(profile),
                            environment ? "takes no SPIR-V; --embed-source serves it"
                                        : "is older than every environment");
@@ -95,7 +101,7 @@ static Status add_profile_specs(Arena *arena, const Request *request, Words *spe
     for (uint32_t i = 0; !status && i < profiles.count; i++)
         status = add_profile_spec(arena, request, profiles.items[i], specs);
     profile_list_release(&profiles);
-    if (!status && !specs->count && request->profiles.count && !request->embed_source)
+    if (!status && !specs->count && request->profiles.count)
         return report_error(STATUS_BAD_INPUT, "the profiles describe no device that kiln can build for");
     return status;
 }

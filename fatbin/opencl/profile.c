@@ -18,6 +18,7 @@ enum {
     QUERY_FLOAT_ATOMICS = 0x4231,
     QUERY_DOUBLE_ATOMICS = 0x4232,
     QUERY_HALF_ATOMICS = 0x4233,
+    QUERY_SUBGROUP_SIZES = 0x4108,
     QUERY_DOT_PRODUCTS = 0x1073,
     QUERY_KERNEL_CLOCKS = 0x1076,
     QUERY_SPIRV_INSTRUCTION_SETS = 0x12B9,
@@ -226,6 +227,15 @@ static void add_spirv(Survey *survey)
         trait_list_add(&survey->list, KILN_TRAIT_CAPABILITY, "", capabilities[i]);
 }
 
+static void add_subgroup_sizes(Survey *survey)
+{
+    size_t size = 0;
+    const size_t *sizes =
+        has(survey, "cl_intel_required_subgroup_size") ? ask(survey, QUERY_SUBGROUP_SIZES, &size) : NULL;
+    for (size_t i = 0; i < size / sizeof *sizes; i++)
+        trait_list_add_subgroup_size(&survey->list, (uint32_t)sizes[i]);
+}
+
 static void add_limit(Survey *survey, Limit limit, cl_device_info query)
 {
     trait_list_add(&survey->list, KILN_TRAIT_LIMIT, trait_limits[limit].name, ask_number(survey, query));
@@ -251,6 +261,7 @@ KilnStatus kiln_opencl_profile(cl_device_id device, KilnProfile **profile, KilnE
     add_promised_features(&survey);
     add_languages(&survey);
     add_spirv(&survey);
+    add_subgroup_sizes(&survey);
     add_limit(&survey, LIMIT_LOCAL_MEMORY, CL_DEVICE_LOCAL_MEM_SIZE);
     add_limit(&survey, LIMIT_WORK_GROUP_SIZE, CL_DEVICE_MAX_WORK_GROUP_SIZE);
 

@@ -74,6 +74,9 @@ static KilnStatus check_global_size(const KilnVulkanKernel *kernel, const KilnVu
         uint32_t size = range->global_size[i], most_groups = program->limits.maxComputeWorkGroupCount[i];
         if (size > UINT32_MAX - range->offset[i])
             return ERROR_SET(error, KILN_ERROR_ARGUMENT, "global ids must fit in 32 bits");
+        if (range->offset[i] && program->reflection.ignores_offset)
+            return ERROR_SET(error, KILN_ERROR_ARGUMENT, "the module of %s takes no global offset",
+                             kernel->reflected->name);
         if (uniform && size % range->local_size[i])
             return ERROR_SET(error, KILN_ERROR_ARGUMENT, "%s needs uniform work-groups, and %u does not divide %u",
                              kernel->reflected->name, range->local_size[i], size);
@@ -235,13 +238,15 @@ static KilnStatus compile_pipeline(const KilnVulkanKernel *kernel, const VkSpeci
     if (size != program->subgroup_size && !can_request)
         return ERROR_SET(error, KILN_ERROR_NO_MATCH, "%s needs subgroups of %u: the device has %u, and cannot be asked",
                          kernel->reflected->name, size, program->subgroup_size);
+    /* Unless it is requested, even the device's usual size may vary from SPIR-V 1.6 on. */
+    bool requests = can_request && kernel->signature && kernel->signature->required_subgroup_size;
     VkPipelineShaderStageRequiredSubgroupSizeCreateInfo request = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO,
         .requiredSubgroupSize = size
     };
     VkComputePipelineCreateInfo info = { .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
                                          .stage = { .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
-                                                    .pNext = size != program->subgroup_size ? &request : NULL,
+                                                    .pNext = requests ? &request : NULL,
                                                     .stage = VK_SHADER_STAGE_COMPUTE_BIT,
                                                     .module = program->module,
                                                     .pName = kernel->reflected->name,

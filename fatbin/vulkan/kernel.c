@@ -198,7 +198,10 @@ static KilnStatus check_buffer_range(const KilnVulkanKernel *kernel, uint32_t in
     if (offset % alignment)
         return REFUSE_ARGUMENT(error, kernel, index, "needs an offset that is a multiple of %u", (uint32_t)alignment);
     if (size == 0 || (size != VK_WHOLE_SIZE && size > longest))
-        return REFUSE_ARGUMENT(error, kernel, index, "must have from 1 to %u bytes on this device", longest);
+        return REFUSE_ARGUMENT(error, kernel, index, "must have from 4 to %u bytes on this device", longest);
+    /* A variant may reach its last bytes only through whole words. */
+    if (size != VK_WHOLE_SIZE && size % sizeof(uint32_t))
+        return REFUSE_ARGUMENT(error, kernel, index, "needs a size that is a multiple of %zu", sizeof(uint32_t));
     return KILN_OK;
 }
 

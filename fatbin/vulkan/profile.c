@@ -106,8 +106,17 @@ static void add_properties(Survey *survey)
     VkPhysicalDeviceProperties2 properties = { VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &subgroups };
     if (survey->version >= 12 || trait_list_has_feature(&survey->list, "VK_KHR_shader_float_controls"))
         subgroups.pNext = &controls;
+    VkPhysicalDeviceSubgroupSizeControlProperties sizes = {
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_PROPERTIES, &subgroups
+    };
+    if (trait_list_has_feature(&survey->list, "subgroupSizeControl"))
+        properties.pNext = &sizes;
     vkGetPhysicalDeviceProperties2(survey->device, &properties);
 
+    trait_list_add_subgroup_size(&survey->list, subgroups.subgroupSize);
+    if (sizes.requiredSubgroupSizeStages & VK_SHADER_STAGE_COMPUTE_BIT)
+        for (uint32_t size = sizes.minSubgroupSize; size && size <= sizes.maxSubgroupSize; size *= 2)
+            trait_list_add_subgroup_size(&survey->list, size);
     for (size_t i = 0; i < sizeof subgroup_operations / sizeof subgroup_operations[0]; i++)
         if (subgroups.supportedStages & VK_SHADER_STAGE_COMPUTE_BIT &&
             subgroups.supportedOperations & subgroup_operations[i].bit)

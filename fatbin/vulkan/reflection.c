@@ -120,7 +120,7 @@ typedef struct Reader {
     uint32_t bound;
     uint32_t format_size_count;
     const uint32_t *operand, *operands_end;
-    bool uses_ids, has_regions, uses_group_count, has_launch_size;
+    bool uses_ids, has_regions, uses_group_count, has_launch_size, uses_global_id, has_offset;
     bool malformed, out_of_memory;
 } Reader;
 
@@ -270,6 +270,7 @@ static void read_field(Reader *reader, const FieldForm *form)
     reflection->fields[reflection->field_count++] = field;
     reflection->uses_addresses |= source_is_memory(field.source) && field.place != PLACE_DESCRIPTOR;
     reader->has_regions |= field.source == SOURCE_REGION_OFFSET || field.source == SOURCE_REGION_GROUP_OFFSET;
+    reader->has_offset |= field.source == SOURCE_REGION_OFFSET || field.source == SOURCE_GLOBAL_OFFSET;
     reader->has_launch_size |= field.source == SOURCE_GLOBAL_SIZE || field.source == SOURCE_GROUP_COUNT;
 }
 
@@ -352,6 +353,7 @@ static KilnStatus read_instruction(Reader *reader, const uint32_t *instruction, 
         define(reader, instruction[2], A_NUMBER, 0);
     if (opcode == OP_DECORATE && length == 4 && instruction[2] == DECORATION_BUILT_IN) {
         reader->uses_ids |= instruction[3] == BUILT_IN_GLOBAL_INVOCATION_ID || instruction[3] == BUILT_IN_WORKGROUP_ID;
+        reader->uses_global_id |= instruction[3] == BUILT_IN_GLOBAL_INVOCATION_ID;
         reader->uses_group_count |= instruction[3] == BUILT_IN_NUM_WORKGROUPS;
     }
     return KILN_OK;
@@ -414,6 +416,7 @@ KilnStatus reflection_read(const uint32_t *words, size_t count, Reflection *refl
         return ERROR_SET(error, KILN_ERROR_DAMAGED, "the module's reflection is malformed");
     reflection->needs_single_dispatch =
         (reader.uses_ids && !reader.has_regions) || (reader.uses_group_count && !reader.has_launch_size);
+    reflection->ignores_offset = reader.uses_global_id && !reader.has_offset;
     qsort(reflection->formats, reflection->format_count, sizeof *reflection->formats, compare_formats);
     return KILN_OK;
 }

@@ -96,6 +96,7 @@ typedef struct Reflection {
     InitialData constants, variables;
     uint32_t printf_buffer_size;
     bool uses_addresses;
+    bool ignores_offset;        /* its global ids would be wrong in a launch with one */
     bool needs_single_dispatch; /* its work-item functions would be wrong in a launch that is split into regions */
 } Reflection;
 

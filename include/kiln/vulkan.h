@@ -77,7 +77,7 @@ KILN_API KilnStatus kiln_vulkan_kernel(KilnVulkanProgram *program, const char *n
 KILN_API uint32_t kiln_vulkan_argument(const KilnVulkanKernel *kernel, const char *name);
 #define KILN_VULKAN_NO_ARGUMENT UINT32_MAX
 
-/* A global or constant pointer; VK_NULL_HANDLE is a null one. size, which may be VK_WHOLE_SIZE, should be a multiple
+/* A global or constant pointer; VK_NULL_HANDLE is a null one. size, which may be VK_WHOLE_SIZE, must be a multiple
  * of 4. The buffer needs the usage that kiln_vulkan_buffer_usage gives. */
 KILN_API KilnStatus kiln_vulkan_set_buffer(KilnVulkanKernel *kernel, uint32_t index, VkBuffer buffer,
                                            VkDeviceSize offset, VkDeviceSize size, KilnError *error);

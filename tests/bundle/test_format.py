@@ -123,6 +123,12 @@ class Format(ScriptTest):
                               ("not a kiln bundle", b"")]:
             self.assertIn(message, self.command(KILN, "list", self.write("refused.kfb", data), status=1).stderr)
 
+    def test_an_encoding_from_the_future_is_no_damage(self) -> None:
+        bundle = forge.editable(FIXTURE.read_bytes())
+        bundle.blobs[-1].encoding = 9
+        self.write("future.kfb", forge.container(forge.sections_of(bundle)))
+        self.assertIn("needs a newer kiln", self.command(KILN, "verify", "future.kfb").stderr)
+
     def test_variants_from_the_future_are_passed_over(self) -> None:
         bundle = forge.editable(FIXTURE.read_bytes())
         for variant in bundle.variants:

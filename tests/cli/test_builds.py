@@ -18,7 +18,7 @@ class Dependencies(CliTest):
         self.write("single.h", "")
         self.write("first.h", "")
         self.kiln("-MMD", "-MP", "-include", "first.h", "k.cl")
-        self.assertEqual(self.read("k.d").decode().replace("\\\n", "").split(),
+        self.assertEqual(self.read("k.kfb.d").decode().replace("\\\n", "").split(),
                          ["k.kfb:", "k.cl", "first.h", "half.h", "single.h", "first.h:", "half.h:", "single.h:"])
         self.kiln("-MD", "-MF", "rule", "-MT", "a $(b)", "-MQ", "c $d", "k.cl")
         self.assertRegex(self.read("rule").decode(), r"(?s)^a \$\(b\) c\\ \$\$d:.*opencl-c-base.h")
@@ -26,7 +26,7 @@ class Dependencies(CliTest):
     def test_make_understands_awkward_names(self) -> None:
         header = self.write("a b/#c $d;é|:.h", "")
         self.write("k.cl", kernel("1", '#include "a b/#c $d;é|:.h"'))
-        self.write("Makefile", f"k.kfb: k.cl\n\t'{KILN}' -MMD -MP k.cl\n-include k.d\n")
+        self.write("Makefile", f"k.kfb: k.cl\n\t'{KILN}' -MMD -MP k.cl\n-include k.kfb.d\n")
         self.execute("make")
         self.execute("make", "-q")
         os.utime(header, (time.time() + 10,) * 2)
@@ -93,6 +93,14 @@ class Failures(CliTest):
                 self.assertLess(time.monotonic(), deadline)
                 time.sleep(0.01)
         self.assert_untouched("clang")
+
+    def test_outputs_replace_nothing_that_they_should_not(self) -> None:
+        self.write("p.json", '{"api": "vulkan", "version": "1.1"}')
+        self.refuses(2, "'p.json' is also an input", "--profile", "p.json", "k.cl", "-o", "p.json")
+        self.refuses(2, "two outputs", "k.cl", "-o", "new.kfb", "-MF", "./new.kfb")
+        self.write("log", "precious\n")
+        self.execute("sh", "-c", '"$0" -E k.cl -o /dev/stdout >> log', KILN)
+        self.assertRegex(self.read("log"), b"(?s)^precious.*kernel void k")
 
     def test_links_and_modes_survive(self) -> None:
         (self.folder / "link").symlink_to("k.kfb")

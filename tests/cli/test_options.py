@@ -179,6 +179,14 @@ class EmbeddingInC(CliTest):
         self.assertIn(b"blob_size", self.read("k_kfb.h"))
         self.refuses(2, "C identifier", "--emit", "c", "--symbol", "a;b", "k.cl")
 
+    def test_only_its_own_files_are_replaced_unasked(self) -> None:
+        for _ in range(2):
+            self.kiln("--emit", "c", "k.cl", "-o", "k.c")
+        self.write("k.h", "int host(void);")
+        self.refuses(2, "kiln did not write 'k.h'", "--emit", "c", "k.cl", "-o", "k.c")
+        self.write("k.cpp", "int main() {}")
+        self.refuses(2, "kiln did not write '.*k.cpp'", "-file", "k.cl", "-cpp_file")
+
     def test_an_included_header_is_not_overwritten(self) -> None:
         self.write("k.h", "#define N 1")
         self.write("k.cl", kernel("N", '#include "k.h"'))

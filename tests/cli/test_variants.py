@@ -153,6 +153,23 @@ class Profiles(CliTest):
         self.refuses(1, "takes no SPIR-V; --embed-source", "--profile", "device.json", "k.cl")
         self.kiln("--profile", "device.json", "--embed-source", "k.cl")
         self.kiln("select", "k.kfb", "--profile", "device.json")
+        self.assertIn("1", self.output("run", "k.kfb", "k", "--device", "opencl", "int[1]"))
+        self.write("bad.cl", kernel("undeclared"))
+        self.refuses(1, "bad.cl:4", "--profile", "device.json", "--embed-source", "bad.cl")
+
+    def test_the_size_of_subgroups_decides(self) -> None:
+        self.write("k.cl", kernel(before="__attribute__((intel_reqd_sub_group_size(SIZE)))"))
+        self.kiln("-w", "--target", "vulkan1.1,define=SIZE=64", "--target", "vulkan1.1,define=SIZE=8", "k.cl")
+        self.write("device.json", '{"api": "vulkan", "version": "1.1", "features": ["subgroupSize8"]}')
+        self.assertIn("gets variant 1", self.output("select", "k.kfb", "--profile", "device.json"))
+
+    def test_a_ready_module_can_outrank_a_compiled_one(self) -> None:
+        self.kiln("--target", "vulkan1.1", "k.cl")
+        self.write("wide.cl", kernel("*(global double *)out * 3"))
+        self.kiln("--target", "vulkan1.1+cl_khr_fp64", "--emit", "spirv", "wide.cl", "-o", "wide.spv")
+        self.kiln("bundle", "k.kfb", "wide.spv", "-o", "both.kfb")
+        self.write("device.json", '{"api": "vulkan", "version": "1.1", "features": ["shaderFloat64"]}')
+        self.assertIn("gets variant 1", self.output("select", "both.kfb", "--profile", "device.json"))
 
 
 class Sharing(CliTest):
@@ -275,8 +292,25 @@ class EmbeddedSource(CliTest):
         self.write("k.cl", kernel("1", '#include "0.h"'))
         self.assertLess(len(self.embedded()), 20_000)
 
+    def test_guards_that_do_not_guard(self) -> None:
+        self.write("a.h", '#ifndef A\n#define A\n#include "b.h"\n#endif')
+        self.write("b.h", "#ifndef B\n#define B\nenum { BASE = 7000 };\n#endif")
+        self.write("step.h", "#ifndef BUSY\n#define BUSY\n+ 11\n#undef BUSY\n#endif")
+        self.write("k.cl", kernel('BASE\n#include "step.h"\n#include "step.h"\n', '#include "a.h"\n#include "b.h"'))
+        self.write("elsewhere/k.cl", self.embedded("-DA"))
+        self.assertIn("7022", self.assembly("elsewhere/k.cl"))
+
+    def test_options_that_no_driver_takes(self) -> None:
+        self.write("k.cl", "kernel void k(global float *p) { p[0] = p[0] * p[1] + p[2]; }")
+        self.write("elsewhere/k.cl", self.embedded("-ffp-contract=off"))
+        self.assertIn("OpFMul", self.assembly("elsewhere/k.cl"))
+        self.embedded("-cl-std=CLC++")
+        self.assertEqual(self.variants()[-1]["requirements"]["features"], ["CLC++1.0"])
+
     def test_what_cannot_be_kept_is_refused(self) -> None:
         self.write("k.cl", kernel("1", '\n#if __has_include("k.h")\n#endif'))
+        self.refuses(1, "k.cl:2: error: --embed-source cannot keep __has_include", "--embed-source", "k.cl")
+        self.write("k.cl", kernel("1", '#if 0\n#elif __has_include("k.h")\n#endif'))
         self.refuses(1, "k.cl:2: error: --embed-source cannot keep __has_include", "--embed-source", "k.cl")
 
 

@@ -29,6 +29,17 @@ class VulkanLoader(ScriptTest):
                             "image2d(2x2,r,unsigned_int32):100,101,102,103")
         self.assertEqual(done.stdout, f"0: 3, 5, 9, 41, 20, 100, {CL_R}\n")
 
+    def test_an_offset_that_the_module_cannot_take(self) -> None:
+        self.use_any_driver("vulkan")
+        (self.folder / "ids.cl").write_text("kernel void ids(global int *out) { out[get_global_id(0)] = 1; }")
+        listing = self.command(KILN, "--target", "vulkan1.1", "--emit", "asm", "ids.cl", "-o", "-").stdout
+        kept = [line for line in listing.splitlines() if "RegionOffset" not in line]
+        (self.folder / "ids.spvasm").write_text("\n".join(kept))
+        self.command("spirv-as", "--target-env", "vulkan1.1", "ids.spvasm", "-o", "ids.spv")
+        self.command(KILN, "bundle", "ids.spv", "-o", "ids.kfb")
+        done = self.command(KILN, "run", "ids.kfb", "ids", "--device", "vulkan", "--offset", "2", "int[4]", status=2)
+        self.assertIn("takes no global offset", done.stderr)
+
 
 if __name__ == "__main__":
     main()
