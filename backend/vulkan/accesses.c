@@ -3,6 +3,7 @@
  * A value is cut into pieces that are aligned to their size. A piece that is a whole element is moved as it is. A
  * smaller one is shifted out of or into its element; where other work-items may be writing the rest of that element,
  * it is cleared and set by two atomics, which touch no other bits. */
+#include "backend/vulkan/interface.h"
 #include "backend/vulkan/memory.h"
 
 static Place physical_place(Memory *memory, IrBuilder *b, const Address *address, const IrType *unit, uint64_t size)
@@ -109,7 +110,7 @@ static Plan make_plan(Memory *memory, IrBuilder *b, Region *region, const Addres
     plan.count = (uint32_t)(size / plan.piece->size);
     plan.lanes = ir_type_vector(b->module, ir_type_scalar(plan.piece), plan.count * ir_type_lanes(plan.piece));
     /* An address has no variable to be marked Coherent. */
-    if (region->kind == REGION_PHYSICAL && memory->orders_device_memory)
+    if (region->kind == REGION_PHYSICAL && memory->orders_global_memory)
         plan.flags = IR_VOLATILE;
     return plan;
 }
@@ -246,22 +247,11 @@ static void lower_access(Memory *memory, const Access *access)
         ir_remove(inst);
 }
 
-static bool orders_device_memory(const IrValue *inst)
-{
-    uint64_t scope = SpvScopeDevice;
-    bool is_barrier = inst->op == SpvOpControlBarrier || inst->op == SpvOpMemoryBarrier;
-    if (!is_barrier && !ir_op_is_atomic(inst->op))
-        return false;
-    uint32_t first = inst->op != SpvOpMemoryBarrier;
-    (void)ir_match_int(ir_operand(inst, first), &scope);
-    return scope <= SpvScopeDevice && !ir_is_zero(ir_operand(inst, first + 1));
-}
-
 void memory_lower_accesses(Memory *memory)
 {
     IR_EACH_FUNCTION(function, memory->module)
         for (IrValue *inst = memory->physical ? ir_first_inst(function) : NULL; inst; inst = ir_next_inst(inst))
-            memory->orders_device_memory |= orders_device_memory(inst);
+            memory->orders_global_memory |= vulkan_orders_global_memory(inst);
     /* Last to first, since each may split its block. */
     for (uint32_t i = memory->accesses.count; i--;)
         lower_access(memory, &memory->accesses.items[i]);

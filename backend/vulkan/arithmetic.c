@@ -1,6 +1,7 @@
 /* Mends the arithmetic that Vulkan defines for fewer operands than OpenCL does.
  *
  * Requires legal types. Leaves no SRem or SMod, and no float division whose divisor may be too large for the device. */
+#include <math.h>
 #include <string.h>
 
 #include "backend/passes.h"
@@ -66,11 +67,63 @@ static void guard_division(IrModule *module, IrValue *inst)
         inst->operands[i] = ir_build_binary(&b, SpvOpFMul, ir_operand(inst, i), factor);
 }
 
+static bool is_either_zero(const IrValue *scalar)
+{
+    return scalar->op == SpvOpConstant && !ir_constant_bits(scalar, 0, scalar->type->bits - 1);
+}
+
+static bool has_zero_lane(IrModule *module, IrValue *value)
+{
+    for (uint32_t lane = 0; ir_is_constant(value) && lane < ir_type_lanes(value->type); lane++)
+        if (is_either_zero(value->type->kind == IR_TYPE_VECTOR ? ir_constant_member(module, value, lane) : value))
+            return true;
+    return false;
+}
+
+static IrValue *divide_lane(IrBuilder *b, const IrValue *inst, IrValue *x, IrValue *y)
+{
+    IrModule *module = b->module;
+    IrValue *constant = is_either_zero(y) ? y : x, *other = is_either_zero(y) ? x : y;
+    if (!is_either_zero(constant)) {
+        IrValue *quotient = ir_build_like(b, inst, x->type, (IrValue *[]){ x, y }, 2);
+        guard_division(module, quotient);
+        return quotient;
+    }
+    double result = (constant == y ? INFINITY : 0.0) * (ir_is_zero(constant) ? 1 : -1);
+    IrValue *zero = ir_zero(module, x->type);
+    IrValue *negative = ir_build_compare(b, SpvOpFOrdLessThan, other, zero);
+    IrValue *otherwise =
+        ir_build_select(b, negative, ir_float(module, x->type, -result), ir_float(module, x->type, NAN));
+    return ir_build_select(b, ir_build_compare(b, SpvOpFOrdGreaterThan, other, zero), ir_float(module, x->type, result),
+                           otherwise);
+}
+
+/* Lavapipe folds a division that has a constant zero in it without regard to the other operand's sign or class. */
+static IrValue *divide_with_zeros(IrValue *inst)
+{
+    IrBuilder b = ir_builder_before(inst);
+    IrValue *lanes[4];
+    for (uint32_t lane = 0; lane < ir_type_lanes(inst->type); lane++) {
+        IrValue *operands[2];
+        for (uint32_t i = 0; i < 2; i++) {
+            IrValue *operand = ir_operand(inst, i);
+            operands[i] = operand->type->kind == IR_TYPE_VECTOR && ir_is_constant(operand)
+                              ? ir_constant_member(b.module, operand, lane)
+                              : ir_build_extract(&b, operand, lane);
+        }
+        lanes[lane] = divide_lane(&b, inst, operands[0], operands[1]);
+    }
+    return ir_build_construct(&b, inst->type, lanes);
+}
+
 void vulkan_arithmetic(IrModule *module)
 {
     IR_EACH_FUNCTION(function, module) {
         IR_EACH_FUNCTION_INST(inst, function) {
-            if (inst->op == SpvOpFDiv) {
+            if (inst->op == SpvOpFDiv && ir_type_scalar(inst->type)->bits >= 32 &&
+                (has_zero_lane(module, ir_operand(inst, 0)) || has_zero_lane(module, ir_operand(inst, 1)))) {
+                ir_replace(inst, divide_with_zeros(inst));
+            } else if (inst->op == SpvOpFDiv) {
                 guard_division(module, inst);
             } else if (inst->op == SpvOpSRem || inst->op == SpvOpSMod) {
                 IrBuilder b = ir_builder_before(inst);

@@ -56,7 +56,7 @@ static bool may_have(const IrValue *semantics, uint64_t bits)
     return !ir_match_int(semantics, &value) || (value & bits);
 }
 
-static bool orders_global_memory(const IrValue *inst)
+bool vulkan_orders_global_memory(const IrValue *inst)
 {
     if (inst->op == SpvOpControlBarrier || inst->op == SpvOpMemoryBarrier)
         return may_have(ir_operand(inst, inst->operand_count - 1), SpvMemorySemanticsUniformMemoryMask);
@@ -73,7 +73,7 @@ static void survey_instruction(IrModule *module, VulkanKernel *kernel, IrValue *
         VEC_PUSH(module->arena, &kernel->handles, inst);
     else if (inst->op >= SpvOpImageSampleImplicitLod && inst->op <= SpvOpImageQuerySamples)
         VEC_PUSH(module->arena, &kernel->image_uses, inst);
-    else if (orders_global_memory(inst))
+    else if (vulkan_orders_global_memory(inst))
         kernel->orders_global_memory = true;
 }
 

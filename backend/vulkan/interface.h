@@ -100,6 +100,8 @@ IrValue *vulkan_push_word(IrBuilder *b, VulkanKernel *kernel, uint32_t offset);
 /* The values that `value` may be a copy of, each once. Phis and selects are among them only where the search, which is
  * bounded, gave up. Leaves a note on exactly the values that it met. */
 IrValues vulkan_origins(IrModule *module, IrValue *value);
+/* Whether the instruction is a barrier, a fence or an atomic that may order accesses to buffers. */
+bool vulkan_orders_global_memory(const IrValue *inst);
 
 /* arguments.c, in the order of their use. A kernel may add push constants until its values are placed. */
 void vulkan_bind_arguments(IrModule *module, VulkanKernel *kernel);

@@ -11,6 +11,8 @@ libbackend_a_SOURCES += \
 	backend/vulkan/maths.h \
 	backend/vulkan/operations.c \
 	backend/vulkan/operations.h \
+	backend/vulkan/literals.c \
+	backend/vulkan/literals.h \
 	backend/vulkan/printf.c \
 	backend/vulkan/reductions.c \
 	backend/vulkan/reflect.c \

@@ -4,16 +4,9 @@
 #include <string.h>
 
 #include "backend/vulkan/interface.h"
+#include "backend/vulkan/literals.h"
 
-enum { CAPACITY = VULKAN_PRINTF_BUFFER_SIZE / 4 - 1 };
-
-typedef struct Literal {
-    IrValue *global;
-    uint64_t offset;
-    const char *text;
-} Literal;
-
-typedef Vec(Literal) Literals;
+enum { CAPACITY = VULKAN_PRINTF_BUFFER_SIZE / 4 - 1, NO_STRING = INT32_MAX };
 
 typedef struct Call {
     IrBuilder b;
@@ -24,103 +17,16 @@ typedef struct Call {
 
 /* ---- Strings ---- */
 
-/* Finds the byte at `offset` of a constant, if a char lies there. */
-static bool constant_char(IrModule *module, IrValue *constant, uint64_t offset, char *result)
-{
-    while (constant->type->kind == IR_TYPE_ARRAY && offset < constant->type->size) {
-        uint64_t stride = constant->type->element->size;
-        constant = ir_constant_member(module, constant, (uint32_t)(offset / stride));
-        offset %= stride;
-    }
-    uint64_t value = 0;
-    if (offset != 0 || constant->type != ir_type_int(module, 8) || !ir_match_int(constant, &value))
-        return false;
-    *result = (char)value;
-    return true;
-}
-
-/* The text at `offset` of a constant global, or NULL. */
-static const char *read_string(IrModule *module, IrValue *global, uint64_t offset)
-{
-    if (global->op != IR_GLOBAL || global->type->space != SpvStorageClassUniformConstant ||
-        global->operand_count == 0 || !ir_is_constant(ir_operand(global, 0)))
-        return NULL;
-    Text text = { .arena = module->arena };
-    for (char next = 0; constant_char(module, ir_operand(global, 0), offset, &next); offset++) {
-        if (next == '\0')
-            return text_string(&text);
-        text_append(&text, &next, 1);
-    }
-    return NULL;
-}
-
-/* Follows constant offsets. The text is NULL if they lead to no string. */
-static Literal find_literal(IrModule *module, IrValue *pointer)
-{
-    Literal literal = { .global = pointer };
-    while (literal.global->op == IR_OFFSET && ir_is_constant(ir_operand(literal.global, 1))) {
-        literal.offset += (uint64_t)ir_signed_value(ir_operand(literal.global, 1)) * literal.global->element->size;
-        literal.global = ir_operand(literal.global, 0);
-    }
-    literal.text = read_string(module, literal.global, literal.offset);
-    return literal;
-}
-
-/* An array of chars is a string, and so is each row of a table of them. */
-static void add_literals_of(IrModule *module, IrValue *global, Literals *literals)
-{
-    const IrType *row = global->element;
-    while (row->kind == IR_TYPE_ARRAY && row->element->kind == IR_TYPE_ARRAY)
-        row = row->element;
-    if (row->kind != IR_TYPE_ARRAY || row->element != ir_type_int(module, 8) || row->size == 0)
-        return;
-    for (uint64_t offset = 0; offset < global->element->size; offset += row->size) {
-        Literal literal = { .global = global, .offset = offset, .text = read_string(module, global, offset) };
-        if (literal.text)
-            VEC_PUSH(module->arena, literals, literal);
-    }
-}
-
-/* Whether an offset known only at run time may lead into the middle of a string. */
-static bool steps_through_chars(const IrValue *pointer)
-{
-    for (; pointer->op == IR_OFFSET; pointer = ir_operand(pointer, 0))
-        if (pointer->element->size == 1 && !ir_is_zero(ir_operand(pointer, 1)))
-            return true;
-    return false;
-}
-
-/* The literals that a pointer may be. One from memory, a caller or a table may be any of the program's. */
-static Literals find_literals(const Call *call, IrValue *pointer)
-{
-    IrModule *module = call->b.module;
-    IrValues origins = vulkan_origins(module, pointer);
-    Literals literals = { 0 };
-    bool constant = pointer->type->space == SpvStorageClassUniformConstant;
-    bool known = true;
-    VEC_EACH(i, &origins) {
-        Literal literal = find_literal(module, origins.items[i]);
-        if (literal.text)
-            VEC_PUSH(module->arena, &literals, literal);
-        else
-            constant &= !steps_through_chars(origins.items[i]);
-        known &= literal.text != NULL;
-    }
-    for (uint32_t i = 0; !known && i < module->globals.count; i++)
-        add_literals_of(module, module->globals.items[i], &literals);
-    if (!constant || literals.count == 0)
-        ir_error(module, call->inst, "the format of printf, and its arguments for %%s, must be string literals");
-    return literals;
-}
-
 /* The id, of those given for each literal, of the one that `pointer` points to. */
 static IrValue *choose_id(IrBuilder *b, IrValue *pointer, const Literals *literals, IrValue *const *ids)
 {
     const IrType *size = ir_type_size(b->module);
-    IrValue *id = ids[0];
-    IrValue *address = literals->count > 1 ? IR_BUILD(b, SpvOpConvertPtrToU, size, pointer) : NULL;
-    for (uint32_t i = 1; i < literals->count; i++) {
-        IrValue *start = ir_build_offset_bytes(b, literals->items[i].global, (int64_t)literals->items[i].offset);
+    uint32_t first = literals->is_complete;
+    IrValue *id = literals->is_complete ? ids[0] : ir_u32(b->module, NO_STRING);
+    IrValue *address = first < literals->list.count ? IR_BUILD(b, SpvOpConvertPtrToU, size, pointer) : NULL;
+    for (uint32_t i = first; i < literals->list.count; i++) {
+        const Literal *literal = &literals->list.items[i];
+        IrValue *start = ir_build_offset_bytes(b, literal->global, (int64_t)literal->offset);
         IrValue *same = ir_build_compare(b, SpvOpIEqual, address, IR_BUILD(b, SpvOpConvertPtrToU, size, start));
         id = ir_build_select(b, same, ids[i], id);
     }
@@ -145,9 +51,11 @@ static IrValue *info_id(IrModule *module, VulkanPrintfInfo info)
 
 static IrValue *string_id(Call *call, IrValue *pointer, const Literals *literals, uint32_t size_count)
 {
-    IrValue **ids = ARENA_ARRAY(call->b.module->arena, IrValue *, literals->count);
-    VEC_EACH(i, literals) {
-        VulkanPrintfInfo info = { .text = literals->items[i].text, .sizes = call->sizes, .size_count = size_count };
+    IrValue **ids = ARENA_ARRAY(call->b.module->arena, IrValue *, literals->list.count);
+    VEC_EACH(i, &literals->list) {
+        VulkanPrintfInfo info = { .text = literals->list.items[i].text,
+                                  .sizes = call->sizes,
+                                  .size_count = size_count };
         ids[i] = info_id(call->b.module, info);
     }
     return choose_id(&call->b, pointer, literals, ids);
@@ -166,8 +74,8 @@ static char conversion(const char *format, uint32_t index)
 
 static bool takes_string(const Literals *formats, uint32_t index)
 {
-    VEC_EACH(i, formats)
-        if (conversion(formats->items[i].text, index) == 's')
+    VEC_EACH(i, &formats->list)
+        if (conversion(formats->list.items[i].text, index) == 's')
             return true;
     return false;
 }
@@ -282,18 +190,18 @@ static IrValue *new_buffer(IrModule *module)
     return buffer;
 }
 
-static void lower_call(VulkanKernel *kernel, IrValue *inst, IrValue *buffer)
+static void lower_call(VulkanKernel *kernel, IrValue *inst, IrValue *buffer, Literals *taken)
 {
     Call call = { .b = ir_builder_before(inst), .inst = inst };
     Arena *arena = call.b.module->arena;
     uint32_t argument_count = inst->operand_count - 1;
     call.sizes = ARENA_ARRAY(arena, uint32_t, argument_count);
-    Literals formats = find_literals(&call, ir_operand(inst, 0));
+    Literals formats = literals_find(inst, ir_operand(inst, 0), taken);
     for (uint32_t i = 0; i < argument_count; i++) {
         IrValue *argument = ir_operand(inst, 1 + i);
         uint32_t before = call.words.count;
         if (argument->type->kind == IR_TYPE_POINTER && takes_string(&formats, i)) {
-            Literals strings = find_literals(&call, argument);
+            Literals strings = literals_find(inst, argument, taken);
             argument = string_id(&call, argument, &strings, 0);
         }
         add_value(&call, argument);
@@ -306,6 +214,7 @@ static void lower_call(VulkanKernel *kernel, IrValue *inst, IrValue *buffer)
 void vulkan_lower_printf(IrModule *module, VulkanKernel *kernel)
 {
     IrValue *buffer = kernel->prints.count > 0 && !module->vulkan->printf_address.used ? new_buffer(module) : NULL;
+    Literals taken = { 0 };
     for (uint32_t i = kernel->prints.count; i-- > 0;) /* the cheap order to split blocks in */
-        lower_call(kernel, kernel->prints.items[i], buffer);
+        lower_call(kernel, kernel->prints.items[i], buffer, &taken);
 }

@@ -23,9 +23,9 @@ kernel void parent(global int *out)
     enqueue_kernel(get_default_queue(), CLK_ENQUEUE_FLAGS_NO_WAIT, ndrange_1D(1), ^{ *out = 1; });
 }
 #elif !defined LARGE
-kernel void tail(int skip)
+kernel void echo(constant char *text)
 {
-    printf("%s\n", &"literal"[skip]);
+    printf("%s\n", text);
 }
 #else
 typedef struct { int words[5000]; } Large;
