@@ -142,6 +142,14 @@ static IrValue *expand_subtract(BuiltinCall *call)
     return expand_with_value(call);
 }
 
+/* opencl-c.h has overloads whose operand differs in sign from the object, and the object decides. */
+static IrValue *expand_extreme(BuiltinCall *call)
+{
+    if (call->generic->kind == IR_TYPE_INT && call->name->parameters[0].number)
+        call->op = call->name->parameters[0].is_unsigned ? call->row->unsigned_op : call->row->op;
+    return expand_with_value(call);
+}
+
 static IrValue *expand_test_and_set(BuiltinCall *call)
 {
     return builtin_from_bool(call, build_atomic(call, ir_type_bool(call->module), 0));
@@ -229,10 +237,10 @@ const Builtin builtins_atomic[] = {
       .float_op = SpvOpAtomicFAddEXT },
     { "atomic_fetch_sub{,_explicit}", "T:pT[uu", expand_subtract, .op = SpvOpAtomicISub,
       .float_op = SpvOpAtomicFAddEXT },
-    { "atomic_fetch_min{,_explicit}", "T:pT[uu", expand_with_value, .op = SpvOpAtomicSMin,
-      .unsigned_op = SpvOpAtomicUMin, .float_op = SpvOpAtomicFMinEXT },
-    { "atomic_fetch_max{,_explicit}", "T:pT[uu", expand_with_value, .op = SpvOpAtomicSMax,
-      .unsigned_op = SpvOpAtomicUMax, .float_op = SpvOpAtomicFMaxEXT },
+    { "atomic_fetch_min{,_explicit}", "T:pT[uu", expand_extreme, .op = SpvOpAtomicSMin, .unsigned_op = SpvOpAtomicUMin,
+      .float_op = SpvOpAtomicFMinEXT },
+    { "atomic_fetch_max{,_explicit}", "T:pT[uu", expand_extreme, .op = SpvOpAtomicSMax, .unsigned_op = SpvOpAtomicUMax,
+      .float_op = SpvOpAtomicFMaxEXT },
     { "atomic_fetch_and{,_explicit}", "I:pI[uu", expand_with_value, .op = SpvOpAtomicAnd },
     { "atomic_fetch_or{,_explicit}", "I:pI[uu", expand_with_value, .op = SpvOpAtomicOr },
     { "atomic_fetch_xor{,_explicit}", "I:pI[uu", expand_with_value, .op = SpvOpAtomicXor },

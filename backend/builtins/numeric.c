@@ -9,14 +9,27 @@ static IrValue *expand_with_second_result(BuiltinCall *call)
     return builtin_build(call, call->op, call->result, call->arguments, call->count);
 }
 
+static IrValue *expand_geometric(BuiltinCall *call)
+{
+    uint32_t lanes = ir_type_lanes(call->generic);
+    if (lanes > 4 || (call->op == IR_CL(Cross) && lanes < 3))
+        return NULL;
+    return builtin_build(call, call->op, call->result, call->arguments, call->count);
+}
+
 static IrValue *expand_dot(BuiltinCall *call)
 {
+    if (ir_type_lanes(call->generic) > 4)
+        return NULL;
     IrOp op = call->generic->kind == IR_TYPE_VECTOR ? SpvOpDot : SpvOpFMul;
     return builtin_build(call, op, call->result, call->arguments, 2);
 }
 
 static IrValue *expand_integer_dot(BuiltinCall *call)
 {
+    if (!builtin_is_named(call, "packed") &&
+        call->generic != ir_type_vector(call->module, ir_type_int(call->module, 8), 4))
+        return NULL;
     static const IrOp by_signed_operands[2][3] = {
         { SpvOpUDot, SpvOpSUDot, SpvOpSDot },
         { SpvOpUDotAccSat, SpvOpSUDotAccSat, SpvOpSDotAccSat },
@@ -245,13 +258,13 @@ const Builtin builtins_numeric[] = {
     { "step", "F:gF", .op = IR_CL(Step) },
 
     /* Geometric */
-    { "cross", "F:FF", .op = IR_CL(Cross) },
-    { "distance", "s:FF", .op = IR_CL(Distance) },
-    { "fast_distance", "s:FF", .op = IR_CL(Fast_distance) },
-    { "fast_length", "s:F", .op = IR_CL(Fast_length) },
-    { "fast_normalize", "F:F", .op = IR_CL(Fast_normalize) },
-    { "length", "s:F", .op = IR_CL(Length) },
-    { "normalize", "F:F", .op = IR_CL(Normalize) },
+    { "cross", "F:FF", expand_geometric, .op = IR_CL(Cross) },
+    { "distance", "s:FF", expand_geometric, .op = IR_CL(Distance) },
+    { "fast_distance", "s:FF", expand_geometric, .op = IR_CL(Fast_distance) },
+    { "fast_length", "s:F", expand_geometric, .op = IR_CL(Fast_length) },
+    { "fast_normalize", "F:F", expand_geometric, .op = IR_CL(Fast_normalize) },
+    { "length", "s:F", expand_geometric, .op = IR_CL(Length) },
+    { "normalize", "F:F", expand_geometric, .op = IR_CL(Normalize) },
     { "dot", "s:FF", .expand = expand_dot },
 
     /* Relational */

@@ -180,6 +180,8 @@ static IrValue *compute_in_float(IrValue *inst)
     IrBuilder b = ir_builder_before(inst);
     if (inst->op == SpvOpSelect || (inst->op >= SpvOpConvertFToU && inst->op <= SpvOpFConvert))
         return inst;
+    if (inst->op == IR_CL(Fma) && ir_type_scalar(inst->type)->brain)
+        ir_error(b.module, inst, "SPIR-V has no fma of bfloat, and one in float would round twice");
     for (uint32_t i = 0; i < inst->operand_count; i++) {
         IrValue *operand = ir_operand(inst, i);
         if (operand->type && ir_type_scalar(operand->type)->brain)

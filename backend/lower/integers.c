@@ -24,6 +24,10 @@ static bool touches_int64(const IrValue *inst)
 /* What a GPU does on pairs of words in any case. */
 static bool is_as_fast_in_limbs(const IrValue *inst)
 {
+    /* The host sets such a constant whole. */
+    for (uint32_t i = 0; i < inst->operand_count; i++)
+        if (ir_operand(inst, i)->op == SpvOpSpecConstant && is_int64(ir_operand(inst, i)))
+            return false;
     if (inst->type->kind == IR_TYPE_VECTOR)
         return false;
     switch (inst->op) {

@@ -252,8 +252,10 @@ static bool casts_natively(const Splitter *s, const IrType *from, const IrType *
 {
     const IrType *x = ir_type_scalar(from);
     const IrType *y = ir_type_scalar(to);
-    return x->kind != IR_TYPE_POINTER && y->kind != IR_TYPE_POINTER && !legality_lacks_integer(&s->legality, x) &&
-           !legality_lacks_integer(&s->legality, y) &&
+    Legality in_vectors = s->legality;
+    in_vectors.any_width = false;
+    return x->kind != IR_TYPE_POINTER && y->kind != IR_TYPE_POINTER && !legality_lacks_integer(&in_vectors, x) &&
+           !legality_lacks_integer(&in_vectors, y) &&
            has_standard_length(s, x->bits > y->bits ? x->bits / y->bits : y->bits / x->bits);
 }
 

@@ -33,17 +33,28 @@ static bool is_fixed_place_in_variable(const IrValue *address)
 
 /* Intel's runtime gives one work-item another's variable, if its optimiser brings the address of that, or of a part
  * that it has split off, into a phi after a barrier. The note of such an address is the one that stands in for it. */
-static void hide_variable(IrValue *user, uint32_t index)
+static void hide_variable(IrValue *user, uint32_t index, bool has_barrier)
 {
     IrValue *address = ir_operand(user, index);
-    if (address->op == SpvOpPtrCastToGeneric || address->op == SpvOpConvertPtrToU) {
-        hide_variable(address, 0);
-    } else if (is_fixed_place_in_variable(address)) {
+    IrModule *module = user->block->function->module;
+    if (address->block && (address->op == SpvOpPtrCastToGeneric || address->op == SpvOpConvertPtrToU)) {
+        hide_variable(address, 0, has_barrier);
+    } else if (address->op == SpvOpFunctionParameter) {
+        ir_set_note(module, address, address); /* for the callers */
+    } else if (has_barrier && address->block && is_fixed_place_in_variable(address)) {
         IrBuilder b = address->op == SpvOpVariable ? ir_builder_at_start(address->block) : ir_builder_after(address);
-        if (!ir_note(b.module, address))
-            ir_set_note(b.module, address, ir_build_offset(&b, address, address->element, opencl_hidden_zero(&b, 0)));
-        user->operands[index] = ir_note(b.module, address);
+        if (!ir_note(module, address))
+            ir_set_note(module, address, ir_build_offset(&b, address, address->element, opencl_hidden_zero(&b, 0)));
+        user->operands[index] = ir_note(module, address);
     }
+}
+
+/* Whether the instruction stores the operand or chooses among it and others, or calls a function that does. */
+static bool passes_on(const IrModule *module, const IrValue *inst, uint32_t index)
+{
+    if (inst->op == SpvOpFunctionCall)
+        return index && ir_note(module, ir_callee(inst)->parameters.items[index - 1]);
+    return inst->op == SpvOpPhi || (index && (inst->op == SpvOpStore || inst->op == SpvOpSelect));
 }
 
 static bool hide_in_function(IrFunction *function)
@@ -59,13 +70,12 @@ static bool hide_in_function(IrFunction *function)
             renew_address(inst, barrier, barriers);
         }
     }
-    if (!barriers)
-        return false;
-    IR_EACH_FUNCTION_INST(inst, function)
-        if (inst->op == SpvOpStore || inst->op == SpvOpSelect || inst->op == SpvOpPhi)
-            for (uint32_t i = inst->op != SpvOpPhi; i < inst->operand_count; i++)
-                hide_variable(inst, i);
-    return true;
+    if (barriers || !function->kernel)
+        IR_EACH_FUNCTION_INST(inst, function)
+            for (uint32_t i = 0; i < inst->operand_count; i++)
+                if (passes_on(module, inst, i))
+                    hide_variable(inst, i, barriers);
+    return barriers;
 }
 
 /* A function has a note if it reaches a barrier. */

@@ -62,11 +62,43 @@ static void fit_barrier(IrModule *module, IrValue *inst)
         ir_build_binary_int(&b, SpvOpBitwiseOr, memory, SpvMemorySemanticsSequentiallyConsistentMask);
 }
 
+/* Of an operation that only reads or only writes, drops the half of the order that is not `half`. */
+static uint64_t keep_half(uint64_t semantics, uint32_t half)
+{
+    if (semantics & SpvMemorySemanticsAcquireReleaseMask)
+        semantics |= half;
+    return semantics & ~(uint64_t)(IR_MEMORY_ORDERS & ~SpvMemorySemanticsSequentiallyConsistentMask & ~half);
+}
+
+/* LLVM lets a failed exchange have a stronger order than a successful one, and SPIR-V does not. */
+static void fit_exchange_orders(IrModule *module, IrValue *inst, uint64_t success, uint64_t failure)
+{
+    failure = keep_half(failure, SpvMemorySemanticsAcquireMask);
+    uint64_t order = success & IR_MEMORY_ORDERS;
+    if (failure & SpvMemorySemanticsSequentiallyConsistentMask)
+        order = SpvMemorySemanticsSequentiallyConsistentMask;
+    else if (failure & SpvMemorySemanticsAcquireMask && order == SpvMemorySemanticsReleaseMask)
+        order = SpvMemorySemanticsAcquireReleaseMask;
+    else if (!order)
+        order = failure & IR_MEMORY_ORDERS;
+    inst->operands[2] = ir_u32(module, (uint32_t)(((success | failure) & ~(uint64_t)IR_MEMORY_ORDERS) | order));
+    inst->operands[3] = ir_u32(module, (uint32_t)failure);
+}
+
 /* OpenCL 1.2 spells every atomic with the scope of the device. */
 static void fit_atomic(IrModule *module, IrValue *inst)
 {
     if (is_opencl_1(module))
         inst->operands[1] = ir_u32(module, SpvScopeDevice);
+    uint64_t semantics = 0, failure = 0;
+    if (!ir_match_int(ir_operand(inst, 2), &semantics))
+        return;
+    if (inst->op == SpvOpAtomicLoad)
+        inst->operands[2] = ir_u32(module, (uint32_t)keep_half(semantics, SpvMemorySemanticsAcquireMask));
+    else if (inst->op == SpvOpAtomicStore || inst->op == SpvOpAtomicFlagClear)
+        inst->operands[2] = ir_u32(module, (uint32_t)keep_half(semantics, SpvMemorySemanticsReleaseMask));
+    else if (inst->op == SpvOpAtomicCompareExchange && ir_match_int(ir_operand(inst, 3), &failure))
+        fit_exchange_orders(module, inst, semantics, failure);
 }
 
 /* An image's format says how its texels are extended. The operands that say it again would ask for SPIR-V 1.4. */
@@ -159,6 +191,13 @@ static void narrow_printed_floats(IrModule *module, IrValue *inst)
     }
 }
 
+static bool has_cluster_size(const IrValue *inst)
+{
+    bool reduces = inst->op >= SpvOpGroupNonUniformIAdd && inst->op <= SpvOpGroupNonUniformLogicalXor;
+    return inst->operand_count == 4 && (inst->op == SpvOpGroupNonUniformRotateKHR ||
+                                        (reduces && literal_at(inst, 1) == SpvGroupOperationClusteredReduce));
+}
+
 static void fit(Lowering *lowering, IrValue *inst)
 {
     IrModule *module = lowering->module;
@@ -190,6 +229,8 @@ static void fit(Lowering *lowering, IrValue *inst)
     default:
         if (ir_op_is_atomic(inst->op))
             fit_atomic(module, inst);
+        else if (has_cluster_size(inst) && ir_operand(inst, 3)->op != SpvOpConstant)
+            ir_error(module, inst, "the size of a cluster must be a constant");
     }
 }
 

@@ -37,9 +37,18 @@ typedef struct Pinner {
     IrValues exposed; /* values whose loads must be pinned */
 } Pinner;
 
-/* Which operand is the address, if the instruction is a plain read; else -1. */
+static bool may_be_private(const IrValue *value)
+{
+    const IrType *type = value->type;
+    return type && type->kind == IR_TYPE_POINTER && value->op != SpvOpFunction &&
+           (type->space == SpvStorageClassFunction || type->space == SpvStorageClassGeneric);
+}
+
+/* Which operand is the address, if the instruction is a plain read or a copy into private memory; else -1. */
 static int address_operand(const IrValue *inst)
 {
+    if (inst->op == SpvOpCopyMemorySized)
+        return may_be_private(ir_operand(inst, 0)) ? 1 : -1;
     if (inst->op == SpvOpLoad)
         return inst->flags & IR_VOLATILE || inst->type->kind == IR_TYPE_OPAQUE ? -1 : 0;
     return inst->op >= IR_CL_BASE && ir_is_removable(inst) && !ir_is_pure(inst) ? 1 : -1;
@@ -55,8 +64,10 @@ static IrValue *object_of(IrValue *address)
 /* Whether the value is the same in each run, or would be if its loops were unrolled. */
 static bool may_become_constant(const IrValue *value, int depth)
 {
-    if (!value->block || value->op == SpvOpPhi || !depth)
+    if (!value->block || value->op == SpvOpPhi)
         return value->op != SpvOpFunctionParameter;
+    if (!depth)
+        return false;
     for (uint32_t i = 0; i < value->operand_count; i++)
         if (!may_become_constant(ir_operand(value, i), depth - 1))
             return false;
@@ -95,12 +106,13 @@ static Summary summary_of(const IrModule *module, const IrValue *inst)
         return (Summary){ .loads = memory_read(module, inst) == SHARED };
     if (ir_op_is_collective(inst->op))
         return (Summary){ .writes[SHARED] = true, .has_barrier = true, .has_break = true };
-    Summary summary = { 0 };
-    for (uint32_t i = 0; i < (inst->op == SpvOpStore ? 1 : inst->operand_count); i++) {
+    Summary summary = { .loads = memory_read(module, inst) == SHARED };
+    bool writes_first = inst->op == SpvOpStore || inst->op == SpvOpCopyMemorySized;
+    for (uint32_t i = 0; i < (writes_first ? 1 : inst->operand_count); i++) {
         const IrType *type = ir_operand(inst, i)->type;
         if (type && type->kind == IR_TYPE_POINTER) {
             summary.writes[SHARED] |= type->space != SpvStorageClassFunction;
-            summary.writes[PRIVATE] |= type->space == SpvStorageClassFunction || type->space == SpvStorageClassGeneric;
+            summary.writes[PRIVATE] |= may_be_private(ir_operand(inst, i));
         }
     }
     return summary;
@@ -161,7 +173,8 @@ static bool is_repeatable(const IrValue *inst)
 {
     if (inst->op == SpvOpPhi)
         return !ir_is_loop_header(inst->block);
-    return (ir_is_removable(inst) && inst->op != SpvOpVariable) || inst->op == SpvOpFunctionCall;
+    return (ir_is_removable(inst) && inst->op != SpvOpVariable) || inst->op == SpvOpFunctionCall ||
+           address_operand(inst) >= 0;
 }
 
 static const Loaded *loaded_of(const IrModule *module, const IrValue *value)
@@ -205,9 +218,15 @@ static void visit(Pinner *pinner, IrValue *inst, Moment *now)
         ir_set_note(module, inst, arena_copy(module->arena, &loaded, sizeof loaded));
 }
 
-static bool is_private(const IrValue *value)
+/* What the instruction may put into private memory: the value of a store, or else a copy or a call itself. Or NULL. */
+static IrValue *kept_in_private(IrValue *inst)
 {
-    return value->type && value->type->kind == IR_TYPE_POINTER && value->type->space == SpvStorageClassFunction;
+    if (inst->op == SpvOpStore || inst->op == SpvOpCopyMemorySized)
+        return !may_be_private(ir_operand(inst, 0)) ? NULL : inst->op == SpvOpStore ? ir_operand(inst, 1) : inst;
+    for (uint32_t i = 1; inst->op == SpvOpFunctionCall && i < inst->operand_count; i++)
+        if (may_be_private(ir_operand(inst, i)))
+            return inst;
+    return NULL;
 }
 
 static bool may_read_private(const IrValue *inst)
@@ -215,7 +234,7 @@ static bool may_read_private(const IrValue *inst)
     if (inst->op == SpvOpReturn || inst->op == SpvOpReturnValue)
         return !inst->block->function->kernel;
     for (uint32_t i = 0; i < inst->operand_count && !ir_is_pure(inst); i++)
-        if (is_private(ir_operand(inst, i)))
+        if (inst->op != SpvOpStore && may_be_private(ir_operand(inst, i)))
             return true;
     return inst->op == SpvOpFunctionCall;
 }
@@ -230,9 +249,9 @@ static void find_exposed(Pinner *pinner, IrFunction *function, bool has_barrier,
         now.breaks += has_barrier;
         IR_EACH_INST(inst, block) {
             visit(pinner, inst, &now);
-            if (inst->op == SpvOpStore && is_private(ir_operand(inst, 0)))
-                VEC_PUSH(pinner->module->arena, &kept, ir_operand(inst, 1));
-            else if (may_read_private(inst))
+            if (kept_in_private(inst))
+                VEC_PUSH(pinner->module->arena, &kept, kept_in_private(inst));
+            if (may_read_private(inst))
                 last_private_read = now;
         }
         ends[block->index] = now;
@@ -257,9 +276,19 @@ static void pin(IrValue *load)
     IrBuilder b = ir_builder_before(load);
     uint32_t index = (uint32_t)address_operand(load);
     IrValue *address = ir_operand(load, index);
-    const IrType *element = index ? ir_type_scalar(load->type) : load->type;
+    const IrType *element = load->op == SpvOpLoad ? load->type : ir_type_int(b.module, 8);
     load->operands[index] =
         ir_build_offset(&b, address, element, ir_build_unary(&b, SpvOpBitCount, opencl_hidden_zero(&b, 0)));
+}
+
+static void expose_results(Pinner *pinner, const IrFunction *function)
+{
+    IR_EACH_BLOCK(block, function)
+        IR_EACH_INST(inst, block) {
+            IrValue *result = inst->op == SpvOpReturnValue ? ir_operand(inst, 0) : kept_in_private(inst);
+            if (result && loaded_of(pinner->module, result))
+                VEC_PUSH(pinner->module->arena, &pinner->exposed, result);
+        }
 }
 
 /* Follows each exposed value back to its loads. */
@@ -273,9 +302,7 @@ static void pin_exposed(Pinner *pinner)
             continue;
         map_set(module->arena, &seen, MAP_KEY(value), value);
         if (value->op == SpvOpFunction) {
-            IR_EACH_BLOCK(block, ir_as_function(value))
-                if (block->last->op == SpvOpReturnValue)
-                    VEC_PUSH(module->arena, &pinner->exposed, ir_operand(block->last, 0));
+            expose_results(pinner, ir_as_function(value));
         } else if (value->block && memory_read(module, value) != MEMORIES) {
             pin(value);
         } else if (loaded_of(module, value)) {

@@ -16,8 +16,9 @@
 /* SPIR-V allows 16,383 cases in one OpSwitch. */
 enum { MOST_CASES = 16000 };
 
-/* Each phi may become one with an operand for each block. An OpenCL function past this product stays as it is. */
-enum { MOST_PHIS_BY_BLOCKS = 1 << 18 };
+/* Each value that passes between blocks may become a phi with an operand for each block. An OpenCL function past this
+ * product stays as it is. */
+enum { MOST_VALUES_BY_BLOCKS = 1 << 18 };
 
 static Convergence instruction_convergence(const Structure *structure, const IrValue *inst)
 {
@@ -110,10 +111,18 @@ static void reduce_function(Structure *structure)
 {
     if (ir_is_reducible(structure->function))
         return;
-    uint64_t phis = 0;
+    uint64_t crossing = 0;
+    ir_clear_notes(structure->module);
     IR_EACH_FUNCTION_INST(inst, structure->function)
-        phis += inst->op == SpvOpPhi;
-    if (phis * structure->function->block_count > MOST_PHIS_BY_BLOCKS)
+        for (uint32_t i = 0; i < inst->operand_count; i++) {
+            IrValue *value = ir_operand(inst, i);
+            if (value->block && (value->block != inst->block || value->op == SpvOpPhi) &&
+                !ir_note(structure->module, value)) {
+                ir_set_note(structure->module, value, value);
+                crossing++;
+            }
+        }
+    if (crossing * structure->function->block_count > MOST_VALUES_BY_BLOCKS)
         return;
     structure_demote_phis(structure);
     structure_reduce_cycles(structure);

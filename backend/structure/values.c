@@ -38,9 +38,12 @@ static bool is_for_vulkan(const Structure *structure)
     return structure->module->target->api == TARGET_VULKAN;
 }
 
-/* Vulkan has no phi of a logical pointer, an image or a sampler. */
-static bool must_be_recomputed(const IrType *type)
+/* Vulkan has no phi of a logical pointer, an image or a sampler. OpenCL's drivers take none of a constant sampler. */
+static bool must_be_recomputed(const Structure *structure, const IrValue *value)
 {
+    const IrType *type = value->type;
+    if (!is_for_vulkan(structure))
+        return value->op == SpvOpConstantSampler;
     return type->kind == IR_TYPE_OPAQUE ||
            (type->kind == IR_TYPE_POINTER && type->space != SpvStorageClassPhysicalStorageBuffer);
 }
@@ -53,7 +56,7 @@ static void reach_operands(const Structure *structure, IrValue *user)
         if (!value->block || ir_dominates(value->block, user->block))
             continue;
         IrBuilder b = ir_builder_before(user);
-        if (is_for_vulkan(structure) && must_be_recomputed(value->type)) {
+        if (must_be_recomputed(structure, value)) {
             user->operands[i] = ir_build_like(&b, value, value->type, value->operands, value->operand_count);
             reach_operands(structure, user->operands[i]);
             continue;

@@ -9,9 +9,23 @@
 //! case signature
 //! options -DNAME=sin -DTYPE=int
 //! error sin
-__attribute__((overloadable)) TYPE NAME(TYPE x);
+//! case long-vector
+//! options -DNAME=normalize -DTYPE=float8
+//! error undefined function.*normalize
+//! case short-vector
+//! options -DNAME=cross -DTYPE=float2 -DPAIR
+//! error undefined function.*cross
+//! case scalar
+//! options -DNAME=dot -DTYPE=int -DPAIR
+//! error undefined function.*dot
+#ifdef PAIR
+#define EACH(x) x, x
+#else
+#define EACH(x) x
+#endif
+__attribute__((overloadable)) TYPE NAME(EACH(TYPE));
 
 kernel void call(global TYPE *data)
 {
-    *data = NAME(*data);
+    *data = NAME(EACH(*data));
 }

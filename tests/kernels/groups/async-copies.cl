@@ -3,6 +3,16 @@
 //! expect bytes 2,0,5,0,8,0,11,0,14,0,17,0,20,0
 //! expect vectors 1,2,3,4,5,6,7,8
 
+__attribute__((noinline)) event_t none(void)
+{
+    return 0;
+}
+
+__attribute__((noinline)) event_t *slot(event_t *events, int index)
+{
+    return events + index;
+}
+
 __attribute__((noinline)) void await(event_t *events)
 {
     wait_group_events(2, events);
@@ -20,7 +30,7 @@ kernel void copies(global uchar *bytes, global const uchar *byte_input, global f
     local float3 local_vectors[2];
     event_t events[2];
     prefetch(byte_input, 30);
-    events[one] = async_work_group_strided_copy(local_bytes, byte_input + 1, 7, 3, 0);
+    *slot(events, one) = async_work_group_strided_copy(local_bytes, byte_input + 1, 7, 3, none());
     events[1 - one] = fetch(local_vectors + 1, vector_input + 1, fetch(local_vectors, vector_input, 0));
     await(events);
 
