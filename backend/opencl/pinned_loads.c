@@ -221,8 +221,8 @@ static void visit(Pinner *pinner, IrValue *inst, Moment *now)
 /* What the instruction may put into private memory: the value of a store, or else a copy or a call itself. Or NULL. */
 static IrValue *kept_in_private(IrValue *inst)
 {
-    if (inst->op == SpvOpStore || inst->op == SpvOpCopyMemorySized)
-        return !may_be_private(ir_operand(inst, 0)) ? NULL : inst->op == SpvOpStore ? ir_operand(inst, 1) : inst;
+    if ((inst->op == SpvOpStore || inst->op == SpvOpCopyMemorySized) && may_be_private(ir_operand(inst, 0)))
+        return inst->op == SpvOpStore ? ir_operand(inst, 1) : inst;
     for (uint32_t i = 1; inst->op == SpvOpFunctionCall && i < inst->operand_count; i++)
         if (may_be_private(ir_operand(inst, i)))
             return inst;
