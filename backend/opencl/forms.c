@@ -2,7 +2,7 @@
  * whose own instructions need this too. */
 #include "backend/passes.h"
 
-enum { TRIPLE = 3, FLOAT_EXPONENT = 0x7F800000, FLOAT_FRACTION = 0x007FFFFF };
+enum { TRIPLE = 3, MOST_LANES = 16, FLOAT_EXPONENT = 0x7F800000, FLOAT_FRACTION = 0x007FFFFF };
 
 static bool is_arithmetic(IrOp op)
 {
@@ -71,6 +71,40 @@ static void select_by_branch(IrValue *select)
     ir_replace(select, ir_if_result(&b, &branch, ir_operand(select, 1), ir_operand(select, 2)));
 }
 
+static bool has_dynamic_lane(const IrValue *inst)
+{
+    return (inst->op == SpvOpVectorExtractDynamic || inst->op == SpvOpVectorInsertDynamic) &&
+           ir_operand(inst, 0)->type->count <= MOST_LANES;
+}
+
+/* Across a barrier, Intel's CPU runtime keeps one copy of the result for all work-items, if only their indexes differ.
+ */
+static void choose_lane_by_selects(IrValue *inst)
+{
+    IrBuilder b = ir_builder_before(inst);
+    bool inserts = inst->op == SpvOpVectorInsertDynamic;
+    IrValue *vector = ir_operand(inst, 0), *index = ir_operand(inst, inserts ? 2 : 1);
+    IrValue *lanes[MOST_LANES], *chosen = NULL;
+    for (uint32_t lane = 0; lane < vector->type->count; lane++) {
+        IrValue *old = ir_build_extract(&b, vector, lane);
+        IrValue *is_lane = ir_build_compare_int(&b, SpvOpIEqual, index, lane);
+        if (inserts)
+            lanes[lane] = ir_build_select(&b, is_lane, ir_operand(inst, 1), old);
+        else
+            chosen = chosen ? ir_build_select(&b, is_lane, old, chosen) : old;
+    }
+    ir_replace(inst, inserts ? ir_build_construct(&b, inst->type, lanes) : chosen);
+}
+
+static bool may_meet_barrier(const IrModule *module)
+{
+    IR_EACH_FUNCTION(function, module)
+        IR_EACH_FUNCTION_INST(inst, function)
+            if (ir_op_is_collective(inst->op))
+                return true;
+    return module->options->create_library;
+}
+
 static IrValue *atomic_through(IrBuilder *b, const IrValue *atomic, IrValue *pointer)
 {
     IrValue *copy = ir_build_like(b, atomic, atomic->type, atomic->operands, atomic->operand_count);
@@ -122,6 +156,7 @@ static void flush_constants(IrModule *module, IrValue *inst)
 void opencl_forms(IrModule *module)
 {
     const IrType *byte_triple = ir_type_vector(module, ir_type_int(module, 8), TRIPLE);
+    bool has_barrier = may_meet_barrier(module);
     IR_EACH_FUNCTION(function, module) {
         IR_EACH_FUNCTION_INST(inst, function) {
             IrOp op = inst->op;
@@ -133,6 +168,8 @@ void opencl_forms(IrModule *module)
                 select_by_branch(inst);
             else if (ir_op_is_atomic(op) && ir_operand(inst, 0)->type->space == SpvStorageClassGeneric)
                 split_generic_atomic(inst);
+            else if (has_barrier && has_dynamic_lane(inst))
+                choose_lane_by_selects(inst);
             else if (inst->type == byte_triple && is_arithmetic(op))
                 split_byte_triple(inst);
             else if (module->options->flush_denormals && (op == SpvOpFAdd || op == SpvOpFSub || op == SpvOpFMul))
