@@ -9,7 +9,8 @@
  *
  * Only a bare return is ever copied, so the code stays linear, and a barrier stays one barrier.
  *
- * OpenCL gets steps 1, 2 and 5 where the graph is irreducible, which it leaves to the implementation. PoCL crashes. */
+ * OpenCL gets all but step 4 where the graph is irreducible, which it leaves to the implementation. PoCL crashes on
+ * such a graph, and without step 3 Intel's CPU runtime can vectorise the new loop wrongly. */
 #include "backend/passes.h"
 #include "backend/structure/structure.h"
 
@@ -126,6 +127,7 @@ static void reduce_function(Structure *structure)
         return;
     structure_demote_phis(structure);
     structure_reduce_cycles(structure);
+    structure_find_loops(structure);
     structure_restore_values(structure);
 }
 

@@ -122,7 +122,7 @@ def write_kernel(name: str, graph: Graph) -> str:
 def write_file(seed: int) -> str:
     rng = random.Random(seed)
     kernels = (write_kernel(f"graph{index}", make_graph(rng, index % 2 == 1)) for index in range(KERNELS_PER_FILE))
-    return "//! targets vulkan1.1\n//! modes default\n" + "\n".join(kernels)
+    return "//! targets vulkan1.1 opencl\n//! modes default\n" + "\n".join(kernels)
 
 
 def main() -> int:
