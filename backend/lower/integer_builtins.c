@@ -509,6 +509,9 @@ static bool may_stay(const IrModule *module, const Legality *legality, const IrV
     const IrValue *x = ir_operand(inst, 0);
     if (legality_is_vulkan(module))
         return home != HOME_OPENCL && home != HOME_DOT_PRODUCT && width_of(x) == LIMB_BITS;
+    /* Intel's CPU runtime gets these wrong, from source too. */
+    if ((inst->op == IR_CL(SMad_sat) || inst->op == IR_CL(UMad_sat)) && width_of(x) >= LIMB_BITS)
+        return false;
     if (home == HOME_DOT_PRODUCT)
         return has_dot_product(module->target, x->type);
     return home == HOME_BIT_INSTRUCTIONS ? has_bit_instructions(module) : home != HOME_VULKAN;

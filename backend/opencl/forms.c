@@ -96,6 +96,14 @@ static void choose_lane_by_selects(IrValue *inst)
     ir_replace(inst, inserts ? ir_build_construct(&b, inst->type, lanes) : chosen);
 }
 
+/* Intel's CPU runtime does not give 1 where an operand is NaN, even from source. */
+static void step_by_select(IrValue *step)
+{
+    IrBuilder b = ir_builder_before(step);
+    IrValue *below = ir_build_compare(&b, SpvOpFOrdLessThan, ir_operand(step, 1), ir_operand(step, 0));
+    ir_replace(step, ir_build_select(&b, below, ir_zero(b.module, step->type), ir_float(b.module, step->type, 1)));
+}
+
 static bool may_meet_barrier(const IrModule *module)
 {
     IR_EACH_FUNCTION(function, module)
@@ -170,6 +178,8 @@ void opencl_forms(IrModule *module)
                 split_generic_atomic(inst);
             else if (has_barrier && has_dynamic_lane(inst))
                 choose_lane_by_selects(inst);
+            else if (op == IR_CL(Step))
+                step_by_select(inst);
             else if (inst->type == byte_triple && is_arithmetic(op))
                 split_byte_triple(inst);
             else if (module->options->flush_denormals && (op == SpvOpFAdd || op == SpvOpFSub || op == SpvOpFMul))

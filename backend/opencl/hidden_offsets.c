@@ -32,16 +32,17 @@ static bool is_fixed_place_in_variable(const IrValue *address)
 }
 
 /* Intel's runtime gives one work-item another's variable, if its optimiser brings the address of that, or of a part
- * that it has split off, into a phi after a barrier. The note of such an address is the one that stands in for it. */
-static void hide_variable(IrValue *user, uint32_t index, bool has_barrier)
+ * that it has split off, into a phi where a path through a barrier meets one without. Elsewhere this is left undone,
+ * since it can crash the same runtime's vectoriser. The note of such an address is the one that stands in for it. */
+static void hide_variable(IrValue *user, uint32_t index, bool is_at_risk)
 {
     IrValue *address = ir_operand(user, index);
     IrModule *module = user->block->function->module;
     if (address->block && (address->op == SpvOpPtrCastToGeneric || address->op == SpvOpConvertPtrToU)) {
-        hide_variable(address, 0, has_barrier);
+        hide_variable(address, 0, is_at_risk);
     } else if (address->op == SpvOpFunctionParameter) {
         ir_set_note(module, address, address); /* for the callers */
-    } else if (has_barrier && address->block && is_fixed_place_in_variable(address)) {
+    } else if (is_at_risk && address->block && is_fixed_place_in_variable(address)) {
         IrBuilder b = address->op == SpvOpVariable ? ir_builder_at_start(address->block) : ir_builder_after(address);
         if (!ir_note(module, address))
             ir_set_note(module, address, ir_build_offset(&b, address, address->element, opencl_hidden_zero(&b, 0)));
@@ -57,34 +58,53 @@ static bool passes_on(const IrModule *module, const IrValue *inst, uint32_t inde
     return inst->op == SpvOpPhi || (index && (inst->op == SpvOpStore || inst->op == SpvOpSelect));
 }
 
-static bool hide_in_function(IrFunction *function)
+/* The note of a function that reaches a barrier. */
+typedef struct Barriers {
+    uint32_t count;
+    bool rejoined; /* a path through one meets a path without it */
+} Barriers;
+
+static Barriers renew_addresses(IrFunction *function)
 {
     IrModule *module = function->module;
     IrValue *barrier = &function->value;
-    uint32_t barriers = 0;
-    IR_EACH_FUNCTION_INST(inst, function) {
-        if (ir_op_is_collective(inst->op) || (inst->op == SpvOpFunctionCall && ir_note(module, ir_operand(inst, 0)))) {
-            barrier = inst;
-            barriers++;
-        } else if (inst->op == SpvOpStore && module->options->optimise) {
-            renew_address(inst, barrier, barriers);
+    Barriers barriers = { 0 };
+    uint32_t furthest = 0; /* the last block that an edge so far leads to or comes back from */
+    ir_analyse_flow(function);
+    IR_EACH_BLOCK(block, function) {
+        if (ir_is_loop_header(block) && VEC_LAST(&block->predecessors)->index >= furthest)
+            furthest = VEC_LAST(&block->predecessors)->index + 1;
+        IR_EACH_INST(inst, block) {
+            const Barriers *callee = inst->op == SpvOpFunctionCall ? ir_note(module, ir_operand(inst, 0)) : NULL;
+            if (callee || ir_op_is_collective(inst->op)) {
+                barrier = inst;
+                barriers.count++;
+                barriers.rejoined |= furthest > block->index || (callee && callee->rejoined);
+            } else if (inst->op == SpvOpStore && module->options->optimise) {
+                renew_address(inst, barrier, barriers.count);
+            }
         }
+        for (uint32_t i = 0, count = ir_successor_count(block); i < count; i++)
+            if (block->last->blocks[i]->index > furthest)
+                furthest = block->last->blocks[i]->index;
     }
-    if (barriers || !function->kernel)
-        IR_EACH_FUNCTION_INST(inst, function)
-            for (uint32_t i = 0; i < inst->operand_count; i++)
-                if (passes_on(module, inst, i))
-                    hide_variable(inst, i, barriers);
     return barriers;
 }
 
-/* A function has a note if it reaches a barrier. */
 void opencl_hidden_offsets(IrModule *module)
 {
     IrFunctions callees_first = ir_call_order(module, module->functions.items, module->functions.count);
     ir_clear_notes(module);
-    VEC_EACH(i, &callees_first)
-        if (hide_in_function(callees_first.items[i]))
-            ir_set_note(module, &callees_first.items[i]->value, module);
+    VEC_EACH(at, &callees_first) {
+        IrFunction *function = callees_first.items[at];
+        Barriers barriers = renew_addresses(function);
+        if (barriers.count)
+            ir_set_note(module, &function->value, arena_copy(module->arena, &barriers, sizeof barriers));
+        if (barriers.rejoined || !function->kernel)
+            IR_EACH_FUNCTION_INST(inst, function)
+                for (uint32_t i = 0; i < inst->operand_count; i++)
+                    if (passes_on(module, inst, i))
+                        hide_variable(inst, i, barriers.rejoined);
+    }
     ir_clear_notes(module);
 }
