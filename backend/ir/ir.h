@@ -274,6 +274,8 @@ uint32_t ir_block_operand_count(const IrValue *inst);
 /* ---- Facts about opcodes (op.c) ---- */
 
 bool ir_op_is_terminator(IrOp op);
+/* Whether its type is a private or a generic pointer. That of a function is its result's. */
+bool ir_may_point_to_private(const IrValue *value);
 /* The result depends on the operands alone, so equal instructions are equal values. */
 bool ir_is_pure(const IrValue *inst);
 /* It may go when its result is unused: pure ones, phis, variables, and reads that are not volatile. */

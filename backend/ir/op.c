@@ -55,6 +55,13 @@ static bool has_pointer_operand(const IrValue *inst)
     return false;
 }
 
+bool ir_may_point_to_private(const IrValue *value)
+{
+    const IrType *type = value->type;
+    return type && type->kind == IR_TYPE_POINTER &&
+           (type->space == SpvStorageClassFunction || type->space == SpvStorageClassGeneric);
+}
+
 bool ir_is_pure(const IrValue *inst)
 {
     IrOp op = inst->op;

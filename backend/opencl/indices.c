@@ -4,7 +4,7 @@
  * what lies in a row, or tests for the wrap and keeps a scalar copy of the code. Two things rule a wrap out:
  * - The sum is signed, which SPIR-V cannot say before 1.4.
  * - The index is in bounds of local memory, and the id is local. Neither comes near 2^30, so the other terms add up to
- * a small signed number, whatever their own values. */
+ *   a small signed number, whatever their own values. */
 #include "backend/passes.h"
 
 enum { MOST_DEPTH = 4 };

@@ -37,18 +37,11 @@ typedef struct Pinner {
     IrValues exposed; /* values whose loads must be pinned */
 } Pinner;
 
-static bool may_be_private(const IrValue *value)
-{
-    const IrType *type = value->type;
-    return type && type->kind == IR_TYPE_POINTER && value->op != SpvOpFunction &&
-           (type->space == SpvStorageClassFunction || type->space == SpvStorageClassGeneric);
-}
-
 /* Which operand is the address, if the instruction is a plain read or a copy into private memory; else -1. */
 static int address_operand(const IrValue *inst)
 {
     if (inst->op == SpvOpCopyMemorySized)
-        return may_be_private(ir_operand(inst, 0)) ? 1 : -1;
+        return ir_may_point_to_private(ir_operand(inst, 0)) ? 1 : -1;
     if (inst->op == SpvOpLoad)
         return inst->flags & IR_VOLATILE || inst->type->kind == IR_TYPE_OPAQUE ? -1 : 0;
     return inst->op >= IR_CL_BASE && ir_is_removable(inst) && !ir_is_pure(inst) ? 1 : -1;
@@ -112,7 +105,7 @@ static Summary summary_of(const IrModule *module, const IrValue *inst)
         const IrType *type = ir_operand(inst, i)->type;
         if (type && type->kind == IR_TYPE_POINTER) {
             summary.writes[SHARED] |= type->space != SpvStorageClassFunction;
-            summary.writes[PRIVATE] |= may_be_private(ir_operand(inst, i));
+            summary.writes[PRIVATE] |= ir_may_point_to_private(ir_operand(inst, i));
         }
     }
     return summary;
@@ -221,10 +214,10 @@ static void visit(Pinner *pinner, IrValue *inst, Moment *now)
 /* What the instruction may put into private memory: the value of a store, or else a copy or a call itself. Or NULL. */
 static IrValue *kept_in_private(IrValue *inst)
 {
-    if ((inst->op == SpvOpStore || inst->op == SpvOpCopyMemorySized) && may_be_private(ir_operand(inst, 0)))
+    if ((inst->op == SpvOpStore || inst->op == SpvOpCopyMemorySized) && ir_may_point_to_private(ir_operand(inst, 0)))
         return inst->op == SpvOpStore ? ir_operand(inst, 1) : inst;
     for (uint32_t i = 1; inst->op == SpvOpFunctionCall && i < inst->operand_count; i++)
-        if (may_be_private(ir_operand(inst, i)))
+        if (ir_may_point_to_private(ir_operand(inst, i)))
             return inst;
     return NULL;
 }
@@ -233,8 +226,10 @@ static bool may_read_private(const IrValue *inst)
 {
     if (inst->op == SpvOpReturn || inst->op == SpvOpReturnValue)
         return !inst->block->function->kernel;
-    for (uint32_t i = 0; i < inst->operand_count && !ir_is_pure(inst); i++)
-        if (inst->op != SpvOpStore && may_be_private(ir_operand(inst, i)))
+    if (inst->op == SpvOpStore || ir_is_pure(inst))
+        return false;
+    for (uint32_t i = 0; i < inst->operand_count; i++)
+        if (ir_may_point_to_private(ir_operand(inst, i)))
             return true;
     return inst->op == SpvOpFunctionCall;
 }
@@ -249,8 +244,9 @@ static void find_exposed(Pinner *pinner, IrFunction *function, bool has_barrier,
         now.breaks += has_barrier;
         IR_EACH_INST(inst, block) {
             visit(pinner, inst, &now);
-            if (kept_in_private(inst))
-                VEC_PUSH(pinner->module->arena, &kept, kept_in_private(inst));
+            IrValue *value = kept_in_private(inst);
+            if (value)
+                VEC_PUSH(pinner->module->arena, &kept, value);
             if (may_read_private(inst))
                 last_private_read = now;
         }

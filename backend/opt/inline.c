@@ -197,9 +197,7 @@ static bool handles_events(const IrValue *inst, const Callee *callee)
 
 static bool may_pass_events(const IrValue *value, bool through_pointers)
 {
-    const IrType *type = value->type;
-    return holds_events(type) || (through_pointers && type->kind == IR_TYPE_POINTER &&
-                                  (type->space == SpvStorageClassFunction || type->space == SpvStorageClassGeneric));
+    return holds_events(value->type) || (through_pointers && ir_may_point_to_private(value));
 }
 
 static void decide(IrModule *module, IrFunction *function)

@@ -1,4 +1,4 @@
-/* What the steps of structure_all_flow() share. structurise.c gives the plan. */
+/* What the steps that rebuild control flow share. structurise.c gives the plan. */
 #ifndef KILN_STRUCTURE_STRUCTURE_H
 #define KILN_STRUCTURE_STRUCTURE_H
 
@@ -61,7 +61,7 @@ IrBlock *structure_block_to(const Structure *structure, IrBlock *to);
 
 /* values.c */
 void structure_demote_phis(Structure *structure);
-/* Requires that each block's note is its StructureLoop. */
+/* If there are guards, requires that each block's note is its StructureLoop. */
 void structure_restore_values(Structure *structure);
 
 /* cycles.c */
