@@ -24,11 +24,27 @@ CLEANFILES =
 EXTRA_DIST =
 TESTS =
 
+# The four lowest folders make two libraries. libkiln, the loaders and the compiler each have a private copy of the first.
+noinst_LTLIBRARIES += libkiln-common.la
+libkiln_common_la_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden
+libkiln_common_la_SOURCES =
+if BUILD_COMPILER
+noinst_LIBRARIES += libbase.a
+libbase_a_CPPFLAGS = $(AM_CPPFLAGS) $(SPIRV_HEADERS_CFLAGS) $(SPIRV_TOOLS_CFLAGS:-I%=-isystem%)
+libbase_a_SOURCES =
+endif
+
+include util/local.mk
+include spirv/local.mk
+include target/local.mk
+include module/local.mk
 include fatbin/local.mk
+include runtime/local.mk
 if BUILD_COMPILER
 include backend/local.mk
 include driver/local.mk
-include device/local.mk
+include runtime/compute/local.mk
+include driver/device/local.mk
 include bench/local.mk
 endif
 include build-aux/local.mk

@@ -108,7 +108,7 @@ AC_SUBST([LLVM_CFLAGS])
 AC_SUBST([LLVM_LIBS])
 AC_SUBST([COMPILER_LDFLAGS])
 
-AC_CONFIG_FILES([Makefile fatbin/kiln.pc fatbin/kiln-opencl.pc fatbin/kiln-vulkan.pc])
+AC_CONFIG_FILES([Makefile fatbin/kiln.pc runtime/opencl/kiln-opencl.pc runtime/vulkan/kiln-vulkan.pc])
 AC_OUTPUT
 
 AS_IF([test "$enable_compiler" != no],

@@ -2,9 +2,9 @@
 #ifndef KILN_BACKEND_H
 #define KILN_BACKEND_H
 
-#include "backend/target.h"
-#include "backend/util/diagnostic.h"
-#include "backend/util/text.h"
+#include "backend/diagnostic.h"
+#include "target/target.h"
+#include "util/text.h"
 
 typedef struct BackendInput {
     const char *name;

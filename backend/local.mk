@@ -3,6 +3,16 @@ libbackend_a_CPPFLAGS = $(AM_CPPFLAGS) $(SPIRV_HEADERS_CFLAGS) $(LLVM_CFLAGS)
 nodist_libbackend_a_SOURCES =
 libbackend_a_SOURCES = \
 	backend/backend.h \
+	backend/diagnostic.c \
+	backend/diagnostic.h \
+	backend/emit/capabilities.c \
+	backend/emit/declare.c \
+	backend/emit/decorate.c \
+	backend/emit/emit.c \
+	backend/emit/emit.h \
+	backend/emit/emitter.h \
+	backend/emit/entry_points.c \
+	backend/emit/writer.c \
 	backend/ir/builder.c \
 	backend/ir/builder.h \
 	backend/ir/clone.c \
@@ -47,40 +57,6 @@ libbackend_a_SOURCES = \
 	backend/opencl/work_item_globals.c \
 	backend/passes.h \
 	backend/pipeline.c \
-	backend/spirv/declare.c \
-	backend/spirv/decorate.c \
-	backend/spirv/emit.c \
-	backend/spirv/emit.h \
-	backend/spirv/emitter.h \
-	backend/spirv/entry_points.c \
-	backend/spirv/grammar.c \
-	backend/spirv/grammar.h \
-	backend/spirv/limits.c \
-	backend/spirv/limits.h \
-	backend/spirv/numbers.h \
-	backend/spirv/parsed.c \
-	backend/spirv/parsed.h \
-	backend/spirv/require.c \
-	backend/spirv/requirements.c \
-	backend/spirv/requirements.h \
-	backend/spirv/signatures.c \
-	backend/spirv/signatures.h \
-	backend/spirv/writer.c \
-	backend/target.c \
-	backend/target.h \
-	backend/target_tables.c \
-	backend/target_tables.h \
-	backend/util/arena.c \
-	backend/util/arena.h \
-	backend/util/diagnostic.c \
-	backend/util/diagnostic.h \
-	backend/util/map.c \
-	backend/util/map.h \
-	backend/util/suggest.c \
-	backend/util/suggest.h \
-	backend/util/text.c \
-	backend/util/text.h \
-	backend/util/vec.h \
 	backend/vulkan/accesses.c \
 	backend/vulkan/atomics.c \
 	backend/vulkan/memory.c \
@@ -91,17 +67,6 @@ libbackend_a_SOURCES = \
 	backend/vulkan/regions.c \
 	backend/vulkan/short_addresses.c \
 	backend/vulkan/specialise.c
-
-grammar_generator = $(srcdir)/backend/spirv/generate_grammar.py
-grammar_folder = $(SPIRV_HEADERS_INCLUDEDIR)/spirv/unified1
-grammar_files = backend/spirv/grammar_kinds.h backend/spirv/grammar_tables.inc
-BUILT_SOURCES += $(grammar_files)
-CLEANFILES += $(grammar_files)
-EXTRA_DIST += backend/spirv/generate_grammar.py
-
-$(grammar_files): $(grammar_generator) $(grammar_folder)/spirv.core.grammar.json
-	$(AM_V_GEN)$(MKDIR_P) $(@D) && \
-	$(PYTHON) $(grammar_generator) $(if $(filter %.h,$@),kinds,tables) $(grammar_folder) > $@.new && mv $@.new $@
 
 include backend/builtins/local.mk
 include backend/lower/local.mk

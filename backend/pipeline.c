@@ -2,10 +2,10 @@
 #include <string.h>
 #include <time.h>
 
+#include "backend/emit/emit.h"
 #include "backend/llvm/library.h"
 #include "backend/llvm/llvm.h"
 #include "backend/passes.h"
-#include "backend/spirv/emit.h"
 
 typedef struct Pass {
     const char *name;

@@ -3,8 +3,8 @@
 
 #include <ctype.h>
 
-#include "backend/util/text.h"
 #include "driver/report.h"
+#include "util/text.h"
 
 KilnBundle *bundle_file_parse(const char *path, Bytes content)
 {

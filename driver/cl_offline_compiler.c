@@ -3,10 +3,10 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "backend/target_tables.h"
-#include "backend/util/text.h"
 #include "driver/commands.h"
 #include "driver/file.h"
+#include "target/tables.h"
+#include "util/text.h"
 
 enum { SOURCE = 1, OUTPUT, DEVICE_INFO, MODE, HIGHEST_MINOR = 6 };
 

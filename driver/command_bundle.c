@@ -2,15 +2,15 @@
 #include <spirv/unified1/spirv.h>
 #include <string.h>
 
-#include "backend/spirv/requirements.h"
-#include "backend/spirv/signatures.h"
-#include "backend/util/map.h"
 #include "driver/bundle_file.h"
 #include "driver/commands.h"
 #include "driver/profile_json.h"
-#include "driver/validate.h"
 #include "fatbin/format.h"
 #include "fatbin/writer.h"
+#include "module/requirements.h"
+#include "module/signatures.h"
+#include "module/validate.h"
+#include "util/map.h"
 
 enum { OPTION_OUTPUT, OPTION_META, OPTION_NO_VALIDATE };
 

@@ -6,7 +6,7 @@
 #include "driver/commands.h"
 #include "driver/profile_json.h"
 #include "driver/quote.h"
-#include "fatbin/trait.h"
+#include "target/trait.h"
 
 enum { OPTION_JSON };
 

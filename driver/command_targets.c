@@ -2,9 +2,9 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "backend/target_tables.h"
-#include "backend/util/text.h"
 #include "driver/commands.h"
+#include "target/tables.h"
+#include "util/text.h"
 
 enum { NAME_WIDTH = 52 };
 

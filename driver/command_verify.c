@@ -1,12 +1,12 @@
 /* kiln verify: every checksum, and the validity of every module. */
 #include <stdio.h>
 
-#include "backend/spirv/requirements.h"
 #include "driver/bundle_file.h"
 #include "driver/commands.h"
-#include "driver/validate.h"
 #include "fatbin/bundle.h"
-#include "fatbin/trait.h"
+#include "module/requirements.h"
+#include "module/validate.h"
+#include "target/trait.h"
 
 /* That of the variant's target, or 0 if the module came ready made. */
 static uint32_t api_version_of(Arena *arena, const KilnVariant *variant)

@@ -10,8 +10,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "backend/util/suggest.h"
 #include "driver/words.h"
+#include "util/suggest.h"
 
 static const Command *find_command(const Command *const *commands, const char *name)
 {

@@ -2,9 +2,9 @@
 #ifndef KILN_DRIVER_COMMANDS_H
 #define KILN_DRIVER_COMMANDS_H
 
-#include "backend/util/arena.h"
 #include "driver/options.h"
 #include "driver/report.h"
+#include "util/arena.h"
 
 typedef struct Command {
     const char *name;

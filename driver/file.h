@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include "backend/util/arena.h"
+#include "util/arena.h"
 
 #define FILE_SIZE_LIMIT ((size_t)256 << 20)
 

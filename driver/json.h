@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-#include "backend/util/arena.h"
+#include "util/arena.h"
 
 typedef enum JsonKind { JSON_NULL, JSON_BOOLEAN, JSON_NUMBER, JSON_STRING, JSON_ARRAY, JSON_OBJECT } JsonKind;
 

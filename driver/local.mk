@@ -1,4 +1,4 @@
-# What kiln and kiln-device share: commands, options, messages and files. It needs backend/util from libbackend.a.
+# What kiln and kiln-device share: commands, options, messages and files. It needs libbase.a.
 noinst_LIBRARIES += libcommands.a
 libcommands_a_SOURCES = \
 	driver/bundle_file.c \
@@ -70,12 +70,12 @@ libcompile_a_SOURCES = \
 
 bin_PROGRAMS += cl_offline_compiler
 cl_offline_compiler_SOURCES = driver/cl_offline_compiler.c
-cl_offline_compiler_LDADD = libcommands.a libbackend.a libkiln-common.la
+cl_offline_compiler_LDADD = libcommands.a libbase.a libkiln-common.la
 
 bin_PROGRAMS += kiln
 kiln_CPPFLAGS = $(AM_CPPFLAGS) $(SPIRV_HEADERS_CFLAGS) $(SPIRV_TOOLS_CFLAGS:-I%=-isystem%)
 kiln_CPPFLAGS += -DKILN_DATA_DIR="\"$(call relative_path,$(bindir),$(pkgdatadir))\""
-kiln_LDADD = libcompile.a libcommands.a libwriter.a libbackend.a libkiln-core.la
+kiln_LDADD = libcompile.a libcommands.a libwriter.a libbackend.a libbase.a libkiln-core.la
 kiln_LDADD += $(LLVM_LIBS) $(SPIRV_TOOLS_LIBS) $(ZLIB_LIBS)
 kiln_LDFLAGS = -pthread $(COMPILER_LDFLAGS)
 # LLVM and SPIRV-Tools are C++. Naming a C++ source, which is never built, selects that linker.
@@ -87,9 +87,7 @@ kiln_SOURCES = \
 	driver/command_list.c \
 	driver/command_targets.c \
 	driver/command_verify.c \
-	driver/main.c \
-	driver/validate.c \
-	driver/validate.h
+	driver/main.c
 
 # Rewrites the end of docs/targets.md, which is what `kiln targets` prints.
 .PHONY: update-docs

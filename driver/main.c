@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "driver/commands.h"
-#include "driver/validate.h"
+#include "module/validate.h"
 
 /* Loading OpenCL and Vulkan would slow every compilation, so the commands that need a device are another program. */
 #define ON_DEVICE(command_name, text) \

@@ -8,8 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "backend/util/suggest.h"
 #include "driver/report.h"
+#include "util/suggest.h"
 
 enum { HELP_COLUMN = 30 };
 

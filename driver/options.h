@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include "backend/util/vec.h"
+#include "util/vec.h"
 
 /* A value follows as the next word or after "=", unless the style says otherwise. */
 typedef enum OptionStyle {

@@ -5,12 +5,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "backend/spirv/grammar.h"
 #include "driver/file.h"
 #include "driver/json.h"
 #include "driver/quote.h"
 #include "driver/report.h"
-#include "fatbin/features.h"
+#include "spirv/grammar.h"
+#include "target/features.h"
 
 enum { PROFILE_SIZE_LIMIT = 16 << 20 };
 

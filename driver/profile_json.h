@@ -4,8 +4,8 @@
 
 #include <kiln/kiln.h>
 
-#include "backend/util/text.h"
-#include "backend/util/vec.h"
+#include "util/text.h"
+#include "util/vec.h"
 
 typedef Vec(KilnProfile *) ProfileList;
 

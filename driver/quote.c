@@ -4,7 +4,7 @@
 #include <stdbool.h>
 #include <string.h>
 
-#include "backend/util/text.h"
+#include "util/text.h"
 
 /* The length of the well-formed multi-byte UTF-8 sequence here (RFC 3629), or 0. */
 static size_t utf8_length(const unsigned char *bytes)

@@ -2,7 +2,7 @@
 #ifndef KILN_DRIVER_QUOTE_H
 #define KILN_DRIVER_QUOTE_H
 
-#include "backend/util/arena.h"
+#include "util/arena.h"
 
 /* A JSON string with its quotation marks. Bytes that are not UTF-8 are read as Latin-1. */
 const char *quote_json(Arena *arena, const char *text);

@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include "backend/util/arena.h"
+#include "util/arena.h"
 
 typedef enum Status {
     STATUS_DONE = 0,

@@ -4,10 +4,10 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "backend/util/text.h"
 #include "driver/file.h"
 #include "driver/quote.h"
 #include "driver/report.h"
+#include "util/text.h"
 
 enum { RESPONSE_FILE_LIMIT = 1000 };
 

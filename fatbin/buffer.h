@@ -2,8 +2,8 @@
 #ifndef KILN_FATBIN_BUFFER_H
 #define KILN_FATBIN_BUFFER_H
 
-#include "backend/util/vec.h"
 #include "fatbin/format.h"
+#include "util/vec.h"
 
 /* Start from { .arena = ... }. */
 typedef struct Buffer {

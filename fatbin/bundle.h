@@ -4,9 +4,9 @@
 
 #include <kiln/kiln.h>
 
-#include "fatbin/error.h"
 #include "fatbin/format.h"
-#include "fatbin/names.h"
+#include "util/error.h"
+#include "util/names.h"
 
 #define ERROR_DAMAGED(error, ...) ERROR_SET(error, KILN_ERROR_DAMAGED, "the bundle is damaged: " __VA_ARGS__)
 

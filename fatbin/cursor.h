@@ -5,7 +5,7 @@
 #include <stdbool.h>
 
 #include "fatbin/format.h"
-#include "fatbin/names.h"
+#include "util/names.h"
 
 typedef struct Cursor {
     const uint8_t *next, *end;

@@ -4,7 +4,7 @@
 
 #include "fatbin/bundle.h"
 #include "fatbin/cursor.h"
-#include "fatbin/trait.h"
+#include "target/trait.h"
 
 /* The fewest bytes in which each record can be written. */
 enum { BLOB_BYTES = 13, KERNEL_BYTES = 11, ARGUMENT_BYTES = 7 };
@@ -140,7 +140,7 @@ static void read_kernels(Reader *reader)
 /* They must be in order, which selection relies on. */
 static void read_requirements(Reader *reader, KilnVariant *variant)
 {
-    uint32_t count = cursor_bounded(&reader->cursor, FORMAT_MAX_REQUIREMENTS);
+    uint32_t count = cursor_bounded(&reader->cursor, TRAIT_MAX_REQUIREMENTS);
     KilnTrait *traits = allocate(reader, &count, sizeof *traits);
     for (uint32_t i = 0; i < count; i++) {
         traits[i].kind = cursor_varint(&reader->cursor);

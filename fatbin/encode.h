@@ -2,8 +2,8 @@
 #ifndef KILN_FATBIN_ENCODE_H
 #define KILN_FATBIN_ENCODE_H
 
-#include "backend/util/map.h"
 #include "fatbin/buffer.h"
+#include "util/map.h"
 
 /* The slots that a module gave to its forms and its global definitions, by a hash of what they mean. */
 typedef struct SlotNumbers {

@@ -1,19 +1,3 @@
-# What libkiln, the loaders and the compiler each need a private copy of.
-noinst_LTLIBRARIES += libkiln-common.la
-libkiln_common_la_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden
-libkiln_common_la_SOURCES = \
-	fatbin/capabilities.h \
-	fatbin/error.c \
-	fatbin/error.h \
-	fatbin/feature_table.c \
-	fatbin/features.c \
-	fatbin/features.h \
-	fatbin/names.h \
-	fatbin/trait.c \
-	fatbin/trait.h \
-	fatbin/trait_list.c \
-	fatbin/trait_list.h
-
 # The reader is built once, for the installed library and for kiln's own programs.
 noinst_LTLIBRARIES += libkiln-core.la
 libkiln_core_la_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden $(ZLIB_CFLAGS)
@@ -46,10 +30,8 @@ pkgconfig_DATA += fatbin/kiln.pc
 dist_man_MANS += man/kfb.5 man/libkiln.3
 doc_DATA = docs/format.md
 
-include fatbin/loaders.mk
-
 if BUILD_COMPILER
-# The writer also needs backend/util from libbackend.a.
+# The writer also needs libbase.a.
 noinst_LIBRARIES += libwriter.a
 libwriter_a_CFLAGS = $(AM_CFLAGS) $(ZLIB_CFLAGS)
 libwriter_a_SOURCES = \

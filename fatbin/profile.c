@@ -2,10 +2,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "fatbin/error.h"
-#include "fatbin/features.h"
 #include "fatbin/format.h"
-#include "fatbin/trait.h"
+#include "target/features.h"
+#include "target/trait.h"
+#include "util/error.h"
 
 /* Both lists are normalised. The profile, its lists and its strings are one allocation. */
 struct KilnProfile {

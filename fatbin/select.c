@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "fatbin/bundle.h"
-#include "fatbin/features.h"
-#include "fatbin/trait.h"
+#include "target/features.h"
+#include "target/trait.h"
 
 static bool meets(const KilnProfile *profile, const KilnTrait *trait)
 {

@@ -12,7 +12,7 @@
 #include <string.h>
 
 #include "fatbin/format.h"
-#include "fatbin/names.h"
+#include "util/names.h"
 
 typedef enum Stream {
     STREAM_TEXT,       /* strings */

@@ -4,9 +4,9 @@
 #include <string.h>
 #include <zlib.h>
 
-#include "fatbin/error.h"
 #include "fatbin/pack.h"
-#include "fatbin/trait.h"
+#include "target/trait.h"
+#include "util/error.h"
 
 typedef struct Writer {
     Arena *arena;
@@ -124,9 +124,9 @@ static KilnStatus write_requirements(Writer *writer, Buffer *buffer, const KilnV
         traits[i].name = or_empty(traits[i].name);
     }
     size_t count = trait_normalise(traits, variant->requirement_count);
-    if (count > FORMAT_MAX_REQUIREMENTS)
+    if (count > TRAIT_MAX_REQUIREMENTS)
         return ERROR_SET(error, KILN_ERROR_UNSUPPORTED, "a variant may have at most %d requirements",
-                         FORMAT_MAX_REQUIREMENTS);
+                         TRAIT_MAX_REQUIREMENTS);
     buffer_varint(buffer, count);
     for (size_t i = 0; i < count; i++) {
         buffer_varint(buffer, traits[i].kind);

@@ -4,7 +4,7 @@
 
 #include <kiln/kiln.h>
 
-#include "backend/util/arena.h"
+#include "util/arena.h"
 
 typedef struct WriterVariant {
     /* index is ignored, and a NULL string counts as empty. Requirements may repeat, and come in any order. */

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "backend/builtins/builtin.h"
-#include "backend/spirv/grammar.h"
+#include "spirv/grammar.h"
 
 #define CORE_PREFIX "__spirv_"
 #define OPENCL_PREFIX "__spirv_ocl_"

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "backend/builtins/builtin.h"
-#include "backend/spirv/grammar.h"
+#include "spirv/grammar.h"
 
 #define VARIABLE_PREFIX "__spirv_BuiltIn"
 

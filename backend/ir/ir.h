@@ -13,8 +13,8 @@
 
 #include "backend/backend.h"
 #include "backend/ir/type.h"
-#include "backend/util/map.h"
-#include "backend/util/vec.h"
+#include "util/map.h"
+#include "util/vec.h"
 
 /* An SpvOp, an IR_CL() or IR_GLSL() extended instruction, or one of the opcodes below. Some SpvOps are special:
  *   Constant            a bool, int or float; see `words`

@@ -1,6 +1,6 @@
 /* Facts about opcodes. Ranges follow the numbering of the SPIR-V specification, which never changes. */
 #include "backend/ir/builder.h"
-#include "backend/spirv/grammar.h"
+#include "spirv/grammar.h"
 
 static bool within(IrOp op, IrOp first, IrOp last)
 {

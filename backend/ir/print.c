@@ -2,7 +2,7 @@
 #include <inttypes.h>
 
 #include "backend/ir/ir.h"
-#include "backend/spirv/grammar.h"
+#include "spirv/grammar.h"
 
 static const char *enumerant_name(unsigned kind, uint32_t value)
 {

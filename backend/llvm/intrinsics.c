@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "backend/llvm/importer.h"
-#include "backend/spirv/numbers.h"
+#include "spirv/numbers.h"
 
 typedef enum Form {
     IGNORED,

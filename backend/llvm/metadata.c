@@ -5,8 +5,8 @@
 
 #include "backend/ir/image.h"
 #include "backend/llvm/importer.h"
-#include "backend/spirv/grammar.h"
-#include "backend/spirv/numbers.h"
+#include "spirv/grammar.h"
+#include "spirv/numbers.h"
 
 /* The operands of a metadata node, which errors call by `name`. Absent metadata has items == NULL. */
 typedef struct Node {

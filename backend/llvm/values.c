@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "backend/llvm/importer.h"
-#include "backend/spirv/grammar.h"
+#include "spirv/grammar.h"
 
 /* The widest integer, the longest vector and the largest object that kiln takes. */
 enum { MAX_INTEGER_BITS = 4096, MAX_LANES = 4096 };

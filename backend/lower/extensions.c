@@ -3,8 +3,8 @@
  * reports it with the extension's name. */
 #include "backend/lower/float_atomics.h"
 #include "backend/passes.h"
-#include "backend/spirv/grammar.h"
-#include "backend/spirv/numbers.h"
+#include "spirv/grammar.h"
+#include "spirv/numbers.h"
 
 typedef struct Extensions {
     IrModule *module;

@@ -1,6 +1,6 @@
 /* The machinery of the three legalisers; see parts.h. */
 #include "backend/lower/parts.h"
-#include "backend/spirv/numbers.h"
+#include "spirv/numbers.h"
 
 enum {
     MAX_PARTS = 1 << 20,

@@ -1,7 +1,7 @@
 /* States, in SPIR-V's terms, what the source said of contraction and of unrolling. It must be the last pass to look at
  * control flow: on OpenCL a merge instruction is only the carrier of a hint. */
 #include "backend/passes.h"
-#include "backend/spirv/numbers.h"
+#include "spirv/numbers.h"
 
 static bool has_strict_product(const IrModule *module)
 {

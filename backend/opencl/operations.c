@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "backend/passes.h"
-#include "backend/spirv/grammar.h"
+#include "spirv/grammar.h"
 
 enum {
     EXTEND_BITS = SpvImageOperandsSignExtendMask | SpvImageOperandsZeroExtendMask,

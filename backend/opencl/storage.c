@@ -1,7 +1,7 @@
 #include "backend/opencl/storage.h"
 
 #include "backend/lower/legality.h"
-#include "backend/spirv/numbers.h"
+#include "spirv/numbers.h"
 
 /* An initialiser is one instruction, of at most 65,535 words, so a longer array becomes rows of this length. */
 enum { ROW = 32768, LONGEST_ARRAY = 65532 };

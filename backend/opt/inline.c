@@ -1,7 +1,7 @@
 /* Inlining. Drivers inline again, so this takes only what cannot make the module much larger: functions that ask for
  * it, tiny ones, and those with one call. Leaves no unused function. */
 #include "backend/passes.h"
-#include "backend/spirv/numbers.h"
+#include "spirv/numbers.h"
 
 enum {
     TINY_FUNCTION = 8,        /* instructions, with the return */

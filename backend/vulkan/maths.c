@@ -8,7 +8,7 @@
 
 #include <math.h>
 
-#include "backend/spirv/grammar.h"
+#include "spirv/grammar.h"
 
 /* One use of a builtin. */
 typedef struct Call {

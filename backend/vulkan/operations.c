@@ -6,7 +6,7 @@
 #include "backend/vulkan/operations.h"
 
 #include "backend/passes.h"
-#include "backend/spirv/grammar.h"
+#include "spirv/grammar.h"
 
 typedef struct Inexpressible {
     SpvCapability capability;

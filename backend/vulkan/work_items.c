@@ -3,9 +3,9 @@
  * A host splits a launch into regions when its work-groups are not uniform or too many for one dispatch. Vulkan's
  * built-ins then describe a region, and the push constants place it in the launch. When they are zero, the region is
  * the whole launch. */
-#include "backend/spirv/grammar.h"
 #include "backend/vulkan/interface.h"
 #include "backend/vulkan/operations.h"
+#include "spirv/grammar.h"
 
 IrValue *vulkan_build_builtin(IrBuilder *b, SpvBuiltIn builtin, uint32_t lanes)
 {

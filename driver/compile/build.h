@@ -3,7 +3,7 @@
 #define KILN_COMPILE_BUILD_H
 
 #include "driver/compile/plan.h"
-#include "driver/validate.h"
+#include "module/validate.h"
 
 /* The backend's reading of one translation, which serves every translation with the same IR. */
 typedef struct Load {

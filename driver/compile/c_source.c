@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "backend/util/text.h"
+#include "util/text.h"
 
 enum { LINE_WIDTH = 112, LONGEST_ESCAPE = 4 };
 

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "backend/util/arena.h"
+#include "util/arena.h"
 
 /* clang's own null queue, event and reservation still take those types for pointers: they crash it, or leave an
  * undefined value. Drivers know the null reservation by clang's all-ones value, and take OpConstantNull for valid. */

@@ -3,8 +3,8 @@
 
 #include <string.h>
 
-#include "backend/util/map.h"
 #include "driver/quote.h"
+#include "util/map.h"
 
 /* The reverse of clang's quoting: "$$" is a dollar, "\#" a hash, and 2n + 1 backslashes before a space are n and it. */
 static const char *parse_name(const char *at, Text *name)

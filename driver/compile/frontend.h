@@ -3,7 +3,7 @@
 #define KILN_COMPILE_FRONTEND_H
 
 #include "driver/compile/request.h"
-#include "fatbin/features.h"
+#include "target/features.h"
 
 typedef enum FrontendGoal {
     FRONTEND_BITCODE,

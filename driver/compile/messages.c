@@ -4,8 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "backend/util/text.h"
 #include "driver/report.h"
+#include "util/text.h"
 
 typedef enum LineKind {
     LINE_OTHER,

@@ -2,8 +2,8 @@
 #ifndef KILN_COMPILE_MESSAGES_H
 #define KILN_COMPILE_MESSAGES_H
 
-#include "backend/util/map.h"
 #include "driver/options.h"
+#include "util/map.h"
 
 typedef struct Message {
     const char *text;

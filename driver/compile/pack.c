@@ -5,10 +5,10 @@
 
 #include <string.h>
 
-#include "backend/spirv/requirements.h"
 #include "driver/compile/messages.h"
 #include "driver/words.h"
-#include "fatbin/features.h"
+#include "module/requirements.h"
+#include "target/features.h"
 
 #define PRODUCER "kiln " PACKAGE_VERSION
 

@@ -11,7 +11,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "backend/util/text.h"
+#include "util/text.h"
 
 enum { EXTRA_INPUT = STDOUT_FILENO + PROCESS_STREAM_COUNT, DESCRIPTOR_COUNT };
 enum { READ_SIZE = 1 << 16, PIPE_SIZE = 1 << 20, CANNOT_RUN = 127 };

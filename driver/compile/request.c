@@ -7,10 +7,10 @@
 #include <string.h>
 #include <strings.h>
 
-#include "backend/target_tables.h"
 #include "driver/compile/names.h"
 #include "driver/quote.h"
 #include "driver/words.h"
+#include "target/tables.h"
 
 enum { MOST_JOBS = 1024 };
 

@@ -4,10 +4,10 @@
 
 #include <string.h>
 
-#include "backend/target_tables.h"
 #include "driver/compile/frontend.h"
 #include "driver/profile_json.h"
-#include "driver/validate.h"
+#include "module/validate.h"
+#include "target/tables.h"
 
 enum { OLDEST_OPENCL = 12 };
 

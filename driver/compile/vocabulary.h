@@ -5,9 +5,9 @@
 
 #include <limits.h>
 
-#include "backend/util/map.h"
-#include "backend/util/vec.h"
 #include "driver/file.h"
+#include "util/map.h"
+#include "util/vec.h"
 
 enum { VOCABULARY_LONGEST_PATTERN = 127 };
 

@@ -4,7 +4,7 @@
 if HAVE_MPFR
 check_PROGRAMS += tests/accuracy/oracle
 tests_accuracy_oracle_CFLAGS = $(AM_CFLAGS) $(MPFR_CFLAGS)
-tests_accuracy_oracle_LDADD = libbackend.a $(MPFR_LIBS) -lm
+tests_accuracy_oracle_LDADD = libbase.a $(MPFR_LIBS) -lm
 tests_accuracy_oracle_SOURCES = \
 	tests/accuracy/format.c \
 	tests/accuracy/functions.c \

@@ -9,7 +9,7 @@
 
 #include <mpfr.h>
 
-#include "backend/util/arena.h"
+#include "util/arena.h"
 
 /* ---- format.c. A double holds every value of each format. ---- */
 

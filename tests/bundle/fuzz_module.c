@@ -2,9 +2,9 @@
  * alone and when coded against others. */
 #include <string.h>
 
-#include "backend/spirv/requirements.h"
-#include "backend/spirv/signatures.h"
 #include "fatbin/writer.h"
+#include "module/requirements.h"
+#include "module/signatures.h"
 #include "tests/bundle/support.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);

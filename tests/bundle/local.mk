@@ -29,13 +29,13 @@ if BUILD_COMPILER
 TESTS += tests/bundle/tables$(EXEEXT) tests/bundle/test_commands.py tests/bundle/test_format.py tests/bundle/test_selection.py
 check_PROGRAMS += tests/bundle/tables
 tests_bundle_tables_SOURCES = tests/bundle/tables.c $(bundle_support)
-tests_bundle_tables_LDADD = libbackend.a libkiln-core.la
+tests_bundle_tables_LDADD = libbase.a libkiln-core.la
 
 # ---- Under clang's sanitizers and libFuzzer, whatever the rest is built with ----
 
 sanitized = tests/bundle/sanitized
 reader_sources = $(libkiln_core_la_SOURCES) $(libkiln_common_la_SOURCES) $(bundle_support)
-compiler_sources = backend/spirv/grammar.c backend/util/arena.c backend/util/map.c backend/util/text.c
+compiler_sources = spirv/grammar.c util/arena.c util/map.c util/text.c
 sanitize = $(MKDIR_P) $(@D) && $(CLANG) -std=c11 -O2 -g -fno-sanitize-recover=all $(AM_CPPFLAGS) $(ZLIB_CFLAGS) \
 	$(SPIRV_HEADERS_CFLAGS) $(filter %.c,$^) $(ZLIB_LIBS) -o $@
 
@@ -45,8 +45,8 @@ $(sanitized)/threads: tests/bundle/library.c $(reader_sources)
 	$(AM_V_CCLD)$(sanitize) -fsanitize=thread
 $(sanitized)/fuzz_%: tests/bundle/fuzz_%.c $(reader_sources)
 	$(AM_V_CCLD)$(sanitize) -fsanitize=fuzzer,address,undefined -DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
-$(sanitized)/fuzz_module: $(libwriter_a_SOURCES) $(compiler_sources) $(grammar_files) backend/spirv/limits.c \
-	backend/spirv/parsed.c backend/spirv/requirements.c backend/spirv/signatures.c
+$(sanitized)/fuzz_module: $(libwriter_a_SOURCES) $(compiler_sources) $(grammar_files) module/limits.c \
+	module/parsed.c module/requirements.c module/signatures.c
 $(sanitized)/fuzz_profile: $(compiler_sources) $(grammar_files) driver/file.c driver/json.c driver/profile_json.c \
 	driver/quote.c driver/report.c
 

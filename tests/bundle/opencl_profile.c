@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "fatbin/features.h"
+#include "target/features.h"
 #include "tests/bundle/support.h"
 
 struct _cl_device_id {

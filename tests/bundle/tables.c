@@ -1,9 +1,9 @@
 /* The tables that libkiln spells out for itself agree with each other, and with the installed SPIR-V grammar. */
 #include <string.h>
 
-#include "backend/spirv/grammar.h"
-#include "fatbin/features.h"
 #include "fatbin/streams.h"
+#include "spirv/grammar.h"
+#include "target/features.h"
 #include "tests/bundle/support.h"
 
 static void check_feature(const Feature *feature)

@@ -3,8 +3,8 @@
  * usage: vulkan_features BUNDLE, whose variant 0 is bare and whose variant 1 needs shaderInt8 and shaderInt64 */
 #include <kiln/vulkan.h>
 
-#include "fatbin/features.h"
-#include "fatbin/vulkan/switches.h"
+#include "runtime/vulkan/switches.h"
+#include "target/features.h"
 #include "tests/bundle/support.h"
 
 typedef struct Setting {

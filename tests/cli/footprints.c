@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "backend/target_tables.h"
 #include "driver/compile/frontend.h"
 #include "driver/compile/sharing.h"
+#include "target/tables.h"
 
 typedef struct Headers {
     Target target;

@@ -3,13 +3,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "backend/target.h"
 #include "driver/compile/bitcode.h"
 #include "driver/compile/depfile.h"
 #include "driver/compile/messages.h"
 #include "driver/compile/vocabulary.h"
 #include "driver/quote.h"
 #include "driver/words.h"
+#include "target/target.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

@@ -13,8 +13,8 @@ nodist_EXTRA_tests_cli_footprints_SOURCES = driver/link_as.cpp
 tests_cli_footprints_LDADD = $(kiln_LDADD)
 tests_cli_footprints_LDFLAGS = $(kiln_LDFLAGS)
 
-parser_sources = tests/cli/fuzz_parsers.c backend/spirv/grammar.c backend/target.c backend/target_tables.c \
-	$(addprefix backend/util/,arena.c map.c suggest.c text.c) fatbin/feature_table.c fatbin/features.c \
+parser_sources = tests/cli/fuzz_parsers.c spirv/grammar.c target/target.c target/tables.c \
+	$(addprefix util/,arena.c map.c suggest.c text.c) target/feature_table.c target/features.c \
 	$(addprefix driver/,file.c options.c quote.c report.c words.c) \
 	$(addprefix driver/compile/,bitcode.c depfile.c lexer.c messages.c vocabulary.c)
 EXTRA_DIST += tests/cli/fuzz_parsers.c tests/cli/fuzz_parsers.dict

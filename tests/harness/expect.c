@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "fatbin/error.h"
-#include "fatbin/reals.h"
+#include "util/error.h"
+#include "util/reals.h"
 
 enum { REPORTED_DIFFERENCES = 6 };
 

@@ -2,7 +2,7 @@
 #ifndef KILN_TESTS_HARNESS_EXPECT_H
 #define KILN_TESTS_HARNESS_EXPECT_H
 
-#include "device/launch.h"
+#include "driver/device/launch_line.h"
 
 /* The results that "out" or "out[8]" stands for. */
 KilnStatus expect_select(Arena *arena, const Launch *launch, const char *selector, Values *results, KilnError *error);

@@ -20,12 +20,12 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "device/session.h"
 #include "driver/file.h"
-#include "fatbin/error.h"
+#include "runtime/compute/session.h"
 #include "tests/harness/expect.h"
+#include "util/error.h"
 #ifdef HAVE_VULKAN
-#include "device/vulkan_session.h"
+#include "runtime/compute/vulkan_session.h"
 #endif
 
 typedef struct Launcher {
@@ -85,7 +85,7 @@ static KilnStatus load_source(Launcher *launcher, const Words *words, KilnError 
             return ERROR_SET(error, KILN_ERROR_IO, "cannot read '%s'", words->items[i]);
         VEC_PUSH(&launcher->session_arena, &texts, text.data);
     }
-    return opencl_open_source(&launcher->session_arena, launcher->device, &texts, words->items[2],
+    return opencl_open_source(&launcher->session_arena, launcher->device, texts.items, texts.count, words->items[2],
                               kiln_bundle_variant(launcher->bundle, 0), &launcher->session, error);
 }
 #endif

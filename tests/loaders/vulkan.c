@@ -7,8 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "fatbin/vulkan/memory.h"
-#include "fatbin/vulkan/reflection.h"
+#include "runtime/vulkan/memory.h"
+#include "runtime/vulkan/reflection.h"
 
 enum { SLOTS = 150, LARGE_WORDS = 40 };
 

@@ -1,0 +1,34 @@
+/* How the backend stops: it records one diagnostic and unwinds to its entry point. Arenas make that leak-free. */
+#ifndef KILN_BACKEND_DIAGNOSTIC_H
+#define KILN_BACKEND_DIAGNOSTIC_H
+
+#include <setjmp.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "util/arena.h"
+
+typedef struct SourceLocation {
+    const char *file;
+    uint32_t line, column;
+} SourceLocation;
+
+typedef struct Diagnostic {
+    const char *message;     /* NULL when nothing failed */
+    SourceLocation location; /* file is NULL when the input has no line tables */
+    const char *function;    /* the function concerned, or NULL */
+    const char *pass;        /* the pass that was running */
+    bool internal;           /* kiln's fault rather than the input's */
+} Diagnostic;
+
+typedef struct DiagnosticSink {
+    Arena *arena; /* the strings of the diagnostic are copied here */
+    Diagnostic diagnostic;
+    jmp_buf unwind;
+} DiagnosticSink;
+
+/* location and function may be NULL. */
+_Noreturn void diagnostic_raise(DiagnosticSink *sink, bool internal, const SourceLocation *location,
+                                const char *function, const char *message);
+
+#endif

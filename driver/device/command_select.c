@@ -1,0 +1,141 @@
+/* kiln select: the variant that each device gets, and why it gets no other. */
+#include <stdio.h>
+#include <string.h>
+
+#include "driver/bundle_file.h"
+#include "driver/commands.h"
+#include "driver/profile_json.h"
+#include "driver/quote.h"
+#include "runtime/compute/devices.h"
+
+enum { OPTION_DEVICE, OPTION_PROFILE, OPTION_JSON };
+
+static const Option options[] = {
+    { OPTION_DEVICE, "--device", "DEVICE", DEVICES_CHOICE_HELP },
+    { OPTION_PROFILE, "--profile", "FILE", "The devices that kiln devices --json saved there; may be repeated" },
+    { OPTION_JSON, "--json", NULL, "Print an object with an array of devices" },
+    { 0 },
+};
+
+typedef struct Choice {
+    const Device *device;
+    const KilnVariant *variant; /* NULL if none fits, and then error says why */
+    KilnError error;
+} Choice;
+
+/* Why the device did not get this variant. */
+static const char *reason_against(Arena *arena, const Choice *choice, const KilnVariant *variant)
+{
+    KilnError error;
+    if (kiln_variant_check(variant, choice->device->profile, &error) != KILN_OK)
+        return arena_strdup(arena, error.message);
+    return arena_printf(arena, "variant %zu (%s) fits too, but %s", variant->index, variant->target,
+                        variant->format == KILN_FORMAT_SOURCE && choice->variant->format != KILN_FORMAT_SOURCE
+                            ? "source is the last resort"
+                            : "ranks lower");
+}
+
+static void print_choice(Arena *arena, const KilnBundle *bundle, const Choice *choice)
+{
+    const Device *device = choice->device;
+    const KilnVariant *chosen = choice->variant, *variant;
+    Text reasons = { .arena = arena };
+    for (size_t i = 0; (variant = kiln_bundle_variant(bundle, i)); i++)
+        if (!chosen || (variant != chosen && variant->api == chosen->api))
+            text_printf(&reasons, "\n  %s", bundle_file_printable(arena, reason_against(arena, choice, variant)));
+    if (chosen) {
+        printf("%s (%s) gets variant %zu (%s)%s\n", device->id,
+               bundle_file_printable(arena, kiln_profile_name(device->profile)), chosen->index,
+               bundle_file_printable(arena, chosen->target), text_string(&reasons));
+        return;
+    }
+    /* The library's own list of reasons has a limited length, so only its first line is used. */
+    const char *message = choice->error.message, *heading = arena_strndup(arena, message, strcspn(message, "\n"));
+    fflush(stdout);
+    report_error(STATUS_BAD_INPUT, "%s: %s%s", device->id, bundle_file_printable(arena, heading),
+                 text_string(&reasons));
+}
+
+static void print_choice_json(Arena *arena, const KilnBundle *bundle, const Choice *choice)
+{
+    printf("    {\"id\": %s, \"name\": %s, ", quote_json(arena, choice->device->id),
+           quote_json(arena, kiln_profile_name(choice->device->profile)));
+    if (choice->variant)
+        printf("\"variant\": %zu, \"target\": %s", choice->variant->index, quote_json(arena, choice->variant->target));
+    else
+        printf("\"variant\": null, \"target\": null");
+    printf(", \"reasons\": [");
+    const KilnVariant *variant;
+    for (size_t i = 0; (variant = kiln_bundle_variant(bundle, i)); i++)
+        printf("%s\n      %s", i ? "," : "",
+               variant == choice->variant ? "null" : quote_json(arena, reason_against(arena, choice, variant)));
+    printf("\n    ]}");
+}
+
+static Status select_for_all(Arena *arena, const KilnBundle *bundle, const Devices *devices, bool as_json)
+{
+    Status status = STATUS_DONE;
+    if (as_json)
+        printf("{\n  \"devices\": [\n");
+    VEC_EACH(i, devices) {
+        Choice choice = { .device = &devices->items[i] };
+        if (kiln_bundle_select(bundle, choice.device->profile, &choice.variant, &choice.error) != KILN_OK)
+            status = STATUS_BAD_INPUT;
+        if (as_json) {
+            print_choice_json(arena, bundle, &choice);
+            printf("%s", i + 1 < devices->count ? ",\n" : "\n  ]\n}\n");
+        } else {
+            print_choice(arena, bundle, &choice);
+        }
+    }
+    return status;
+}
+
+/* A saved profile's id is its file. This machine's drivers are loaded only if they are asked about. */
+static bool gather_devices(Arena *arena, const CommandLine *line, ProfileList *saved, Devices *devices)
+{
+    const char *choice = line->operands.count > 1 ? line->operands.items[1] : options_value(line, OPTION_DEVICE);
+    KilnError error;
+    if ((choice || !options_has(line, OPTION_PROFILE)) &&
+        devices_find(arena, choice, false, devices, &error) != KILN_OK) {
+        report_error(STATUS_BAD_INPUT, "%s", error.message);
+        return false;
+    }
+    VEC_EACH(i, &line->uses) {
+        const OptionUse *use = &line->uses.items[i];
+        uint32_t first = saved->count;
+        if (use->option->id == OPTION_PROFILE && !profile_json_load(arena, use->value, saved))
+            return false;
+        for (uint32_t j = first; j < saved->count; j++)
+            VEC_PUSH(arena, devices, (Device){ .id = use->value, .profile = saved->items[j] });
+    }
+    if (devices->count == 0)
+        report_error(STATUS_BAD_INPUT, "this machine has no OpenCL or Vulkan device; --profile takes a saved one");
+    return devices->count > 0;
+}
+
+static Status run_select(Arena *arena, const CommandLine *line)
+{
+    KilnBundle *bundle = bundle_file_open(arena, line->operands.items[0]);
+    ProfileList saved = { 0 };
+    Devices devices = { 0 };
+    Status status = STATUS_BAD_INPUT;
+    if (bundle && gather_devices(arena, line, &saved, &devices))
+        status = select_for_all(arena, bundle, &devices, options_has(line, OPTION_JSON));
+    profile_list_release(&saved);
+    kiln_bundle_close(bundle);
+    return status;
+}
+
+const Command command_select = {
+    .name = "select",
+    .usage = "BUNDLE [DEVICE] [--profile FILE]... [--json]",
+    .summary = "Show which variant of a bundle a device gets, and why",
+    .details =
+        "Without a device or a profile, each of this machine's devices is tried. The exit status is 1 if one of\n"
+        "them can run no variant.",
+    .options = options,
+    .min_operands = 1,
+    .max_operands = 2,
+    .run = run_select,
+};

@@ -1,0 +1,23 @@
+/* One launch of a kernel, read from a command line and checked against the kernel's signature. */
+#ifndef KILN_DRIVER_DEVICE_LAUNCH_LINE_H
+#define KILN_DRIVER_DEVICE_LAUNCH_LINE_H
+
+#include "driver/device/values.h"
+#include "driver/options.h"
+
+enum { LAUNCH_GLOBAL, LAUNCH_LOCAL, LAUNCH_OFFSET, LAUNCH_OPTION_COUNT };
+
+/* Rows for a table of options. */
+#define LAUNCH_OPTIONS                                                                                            \
+    { LAUNCH_GLOBAL, "--global", "X[,Y[,Z]]", "Work-items in each dimension (default: 1)" },                      \
+        { LAUNCH_LOCAL, "--local", "X[,Y[,Z]]", "Size of a work-group (default: the kernel's or the device's)" }, \
+        { LAUNCH_OFFSET, "--offset", "X[,Y[,Z]]", "The first global id (default: 0)" }
+
+/* Operand `first` of the line names the kernel, and the rest are its arguments. */
+KilnStatus launch_parse(Arena *arena, const KilnVariant *variant, const CommandLine *line, uint32_t first,
+                        Launch *launch, KilnError *error);
+
+/* The buffer or image that a parameter's name or index stands for. */
+KilnStatus launch_find_result(const Launch *launch, const char *name, const Argument **argument, KilnError *error);
+
+#endif

@@ -1,0 +1,17 @@
+/* What both APIs ask of a launch. */
+#include "runtime/compute/launch.h"
+
+#include <time.h>
+
+bool launch_owns_memory(const Launch *launch, uint32_t index)
+{
+    const Argument *argument = &launch->arguments[index];
+    return argument->parameter->kind != KILN_ARGUMENT_VALUE && argument->values.bytes && argument->values.size;
+}
+
+double launch_clock(const Launch *launch)
+{
+    struct timespec now;
+    clock_gettime(launch->counts_cpu ? CLOCK_PROCESS_CPUTIME_ID : CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}

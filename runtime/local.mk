@@ -1,0 +1,52 @@
+# The OpenCL and Vulkan loaders. Each is built once, for its installed library and for kiln's own programs.
+loader_cflags = $(AM_CFLAGS) -fvisibility=hidden
+
+if HAVE_OPENCL
+noinst_LTLIBRARIES += libkiln-opencl-core.la
+libkiln_opencl_core_la_CFLAGS = $(loader_cflags) $(OPENCL_CFLAGS)
+libkiln_opencl_core_la_LIBADD = $(OPENCL_LIBS)
+libkiln_opencl_core_la_SOURCES = \
+	runtime/opencl/build_log.h \
+	runtime/opencl/profile.c \
+	runtime/opencl/program.c
+
+lib_LTLIBRARIES += libkiln-opencl.la
+libkiln_opencl_la_SOURCES =
+libkiln_opencl_la_LIBADD = libkiln-opencl-core.la libkiln-common.la libkiln.la
+libkiln_opencl_la_LDFLAGS = $(library_ldflags)
+pkginclude_HEADERS += include/kiln/opencl.h
+pkgconfig_DATA += runtime/opencl/kiln-opencl.pc
+dist_man_MANS += man/libkiln-opencl.3
+endif
+
+if HAVE_VULKAN
+noinst_LTLIBRARIES += libkiln-vulkan-core.la
+libkiln_vulkan_core_la_CFLAGS = $(loader_cflags) $(VULKAN_CFLAGS)
+libkiln_vulkan_core_la_LIBADD = $(VULKAN_LIBS)
+libkiln_vulkan_core_la_SOURCES = \
+	runtime/vulkan/descriptors.c \
+	runtime/vulkan/dispatch.c \
+	runtime/vulkan/enable.c \
+	runtime/vulkan/formats.c \
+	runtime/vulkan/formats.h \
+	runtime/vulkan/kernel.c \
+	runtime/vulkan/memory.c \
+	runtime/vulkan/memory.h \
+	runtime/vulkan/printf.c \
+	runtime/vulkan/printf.h \
+	runtime/vulkan/profile.c \
+	runtime/vulkan/program.c \
+	runtime/vulkan/program.h \
+	runtime/vulkan/reflection.c \
+	runtime/vulkan/reflection.h \
+	runtime/vulkan/switches.c \
+	runtime/vulkan/switches.h
+
+lib_LTLIBRARIES += libkiln-vulkan.la
+libkiln_vulkan_la_SOURCES =
+libkiln_vulkan_la_LIBADD = libkiln-vulkan-core.la libkiln-common.la libkiln.la
+libkiln_vulkan_la_LDFLAGS = $(library_ldflags)
+pkginclude_HEADERS += include/kiln/vulkan.h
+pkgconfig_DATA += runtime/vulkan/kiln-vulkan.pc
+dist_man_MANS += man/libkiln-vulkan.3
+endif

@@ -1,0 +1,169 @@
+/* Descriptor sets. Each dispatch gets its own, since a recorded one must not change; kiln_vulkan_finish frees them. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "runtime/vulkan/program.h"
+#include "util/error.h"
+
+/* No device asks more of a buffer's offset. */
+enum { BLOCK_ALIGNMENT = 256 };
+
+static VkDeviceSize block_stride(const KilnVulkanKernel *kernel)
+{
+    return memory_round_up(kernel->staging[PLACE_BLOCK].size, BLOCK_ALIGNMENT);
+}
+
+static void destroy_batches(VkDevice device, Batch *batch)
+{
+    for (Batch *next; batch; batch = next) {
+        next = batch->next;
+        vkDestroyDescriptorPool(device, batch->pool, NULL);
+        memory_destroy_buffer(device, &batch->blocks);
+        free(batch);
+    }
+}
+
+static KilnStatus fill_batch(const KilnVulkanKernel *kernel, Batch *batch, KilnError *error)
+{
+    const KilnVulkanDevice *device = &kernel->program->device;
+    VkDescriptorPoolSize sizes[VK_DESCRIPTOR_TYPE_STORAGE_BUFFER + 1];
+    VkDescriptorPoolCreateInfo info = { .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
+                                        .maxSets = BATCH_DISPATCHES * kernel->set_count,
+                                        .pPoolSizes = sizes };
+    for (VkDescriptorType type = 0; type <= VK_DESCRIPTOR_TYPE_STORAGE_BUFFER; type++) {
+        uint32_t count = 0;
+        for (uint32_t i = 0; i < kernel->descriptor_count; i++)
+            count += kernel->descriptors[i]->descriptor_type == type;
+        if (count)
+            sizes[info.poolSizeCount++] = (VkDescriptorPoolSize){ type, BATCH_DISPATCHES * count };
+    }
+    KilnStatus status = VULKAN_CALL(error, vkCreateDescriptorPool, device->device, &info, NULL, &batch->pool);
+    if (status || !block_stride(kernel))
+        return status;
+    return memory_create_buffer(device, BATCH_DISPATCHES * block_stride(kernel),
+                                VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT, &batch->blocks,
+                                error);
+}
+
+/* Leaves a batch with room at the head of kernel->batches. */
+static KilnStatus make_room(KilnVulkanKernel *kernel, KilnError *error)
+{
+    if (kernel->batches && kernel->batches->used < BATCH_DISPATCHES)
+        return KILN_OK;
+    Batch *batch = kernel->free_batches;
+    if (batch) {
+        kernel->free_batches = batch->next;
+    } else {
+        batch = calloc(1, sizeof *batch);
+        KilnStatus status = batch ? fill_batch(kernel, batch, error) : ERROR_NO_MEMORY(error);
+        if (status) {
+            destroy_batches(kernel->program->device.device, batch);
+            return status;
+        }
+    }
+    batch->next = kernel->batches;
+    kernel->batches = batch;
+    return KILN_OK;
+}
+
+/* A descriptor must name a buffer, so a null pointer is a range too short for one word, which a module can tell. */
+static KilnStatus describe_null(KilnVulkanProgram *program, VkDescriptorBufferInfo *buffer, KilnError *error)
+{
+    KilnStatus status = KILN_OK;
+    if (!program->placeholder.bytes) {
+        memory_destroy_buffer(program->device.device, &program->placeholder);
+        status =
+            memory_create_buffer(&program->device, 1, kiln_vulkan_buffer_usage(program), &program->placeholder, error);
+    }
+    *buffer = (VkDescriptorBufferInfo){ program->placeholder.buffer, 0, 1 };
+    return status;
+}
+
+/* A module that is told a sampler's flags scales the coordinates itself, and expects a normalised sampler. */
+static uint32_t bound_sampler_flags(const KilnVulkanKernel *kernel, uint32_t ordinal)
+{
+    uint32_t flags = kernel->arguments[ordinal].sampler_flags;
+    for (uint32_t i = 0; i < kernel->field_count; i++)
+        if (kernel->fields[i].source == SOURCE_SAMPLER_FLAGS && kernel->fields[i].ordinal == ordinal)
+            return flags | KILN_SAMPLER_NORMALIZED_COORDS;
+    return flags;
+}
+
+static KilnStatus write_descriptor(KilnVulkanKernel *kernel, const Field *field, VkDescriptorSet set,
+                                   const VkDescriptorBufferInfo *block, KilnError *error)
+{
+    KilnVulkanProgram *program = kernel->program;
+    const KernelArgument *argument = &kernel->arguments[field->ordinal];
+    VkDescriptorBufferInfo buffer = argument->buffer;
+    VkDescriptorImageInfo image = { .imageView = argument->image.view, .imageLayout = argument->image.layout };
+    KilnStatus status = KILN_OK;
+    if (field->place == PLACE_BLOCK)
+        buffer = *block;
+    else if (field->source == SOURCE_BUFFER && !buffer.buffer)
+        status = describe_null(program, &buffer, error);
+    else if (field->source == SOURCE_SAMPLER)
+        status = program_sampler(program, bound_sampler_flags(kernel, field->ordinal), &image.sampler, error);
+    else if (field->source == SOURCE_LITERAL_SAMPLER)
+        status = program_sampler(program, field->sampler_flags, &image.sampler, error);
+    else if (!source_is_argument(field->source))
+        buffer = (VkDescriptorBufferInfo){ program_buffer(program, field->source)->buffer, 0, VK_WHOLE_SIZE };
+
+    /* Vulkan reads whichever of the three pointers suits the type. */
+    VkWriteDescriptorSet write = { .sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                                   .dstSet = set,
+                                   .dstBinding = field->binding,
+                                   .descriptorCount = 1,
+                                   .descriptorType = field->descriptor_type,
+                                   .pImageInfo = &image,
+                                   .pBufferInfo = &buffer,
+                                   .pTexelBufferView = &argument->image.buffer_view };
+    if (!status)
+        vkUpdateDescriptorSets(program->device.device, 1, &write, 0, NULL);
+    return status;
+}
+
+KilnStatus descriptors_bind(KilnVulkanKernel *kernel, VkCommandBuffer commands, KilnError *error)
+{
+    if (!kernel->set_count)
+        return KILN_OK;
+    KilnStatus status = make_room(kernel, error);
+    if (status)
+        return status;
+
+    Batch *batch = kernel->batches;
+    const Staging *staged = &kernel->staging[PLACE_BLOCK];
+    VkDescriptorBufferInfo block = { batch->blocks.buffer, batch->used++ * block_stride(kernel), block_stride(kernel) };
+    if (staged->size)
+        memcpy(batch->blocks.bytes + block.offset, staged->bytes, staged->size);
+
+    VkDescriptorSet sets[REFLECTION_MAX_SETS];
+    VkDescriptorSetAllocateInfo info = { .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
+                                         .descriptorPool = batch->pool,
+                                         .descriptorSetCount = kernel->set_count,
+                                         .pSetLayouts = kernel->set_layouts };
+    status = VULKAN_CALL(error, vkAllocateDescriptorSets, kernel->program->device.device, &info, sets);
+    for (uint32_t i = 0; i < kernel->descriptor_count && !status; i++)
+        status = write_descriptor(kernel, kernel->descriptors[i], sets[kernel->descriptors[i]->set], &block, error);
+    if (!status)
+        vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, kernel->layout, 0, kernel->set_count, sets, 0,
+                                NULL);
+    return status;
+}
+
+void descriptors_recycle(KilnVulkanKernel *kernel)
+{
+    while (kernel->batches) {
+        Batch *batch = kernel->batches;
+        kernel->batches = batch->next;
+        vkResetDescriptorPool(kernel->program->device.device, batch->pool, 0);
+        batch->used = 0;
+        batch->next = kernel->free_batches;
+        kernel->free_batches = batch;
+    }
+}
+
+void descriptors_destroy(KilnVulkanKernel *kernel)
+{
+    destroy_batches(kernel->program->device.device, kernel->batches);
+    destroy_batches(kernel->program->device.device, kernel->free_batches);
+}

@@ -1,0 +1,17 @@
+/* OpenCL's image formats and Vulkan's. */
+#ifndef KILN_RUNTIME_VULKAN_FORMATS_H
+#define KILN_RUNTIME_VULKAN_FORMATS_H
+
+#include <kiln/vulkan.h>
+
+#include "util/names.h"
+
+typedef struct ImageFormat {
+    VkFormat format;
+    uint32_t channel_order, channel_type; /* CL_RGBA, CL_FLOAT and so on */
+} ImageFormat;
+
+/* NULL if OpenCL has no such format. */
+const ImageFormat *formats_find(VkFormat format);
+
+#endif

@@ -1,0 +1,283 @@
+/* Kernels: their layouts, and the setting of their arguments. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "runtime/vulkan/program.h"
+#include "util/error.h"
+
+static bool applies_to(const Field *field, const KilnVulkanKernel *kernel)
+{
+    if (field->source == SOURCE_PRINTF && !kernel->reflected->prints)
+        return false;
+    return field->kernel == REFLECTION_WHOLE_MODULE ||
+           &kernel->program->reflection.kernels[field->kernel] == kernel->reflected;
+}
+
+static void add_descriptor(KilnVulkanKernel *kernel, const Field *field)
+{
+    for (uint32_t i = 0; i < kernel->descriptor_count; i++)
+        if (kernel->descriptors[i]->set == field->set && kernel->descriptors[i]->binding == field->binding)
+            return;
+    kernel->descriptors[kernel->descriptor_count++] = field;
+    if (kernel->set_count <= field->set)
+        kernel->set_count = field->set + 1;
+}
+
+static void add_field(KilnVulkanKernel *kernel, const Field *reflected)
+{
+    Field *field = &kernel->fields[kernel->field_count++];
+    Staging *staging = &kernel->staging[reflected->place];
+    *field = *reflected;
+    if (field->place == PLACE_SPECIALIZATION) {
+        field->offset = staging->size;
+        field->size = sizeof(uint32_t);
+    }
+    if (staging->size < field->offset + field->size)
+        staging->size = (uint32_t)memory_round_up(field->offset + field->size, sizeof(uint32_t));
+    if (field->place == PLACE_DESCRIPTOR || field->place == PLACE_BLOCK)
+        add_descriptor(kernel, field);
+    if (source_is_argument(field->source))
+        kernel->arguments[field->ordinal].field = field;
+}
+
+static KilnStatus gather_fields(KilnVulkanKernel *kernel, KilnError *error)
+{
+    const Reflection *reflection = &kernel->program->reflection;
+    size_t count = 1;
+    for (uint32_t i = 0; i < reflection->field_count; i++)
+        count += applies_to(&reflection->fields[i], kernel);
+    kernel->fields = calloc(count, sizeof *kernel->fields);
+    kernel->descriptors = (const Field **)calloc(count, sizeof *kernel->descriptors);
+    kernel->arguments = calloc(kernel->reflected->argument_count + 1, sizeof *kernel->arguments);
+    if (!kernel->fields || !kernel->descriptors || !kernel->arguments)
+        return ERROR_NO_MEMORY(error);
+
+    for (uint32_t i = 0; i < reflection->field_count; i++)
+        if (applies_to(&reflection->fields[i], kernel))
+            add_field(kernel, &reflection->fields[i]);
+    for (Place place = PLACE_PUSH_CONSTANT; place <= PLACE_SPECIALIZATION; place++)
+        if (!(kernel->staging[place].bytes = calloc(kernel->staging[place].size + 1, 1)))
+            return ERROR_NO_MEMORY(error);
+    return KILN_OK;
+}
+
+static KilnStatus create_set_layout(KilnVulkanKernel *kernel, uint32_t set, KilnError *error)
+{
+    VkDescriptorSetLayoutBinding *bindings = calloc(kernel->descriptor_count, sizeof *bindings);
+    if (!bindings)
+        return ERROR_NO_MEMORY(error);
+    VkDescriptorSetLayoutCreateInfo info = { .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+                                             .pBindings = bindings };
+    for (uint32_t i = 0; i < kernel->descriptor_count; i++) {
+        const Field *field = kernel->descriptors[i];
+        if (field->set == set)
+            bindings[info.bindingCount++] = (VkDescriptorSetLayoutBinding){ .binding = field->binding,
+                                                                            .descriptorType = field->descriptor_type,
+                                                                            .descriptorCount = 1,
+                                                                            .stageFlags = VK_SHADER_STAGE_COMPUTE_BIT };
+    }
+    KilnStatus status = VULKAN_CALL(error, vkCreateDescriptorSetLayout, kernel->program->device.device, &info, NULL,
+                                    &kernel->set_layouts[set]);
+    free(bindings);
+    return status;
+}
+
+static KilnStatus create_layout(KilnVulkanKernel *kernel, KilnError *error)
+{
+    const VkPhysicalDeviceLimits *limits = &kernel->program->limits;
+    VkPushConstantRange range = { VK_SHADER_STAGE_COMPUTE_BIT, 0, kernel->staging[PLACE_PUSH_CONSTANT].size };
+    if (range.size > limits->maxPushConstantsSize || kernel->set_count > limits->maxBoundDescriptorSets)
+        return ERROR_SET(error, KILN_ERROR_NO_MATCH, "%s needs %u bytes of push constants and %u descriptor sets",
+                         kernel->reflected->name, range.size, kernel->set_count);
+    for (uint32_t set = 0; set < kernel->set_count; set++) {
+        KilnStatus status = create_set_layout(kernel, set, error);
+        if (status)
+            return status;
+    }
+    VkPipelineLayoutCreateInfo info = { .sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+                                        .setLayoutCount = kernel->set_count,
+                                        .pSetLayouts = kernel->set_layouts,
+                                        .pushConstantRangeCount = range.size != 0,
+                                        .pPushConstantRanges = &range };
+    return VULKAN_CALL(error, vkCreatePipelineLayout, kernel->program->device.device, &info, NULL, &kernel->layout);
+}
+
+static KilnStatus create_kernel(KilnVulkanProgram *program, uint32_t index, KilnError *error)
+{
+    KilnVulkanKernel *kernel = calloc(1, sizeof *kernel);
+    if (!kernel)
+        return ERROR_NO_MEMORY(error);
+    kernel->program = program;
+    kernel->reflected = &program->reflection.kernels[index];
+    kernel->signature = kiln_variant_kernel(program->variant, kernel->reflected->name);
+    KilnStatus status = gather_fields(kernel, error);
+    if (!status)
+        status = create_layout(kernel, error);
+    if (status)
+        kernel_destroy(kernel);
+    else
+        program->kernels[index] = kernel;
+    return status;
+}
+
+KilnStatus kiln_vulkan_kernel(KilnVulkanProgram *program, const char *name, KilnVulkanKernel **kernel, KilnError *error)
+{
+    *kernel = NULL;
+    for (uint32_t i = 0; i < program->reflection.kernel_count; i++) {
+        if (strcmp(program->reflection.kernels[i].name, name) != 0)
+            continue;
+        KilnStatus status = program->kernels[i] ? KILN_OK : create_kernel(program, i, error);
+        *kernel = program->kernels[i];
+        return status;
+    }
+    return ERROR_SET(error, KILN_ERROR_NOT_FOUND, "the module's reflection describes no kernel named %s", name);
+}
+
+void kernel_destroy(KilnVulkanKernel *kernel)
+{
+    if (!kernel)
+        return;
+    VkDevice device = kernel->program->device.device;
+    descriptors_destroy(kernel);
+    for (Pipeline *pipeline = kernel->pipelines, *next; pipeline; pipeline = next) {
+        next = pipeline->next;
+        vkDestroyPipeline(device, pipeline->handle, NULL);
+        free(pipeline);
+    }
+    vkDestroyPipelineLayout(device, kernel->layout, NULL);
+    for (uint32_t set = 0; set < kernel->set_count; set++)
+        vkDestroyDescriptorSetLayout(device, kernel->set_layouts[set], NULL);
+    for (Place place = PLACE_PUSH_CONSTANT; place <= PLACE_SPECIALIZATION; place++)
+        free(kernel->staging[place].bytes);
+    free(kernel->arguments);
+    free((void *)kernel->descriptors);
+    free(kernel->fields);
+    free(kernel);
+}
+
+/* ---- Arguments ---- */
+
+uint32_t kiln_vulkan_argument(const KilnVulkanKernel *kernel, const char *name)
+{
+    for (uint32_t i = 0; i < kernel->reflected->argument_count; i++) {
+        const Field *field = kernel->arguments[i].field;
+        if (field && field->name && strcmp(field->name, name) == 0)
+            return i;
+    }
+    return KILN_VULKAN_NO_ARGUMENT;
+}
+
+#define REFUSE_ARGUMENT(error, kernel, index, format, ...) \
+    ERROR_SET(error, KILN_ERROR_ARGUMENT, "argument %u of %s " format, index, (kernel)->reflected->name, __VA_ARGS__)
+
+static KilnStatus check_argument(const KilnVulkanKernel *kernel, uint32_t index, Source source, KilnError *error)
+{
+    static const char *const kinds[] = { [SOURCE_BUFFER] = "a buffer",
+                                         [SOURCE_VALUE] = "a value",
+                                         [SOURCE_LOCAL] = "local memory",
+                                         [SOURCE_IMAGE] = "an image",
+                                         [SOURCE_SAMPLER] = "a sampler" };
+    if (index == KILN_VULKAN_NO_ARGUMENT)
+        return ERROR_SET(error, KILN_ERROR_NOT_FOUND, "%s has no argument of that name", kernel->reflected->name);
+    if (index >= kernel->reflected->argument_count)
+        return REFUSE_ARGUMENT(error, kernel, index, "does not exist: it has %u", kernel->reflected->argument_count);
+    const Field *field = kernel->arguments[index].field;
+    if (field && field->source != source)
+        return REFUSE_ARGUMENT(error, kernel, index, "is %s, not %s", kinds[field->source], kinds[source]);
+    return KILN_OK;
+}
+
+static KilnStatus check_buffer_range(const KilnVulkanKernel *kernel, uint32_t index, VkDeviceSize offset,
+                                     VkDeviceSize size, KilnError *error)
+{
+    const VkPhysicalDeviceLimits *limits = &kernel->program->limits;
+    bool uniform = kernel->arguments[index].field->descriptor_type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;
+    VkDeviceSize alignment =
+        uniform ? limits->minUniformBufferOffsetAlignment : limits->minStorageBufferOffsetAlignment;
+    uint32_t longest = uniform ? limits->maxUniformBufferRange : limits->maxStorageBufferRange;
+    if (offset % alignment)
+        return REFUSE_ARGUMENT(error, kernel, index, "needs an offset that is a multiple of %u", (uint32_t)alignment);
+    if (size == 0 || (size != VK_WHOLE_SIZE && size > longest))
+        return REFUSE_ARGUMENT(error, kernel, index, "must have from 4 to %u bytes on this device", longest);
+    /* A variant may reach its last bytes only through whole words. */
+    if (size != VK_WHOLE_SIZE && size % sizeof(uint32_t))
+        return REFUSE_ARGUMENT(error, kernel, index, "needs a size that is a multiple of %zu", sizeof(uint32_t));
+    return KILN_OK;
+}
+
+KilnStatus kiln_vulkan_set_buffer(KilnVulkanKernel *kernel, uint32_t index, VkBuffer buffer, VkDeviceSize offset,
+                                  VkDeviceSize size, KilnError *error)
+{
+    KilnStatus status = check_argument(kernel, index, SOURCE_BUFFER, error);
+    if (status)
+        return status;
+    KernelArgument *argument = &kernel->arguments[index];
+    if (buffer && argument->field && argument->field->place == PLACE_DESCRIPTOR &&
+        (status = check_buffer_range(kernel, index, offset, size, error)))
+        return status;
+    argument->buffer = (VkDescriptorBufferInfo){ buffer, buffer ? offset : 0, size };
+    argument->is_set = true;
+    return KILN_OK;
+}
+
+KilnStatus kiln_vulkan_set_value(KilnVulkanKernel *kernel, uint32_t index, const void *value, size_t size,
+                                 KilnError *error)
+{
+    KilnStatus status = check_argument(kernel, index, SOURCE_VALUE, error);
+    if (status || !kernel->arguments[index].field)
+        return status;
+    const Field *field = kernel->arguments[index].field;
+    /* A vector of three has the size of four, but reflection may leave its padding out. */
+    if (size != field->size && 3 * size != 4 * (size_t)field->size)
+        return REFUSE_ARGUMENT(error, kernel, index, "has %u bytes, not %zu", field->size, size);
+    if (size)
+        memcpy(kernel->staging[field->place].bytes + field->offset, value, field->size);
+    kernel->arguments[index].is_set = true;
+    return KILN_OK;
+}
+
+KilnStatus kiln_vulkan_set_local(KilnVulkanKernel *kernel, uint32_t index, size_t size, KilnError *error)
+{
+    uint32_t limit = kernel->program->limits.maxComputeSharedMemorySize;
+    KilnStatus status = check_argument(kernel, index, SOURCE_LOCAL, error);
+    if (status)
+        return status;
+    if (size == 0 || size > limit)
+        return REFUSE_ARGUMENT(error, kernel, index, "must have from 1 to %u bytes on this device", limit);
+    kernel->arguments[index].local_size = (uint32_t)size;
+    kernel->arguments[index].is_set = true;
+    return KILN_OK;
+}
+
+KilnStatus kiln_vulkan_set_image(KilnVulkanKernel *kernel, uint32_t index, const KilnVulkanImage *image,
+                                 KilnError *error)
+{
+    KilnStatus status = check_argument(kernel, index, SOURCE_IMAGE, error);
+    if (status || !kernel->arguments[index].field)
+        return status;
+    KernelArgument *argument = &kernel->arguments[index];
+    VkDescriptorType type = argument->field->descriptor_type;
+    bool is_buffer = type == VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER || type == VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER;
+    if (is_buffer ? !image->buffer_view : !image->view)
+        return REFUSE_ARGUMENT(error, kernel, index, "needs %s view", is_buffer ? "a buffer" : "an image");
+    const ImageFormat *format = formats_find(image->format);
+    if (!format)
+        return REFUSE_ARGUMENT(error, kernel, index, "has the format %d, which OpenCL C does not know", image->format);
+    argument->image = *image;
+    argument->format = format;
+    argument->is_set = true;
+    return KILN_OK;
+}
+
+KilnStatus kiln_vulkan_set_sampler(KilnVulkanKernel *kernel, uint32_t index, uint32_t flags, KilnError *error)
+{
+    const uint32_t filters = KILN_SAMPLER_FILTER_NEAREST | KILN_SAMPLER_FILTER_LINEAR;
+    KilnStatus status = check_argument(kernel, index, SOURCE_SAMPLER, error);
+    if (status)
+        return status;
+    if (flags >= filters || (flags & KILN_SAMPLER_ADDRESS_MASK) > KILN_SAMPLER_ADDRESS_MIRRORED_REPEAT)
+        return REFUSE_ARGUMENT(error, kernel, index, "cannot have the flags %#x", flags);
+    kernel->arguments[index].sampler_flags = flags & filters ? flags : flags | KILN_SAMPLER_FILTER_NEAREST;
+    kernel->arguments[index].is_set = true;
+    return KILN_OK;
+}

@@ -1,0 +1,242 @@
+/* Programs: a shader module, and the buffers and samplers that all its kernels share. */
+#include "runtime/vulkan/program.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "runtime/vulkan/printf.h"
+#include "util/error.h"
+
+VkDeviceAddress program_address(const KilnVulkanProgram *program, VkBuffer buffer)
+{
+    VkBufferDeviceAddressInfo info = { .sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, .buffer = buffer };
+    return buffer ? program->get_address(program->device.device, &info) : 0;
+}
+
+MappedBuffer *program_buffer(KilnVulkanProgram *program, Source source)
+{
+    if (source == SOURCE_PRINTF)
+        return &program->printed;
+    return source == SOURCE_CONSTANTS ? &program->constants : &program->variables;
+}
+
+static VkSamplerAddressMode address_mode(uint32_t flags)
+{
+    switch (flags & KILN_SAMPLER_ADDRESS_MASK) {
+    case KILN_SAMPLER_ADDRESS_CLAMP:
+        return VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_BORDER;
+    case KILN_SAMPLER_ADDRESS_REPEAT:
+        return VK_SAMPLER_ADDRESS_MODE_REPEAT;
+    case KILN_SAMPLER_ADDRESS_MIRRORED_REPEAT:
+        return VK_SAMPLER_ADDRESS_MODE_MIRRORED_REPEAT;
+    default:
+        return VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE;
+    }
+}
+
+KilnStatus program_sampler(KilnVulkanProgram *program, uint32_t flags, VkSampler *sampler, KilnError *error)
+{
+    VkSampler *kept = &program->samplers[flags % SAMPLER_FLAG_LIMIT];
+    VkFilter filter = flags & KILN_SAMPLER_FILTER_LINEAR ? VK_FILTER_LINEAR : VK_FILTER_NEAREST;
+    VkSamplerAddressMode mode = address_mode(flags);
+    bool wraps = mode == VK_SAMPLER_ADDRESS_MODE_REPEAT || mode == VK_SAMPLER_ADDRESS_MODE_MIRRORED_REPEAT;
+    /* Both APIs define wrapping only for normalised coordinates. */
+    VkSamplerCreateInfo info = { .sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
+                                 .magFilter = filter,
+                                 .minFilter = filter,
+                                 .addressModeU = mode,
+                                 .addressModeV = mode,
+                                 .addressModeW = mode,
+                                 .unnormalizedCoordinates = !(flags & KILN_SAMPLER_NORMALIZED_COORDS) && !wraps };
+    KilnStatus status = KILN_OK;
+    if (!*kept)
+        status = VULKAN_CALL(error, vkCreateSampler, program->device.device, &info, NULL, kept);
+    *sampler = *kept;
+    return status;
+}
+
+VkBufferUsageFlags kiln_vulkan_buffer_usage(const KilnVulkanProgram *program)
+{
+    VkBufferUsageFlags usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT;
+    for (uint32_t i = 0; i < program->reflection.field_count; i++) {
+        const Field *field = &program->reflection.fields[i];
+        if (field->place == PLACE_DESCRIPTOR && field->descriptor_type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER)
+            usage |= VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT;
+    }
+    return program->reflection.uses_addresses ? usage | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT : usage;
+}
+
+static void read_properties(KilnVulkanProgram *program, const KilnProfile *profile)
+{
+    bool has_control = kiln_profile_has(profile, KILN_TRAIT_FEATURE, "subgroupSizeControl", 0);
+    VkPhysicalDeviceSubgroupSizeControlProperties control = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_PROPERTIES
+    };
+    VkPhysicalDeviceSubgroupProperties subgroups = { .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES,
+                                                     .pNext = has_control ? &control : NULL };
+    VkPhysicalDeviceProperties2 properties = { .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
+                                               .pNext = &subgroups };
+    vkGetPhysicalDeviceProperties2(program->device.physical_device, &properties);
+    program->limits = properties.properties.limits;
+    program->subgroup_size = subgroups.subgroupSize;
+    if (control.requiredSubgroupSizeStages & VK_SHADER_STAGE_COMPUTE_BIT)
+        program->requestable_subgroup_sizes = 2 * control.maxSubgroupSize - control.minSubgroupSize;
+}
+
+static KilnStatus find_address_function(KilnVulkanProgram *program, const KilnProfile *profile, KilnError *error)
+{
+    bool is_core = kiln_profile_has(profile, KILN_TRAIT_API_VERSION, NULL, KILN_MAKE_VERSION(1, 2));
+    const char *name = is_core ? "vkGetBufferDeviceAddress" : "vkGetBufferDeviceAddressKHR";
+    program->get_address = (PFN_vkGetBufferDeviceAddress)vkGetDeviceProcAddr(program->device.device, name);
+    if (program->reflection.uses_addresses && !program->get_address)
+        return ERROR_SET(error, KILN_ERROR_DEVICE, "the device has no %s", name);
+    return KILN_OK;
+}
+
+static KilnStatus create_module(KilnVulkanProgram *program, const KilnProfile *profile, KilnError *error)
+{
+    size_t count = program->variant->code_size / sizeof(uint32_t);
+    uint32_t *stripped = NULL;
+    if (!kiln_profile_has(profile, KILN_TRAIT_EXTENSION, "SPV_KHR_non_semantic_info", 0) &&
+        !(stripped = reflection_strip(program->code, &count)))
+        return ERROR_NO_MEMORY(error);
+    VkShaderModuleCreateInfo info = { .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                      .codeSize = count * sizeof(uint32_t),
+                                      .pCode = stripped ? stripped : program->code };
+    KilnStatus status = VULKAN_CALL(error, vkCreateShaderModule, program->device.device, &info, NULL, &program->module);
+    free(stripped);
+    return status;
+}
+
+static KilnStatus create_buffer(KilnVulkanProgram *program, Source source, InitialData data, KilnError *error)
+{
+    MappedBuffer *buffer = program_buffer(program, source);
+    if (!data.bytes && !data.size)
+        return KILN_OK;
+    KilnStatus status =
+        memory_create_buffer(&program->device, data.size, kiln_vulkan_buffer_usage(program), buffer, error);
+    if (!status && data.bytes)
+        memcpy(buffer->bytes, data.bytes, data.size);
+    return status;
+}
+
+static KilnStatus create_buffers(KilnVulkanProgram *program, KilnError *error)
+{
+    const Reflection *reflection = &program->reflection;
+    KilnStatus status = create_buffer(program, SOURCE_CONSTANTS, reflection->constants, error);
+    if (!status)
+        status = create_buffer(program, SOURCE_VARIABLES, reflection->variables, error);
+    if (!status)
+        status = create_buffer(program, SOURCE_PRINTF, (InitialData){ .size = reflection->printf_buffer_size }, error);
+    for (uint32_t i = 0; i < reflection->relocation_count && !status; i++) {
+        const Relocation *relocation = &reflection->relocations[i];
+        VkDeviceAddress address = program_address(program, program->variables.buffer) + relocation->target;
+        if (relocation->size)
+            memcpy(program->variables.bytes + relocation->at, &address, relocation->size);
+    }
+    return status;
+}
+
+static KilnStatus fill_program(KilnVulkanProgram *program, const KilnProfile *profile, KilnError *error)
+{
+    read_properties(program, profile);
+    KilnStatus status = kiln_variant_inflate(program->variant, &program->code, error);
+    if (!status)
+        status =
+            reflection_read(program->code, program->variant->code_size / sizeof(uint32_t), &program->reflection, error);
+    if (!status && !(program->kernels = calloc(program->reflection.kernel_count + 1, sizeof *program->kernels)))
+        status = ERROR_NO_MEMORY(error);
+    if (!status)
+        status = find_address_function(program, profile, error);
+    if (!status)
+        status = create_module(program, profile, error);
+    return status ? status : create_buffers(program, error);
+}
+
+static KilnStatus create_program(const KilnVariant *variant, const KilnVulkanDevice *device, const KilnProfile *profile,
+                                 KilnVulkanProgram **result, KilnError *error)
+{
+    KilnVulkanProgram *program = calloc(1, sizeof *program);
+    if (!program)
+        return ERROR_NO_MEMORY(error);
+    program->device = *device;
+    program->device.enabled = NULL;
+    program->variant = variant;
+    KilnStatus status = fill_program(program, profile, error);
+    if (status)
+        kiln_vulkan_program_destroy(program);
+    else
+        *result = program;
+    return status;
+}
+
+static KilnStatus describe_device(const KilnVulkanDevice *device, KilnProfile **profile, KilnError *error)
+{
+    if (!device->enabled)
+        return ERROR_SET(error, KILN_ERROR_ARGUMENT, "KilnVulkanDevice.enabled must say how the device was created");
+    return kiln_vulkan_profile(device->physical_device, device->api_version, device->enabled, profile, error);
+}
+
+KilnStatus kiln_vulkan_build(const KilnVariant *variant, const KilnVulkanDevice *device, KilnVulkanProgram **program,
+                             KilnError *error)
+{
+    KilnProfile *profile = NULL;
+    *program = NULL;
+    KilnStatus status = describe_device(device, &profile, error);
+    if (!status)
+        status = kiln_variant_check(variant, profile, error);
+    if (!status)
+        status = create_program(variant, device, profile, program, error);
+    kiln_profile_destroy(profile);
+    return status;
+}
+
+KilnStatus kiln_vulkan_load(const KilnBundle *bundle, const KilnVulkanDevice *device, KilnVulkanProgram **program,
+                            const KilnVariant **variant, KilnError *error)
+{
+    KilnProfile *profile = NULL;
+    const KilnVariant *selected = NULL;
+    *program = NULL;
+    KilnStatus status = describe_device(device, &profile, error);
+    if (!status)
+        status = kiln_bundle_select(bundle, profile, &selected, error);
+    if (!status)
+        status = create_program(selected, device, profile, program, error);
+    kiln_profile_destroy(profile);
+    if (variant)
+        *variant = status ? NULL : selected;
+    return status;
+}
+
+KilnStatus kiln_vulkan_finish(KilnVulkanProgram *program, KilnVulkanPrint *print, void *user, KilnError *error)
+{
+    for (uint32_t i = 0; i < program->reflection.kernel_count; i++)
+        if (program->kernels[i])
+            descriptors_recycle(program->kernels[i]);
+    if (!program->printed.bytes)
+        return KILN_OK;
+    KilnStatus status =
+        print ? printf_decode(&program->reflection, program->printed.bytes, print, user, error) : KILN_OK;
+    memset(program->printed.bytes, 0, sizeof(uint32_t));
+    return status;
+}
+
+void kiln_vulkan_program_destroy(KilnVulkanProgram *program)
+{
+    if (!program)
+        return;
+    VkDevice device = program->device.device;
+    for (uint32_t i = 0; program->kernels && i < program->reflection.kernel_count; i++)
+        kernel_destroy(program->kernels[i]);
+    for (uint32_t flags = 0; flags < SAMPLER_FLAG_LIMIT; flags++)
+        vkDestroySampler(device, program->samplers[flags], NULL);
+    memory_destroy_buffer(device, &program->constants);
+    memory_destroy_buffer(device, &program->variables);
+    memory_destroy_buffer(device, &program->printed);
+    memory_destroy_buffer(device, &program->placeholder);
+    vkDestroyShaderModule(device, program->module, NULL);
+    reflection_release(&program->reflection);
+    kiln_code_free(program->code);
+    free((void *)program->kernels);
+    free(program);
+}

@@ -1,0 +1,88 @@
+/* The inside of the Vulkan loader's programs and kernels. */
+#ifndef KILN_RUNTIME_VULKAN_PROGRAM_H
+#define KILN_RUNTIME_VULKAN_PROGRAM_H
+
+#include "runtime/vulkan/formats.h"
+#include "runtime/vulkan/memory.h"
+#include "runtime/vulkan/reflection.h"
+#include "util/names.h"
+
+enum { SAMPLER_FLAG_LIMIT = 2 * KILN_SAMPLER_FILTER_LINEAR, BATCH_DISPATCHES = 64 };
+
+struct KilnVulkanProgram {
+    KilnVulkanDevice device;
+    const KilnVariant *variant;
+    VkPhysicalDeviceLimits limits;
+    uint32_t subgroup_size;
+    uint32_t requestable_subgroup_sizes; /* the sum of those powers of two */
+    PFN_vkGetBufferDeviceAddress get_address;
+    void *code; /* the reflection's strings are in here */
+    Reflection reflection;
+    VkShaderModule module;
+    MappedBuffer constants, variables, printed;
+    MappedBuffer placeholder;               /* bound for a null pointer */
+    VkSampler samplers[SAMPLER_FLAG_LIMIT]; /* by flags, made when first needed */
+    KilnVulkanKernel **kernels;             /* beside reflection.kernels, made when first needed */
+};
+
+typedef struct KernelArgument {
+    const Field *field; /* NULL if the module leaves the argument out */
+    bool is_set;
+    VkDescriptorBufferInfo buffer;
+    KilnVulkanImage image;
+    const ImageFormat *format;
+    uint32_t sampler_flags;
+    uint32_t local_size;
+} KernelArgument;
+
+typedef struct Pipeline {
+    struct Pipeline *next;
+    VkPipeline handle;
+    uint8_t specialization[];
+} Pipeline;
+
+/* Room for the descriptor sets and argument blocks of BATCH_DISPATCHES dispatches. */
+typedef struct Batch {
+    struct Batch *next;
+    VkDescriptorPool pool;
+    MappedBuffer blocks;
+    uint32_t used;
+} Batch;
+
+/* The contents of a Place other than descriptors. */
+typedef struct Staging {
+    uint8_t *bytes;
+    uint32_t size;
+} Staging;
+
+struct KilnVulkanKernel {
+    KilnVulkanProgram *program;
+    const ReflectedKernel *reflected;
+    const KilnKernel *signature; /* or NULL */
+    Field *fields;               /* the module's and its own */
+    const Field **descriptors;   /* one field for each binding */
+    uint32_t field_count, descriptor_count, set_count;
+    KernelArgument *arguments;
+    Staging staging[PLACE_SPECIALIZATION + 1];
+    VkDescriptorSetLayout set_layouts[REFLECTION_MAX_SETS];
+    VkPipelineLayout layout;
+    Pipeline *pipelines;
+    Batch *batches; /* used since the last kiln_vulkan_finish; only the first has room */
+    Batch *free_batches;
+};
+
+/* program.c */
+VkDeviceAddress program_address(const KilnVulkanProgram *program, VkBuffer buffer);
+/* The program's own buffer for SOURCE_CONSTANTS, SOURCE_VARIABLES or SOURCE_PRINTF. */
+MappedBuffer *program_buffer(KilnVulkanProgram *program, Source source);
+KilnStatus program_sampler(KilnVulkanProgram *program, uint32_t flags, VkSampler *sampler, KilnError *error);
+
+/* kernel.c */
+void kernel_destroy(KilnVulkanKernel *kernel);
+
+/* descriptors.c. Binds descriptor sets that hold the present arguments, and a copy of the staged block. */
+KilnStatus descriptors_bind(KilnVulkanKernel *kernel, VkCommandBuffer commands, KilnError *error);
+void descriptors_recycle(KilnVulkanKernel *kernel);
+void descriptors_destroy(KilnVulkanKernel *kernel);
+
+#endif

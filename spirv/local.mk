@@ -1,0 +1,19 @@
+libkiln_common_la_SOURCES += spirv/capabilities.h
+
+if BUILD_COMPILER
+libbase_a_SOURCES += \
+	spirv/grammar.c \
+	spirv/grammar.h \
+	spirv/numbers.h
+
+grammar_generator = $(srcdir)/spirv/generate_grammar.py
+grammar_folder = $(SPIRV_HEADERS_INCLUDEDIR)/spirv/unified1
+grammar_files = spirv/grammar_kinds.h spirv/grammar_tables.inc
+BUILT_SOURCES += $(grammar_files)
+CLEANFILES += $(grammar_files)
+EXTRA_DIST += spirv/generate_grammar.py
+
+$(grammar_files): $(grammar_generator) $(grammar_folder)/spirv.core.grammar.json
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && \
+	$(PYTHON) $(grammar_generator) $(if $(filter %.h,$@),kinds,tables) $(grammar_folder) > $@.new && mv $@.new $@
+endif

@@ -1,0 +1,54 @@
+/* What a variant is compiled for: an environment, the features that are switched on, and settings. */
+#ifndef KILN_TARGET_TARGET_H
+#define KILN_TARGET_TARGET_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "util/vec.h"
+
+#define SPIRV_VERSION(major, minor) ((uint32_t)(major) << 16 | (uint32_t)(minor) << 8)
+
+typedef enum TargetApi { TARGET_OPENCL, TARGET_VULKAN } TargetApi;
+
+typedef enum TargetGrant {
+    TARGET_OFF,
+    TARGET_ON_DEMAND, /* through +all, say: a module that uses it runs on fewer devices */
+    TARGET_CERTAIN,   /* mandatory, emulated or demanded: every device that is given this variant has it */
+} TargetGrant;
+
+typedef Vec(const char *) TargetNames;
+
+typedef struct Target {
+    const char *spec; /* as shown to the user */
+    TargetApi api;
+    uint32_t api_version;     /* 10 * major + minor */
+    uint32_t spirv_version;   /* the highest allowed, as in a module's header. Never exceed 1.0 for a mere hint */
+    uint32_t pointer_bits;    /* 32 or 64 */
+    bool physical_addressing; /* Vulkan: global pointers are buffer device addresses */
+    bool automatic;           /* +auto: it acts as +all, and the driver makes a variant for each combination */
+    bool bits_given;          /* the spec says bits= */
+    uint8_t *grants;          /* a TargetGrant for each row of the table of features */
+    TargetNames demanded;     /* the device features that the spec names */
+    TargetNames permitted;    /* +SPV_... */
+    TargetNames forbidden;    /* -SPV_... */
+    TargetNames defines;      /* NAME or NAME=VALUE */
+} Target;
+
+/* Returns NULL, or a sentence that says what is wrong with spec. */
+const char *target_parse(Arena *arena, const char *spec, Target *target);
+
+/* Each of these questions walks the table of features, so a pass asks once rather than for each instruction. */
+
+/* Whether a device feature is on, by either API's name: "cl_khr_fp64", "__opencl_c_subgroups", "shaderInt8". */
+bool target_has_feature(const Target *target, const char *name);
+/* Whether a module may declare the SpvCapability, or the "SPV_..." extension. */
+bool target_allows_capability(const Target *target, uint32_t capability);
+bool target_allows_extension(const Target *target, const char *name);
+/* The same, but not through +all alone. Where core instructions do as well, prefer the capability only if this holds.
+ */
+bool target_invites_capability(const Target *target, uint32_t capability);
+/* The feature or extension whose addition would allow the capability, or NULL if this environment has none. */
+const char *target_feature_for_capability(const Target *target, uint32_t capability);
+
+#endif

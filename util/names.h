@@ -1,0 +1,69 @@
+/* Gives the libraries' internal functions and tables kiln's prefix. The shared libraries hide them anyway, but a static
+ * one puts them beside the application's own names. A test finds any that is missing here. */
+#ifndef KILN_UTIL_NAMES_H
+#define KILN_UTIL_NAMES_H
+
+#define build_log_append kiln_private_build_log_append
+#define bundle_allocate kiln_private_bundle_allocate
+#define bundle_checksum_matches kiln_private_bundle_checksum_matches
+#define bundle_inflate kiln_private_bundle_inflate
+#define bundle_read kiln_private_bundle_read
+#define code_is_understood kiln_private_code_is_understood
+#define cursor_bounded kiln_private_cursor_bounded
+#define cursor_fixed kiln_private_cursor_fixed
+#define cursor_span kiln_private_cursor_span
+#define cursor_varint64 kiln_private_cursor_varint64
+#define descriptors_bind kiln_private_descriptors_bind
+#define descriptors_destroy kiln_private_descriptors_destroy
+#define descriptors_recycle kiln_private_descriptors_recycle
+#define directory_read kiln_private_directory_read
+#define error_append kiln_private_error_append
+#define error_write kiln_private_error_write
+#define feature_capability_name kiln_private_feature_capability_name
+#define feature_capability_number kiln_private_feature_capability_number
+#define feature_count kiln_private_feature_count
+#define feature_find kiln_private_feature_find
+#define feature_granting kiln_private_feature_granting
+#define feature_grants kiln_private_feature_grants
+#define feature_grants_capability kiln_private_feature_grants_capability
+#define feature_grants_extension kiln_private_feature_grants_extension
+#define feature_is_mandatory kiln_private_feature_is_mandatory
+#define feature_list_has kiln_private_feature_list_has
+#define feature_table kiln_private_feature_table
+#define formats_find kiln_private_formats_find
+#define kernel_destroy kiln_private_kernel_destroy
+#define memory_allocate kiln_private_memory_allocate
+#define memory_create_buffer kiln_private_memory_create_buffer
+#define memory_destroy_buffer kiln_private_memory_destroy_buffer
+#define printf_decode kiln_private_printf_decode
+#define program_address kiln_private_program_address
+#define program_buffer kiln_private_program_buffer
+#define program_sampler kiln_private_program_sampler
+#define reflection_format kiln_private_reflection_format
+#define reflection_read kiln_private_reflection_read
+#define reflection_release kiln_private_reflection_release
+#define reflection_strip kiln_private_reflection_strip
+#define streams_decode kiln_private_streams_decode
+#define streams_number_layouts kiln_private_streams_number_layouts
+#define streams_shape kiln_private_streams_shape
+#define switch_find kiln_private_switch_find
+#define switch_has_extension kiln_private_switch_has_extension
+#define switch_structure_count kiln_private_switch_structure_count
+#define switch_structures kiln_private_switch_structures
+#define trait_api_name kiln_private_trait_api_name
+#define trait_compare kiln_private_trait_compare
+#define trait_describe kiln_private_trait_describe
+#define trait_find_at_least kiln_private_trait_find_at_least
+#define trait_is_minimum kiln_private_trait_is_minimum
+#define trait_is_universal kiln_private_trait_is_universal
+#define trait_limits kiln_private_trait_limits
+#define trait_list_add kiln_private_trait_list_add
+#define trait_list_add_feature kiln_private_trait_list_add_feature
+#define trait_list_add_subgroup_size kiln_private_trait_list_add_subgroup_size
+#define trait_list_finish kiln_private_trait_list_finish
+#define trait_list_has_feature kiln_private_trait_list_has_feature
+#define trait_list_release kiln_private_trait_list_release
+#define trait_normalise kiln_private_trait_normalise
+#define vulkan_check kiln_private_vulkan_check
+
+#endif
