@@ -134,14 +134,16 @@ static Status run_in_session(Arena *arena, const CommandLine *line, const Device
     KilnError error;
     Launch launch;
     Requests requests = { 0 };
-    if (launch_parse(arena, session->variant, line, 1, &launch, &error) ||
+    if (launch_parse(arena, session->variant, line, 1, NULL, &launch, &error) ||
         read_requests(arena, line, &launch, &requests, &error))
         return report_failure(&error);
     warn_of_other_types(&launch);
 
     double fastest = 0;
     for (uint64_t i = 0; i < repeats; i++) {
-        if (session->api->launch(arena, session, &launch, &error))
+        KilnStatus failure = session_launch(arena, session, &launch, &error);
+        session_release_buffers(session, &launch);
+        if (failure)
             return report_failure(&error);
         fastest = i == 0 || launch.seconds < fastest ? launch.seconds : fastest;
     }
@@ -193,6 +195,7 @@ const Command command_run = {
         "  float[64]  [64]                  A buffer of zeros; the type may be left to the parameter\n"
         "  int[]:VALUES  int[64]:VALUES     A buffer as long as its values, or filled by repeating them\n"
         "  @FILE  alias(0)  null            A file's bytes; the buffer of argument 0; a null pointer\n"
+        "  alias(0,256)                     The buffer of argument 0, from byte 256 on\n"
         "  local:256                        Local memory, in bytes\n"
         "  image2d(4x2,rgba,float)[:VALUES] An image; also image1d[_buffer|_array], image2d_array, image3d\n"
         "  sampler(normalized,clamp,linear) A sampler\n"

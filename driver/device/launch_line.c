@@ -60,19 +60,51 @@ static KilnStatus parse_buffer(Arena *arena, const char *text, Argument *argumen
     return status;
 }
 
-static KilnStatus parse_pointer(Arena *arena, const char *text, Launch *launch, uint32_t index, KilnError *error)
+/* What follows "alias(": N or N,OFFSET, and the bracket. */
+static KilnStatus parse_alias(const char *text, Launch *launch, uint32_t index, KilnError *error)
 {
-    Argument *argument = &launch->arguments[index];
-    uint32_t other;
-    if (strcmp(text, "null") == 0)
-        return KILN_OK;
-    if (!parse_wrapped_number(text, "alias(", ")", &other))
-        return parse_buffer(arena, text, argument, error);
+    uint32_t numbers[2] = { 0 };
+    if (!values_parse_sizes(&text, ',', 2, numbers) || strcmp(text, ")") != 0)
+        return ERROR_SET(error, KILN_ERROR_ARGUMENT, "an alias is like alias(0), or alias(0,256) with an offset");
+    uint32_t other = numbers[0], offset = numbers[1];
     if (other >= index || !launch_owns_memory(launch, other) ||
         launch->arguments[other].parameter->kind == KILN_ARGUMENT_IMAGE)
         return ERROR_SET(error, KILN_ERROR_ARGUMENT, "an alias must name an earlier buffer");
-    argument->same_as = other;
+    if (offset >= launch->arguments[other].values.size)
+        return ERROR_SET(error, KILN_ERROR_ARGUMENT, "the offset must be below the buffer's %zu bytes",
+                         launch->arguments[other].values.size);
+    launch->arguments[index].same_as = other;
+    launch->arguments[index].offset = offset;
     return KILN_OK;
+}
+
+static KilnStatus take_buffer(Launch *previous, uint32_t index, Argument *argument, KilnError *error)
+{
+    if (!previous)
+        return ERROR_SET(error, KILN_ERROR_ARGUMENT, "there is no earlier launch to keep a buffer from");
+    if (index >= previous->kernel->argument_count || !previous->arguments[index].buffer)
+        return ERROR_SET(error, KILN_ERROR_ARGUMENT,
+                         "argument %u of the previous launch has no buffer of its own, or it is kept already", index);
+    Argument *earlier = &previous->arguments[index];
+    argument->values = (Values){ .scalar = earlier->values.scalar, .size = earlier->values.size };
+    argument->is_kept = true;
+    argument->buffer = earlier->buffer;
+    earlier->buffer = NULL;
+    return KILN_OK;
+}
+
+static KilnStatus parse_pointer(Arena *arena, const char *text, Launch *previous, Launch *launch, uint32_t index,
+                                KilnError *error)
+{
+    static const char alias[] = "alias(";
+    uint32_t kept;
+    if (strcmp(text, "null") == 0)
+        return KILN_OK;
+    if (strncmp(text, alias, strlen(alias)) == 0)
+        return parse_alias(text + strlen(alias), launch, index, error);
+    if (parse_wrapped_number(text, "kept(", ")", &kept))
+        return take_buffer(previous, kept, &launch->arguments[index], error);
+    return parse_buffer(arena, text, &launch->arguments[index], error);
 }
 
 static KilnStatus parse_local(const char *text, Argument *argument, KilnError *error)
@@ -84,7 +116,8 @@ static KilnStatus parse_local(const char *text, Argument *argument, KilnError *e
     return KILN_OK;
 }
 
-static KilnStatus parse_argument(Arena *arena, const char *text, Launch *launch, uint32_t index, KilnError *error)
+static KilnStatus parse_argument(Arena *arena, const char *text, Launch *previous, Launch *launch, uint32_t index,
+                                 KilnError *error)
 {
     Argument *argument = &launch->arguments[index];
     *argument = (Argument){ .parameter = launch->kernel->arguments[index], .same_as = index };
@@ -93,7 +126,7 @@ static KilnStatus parse_argument(Arena *arena, const char *text, Launch *launch,
         return parse_value(arena, text, argument, error);
     case KILN_ARGUMENT_GLOBAL:
     case KILN_ARGUMENT_CONSTANT:
-        return parse_pointer(arena, text, launch, index, error);
+        return parse_pointer(arena, text, previous, launch, index, error);
     case KILN_ARGUMENT_LOCAL:
         return parse_local(text, argument, error);
     case KILN_ARGUMENT_IMAGE:
@@ -105,13 +138,14 @@ static KilnStatus parse_argument(Arena *arena, const char *text, Launch *launch,
     }
 }
 
-static KilnStatus parse_arguments(Arena *arena, const char *const *texts, Launch *launch, KilnError *error)
+static KilnStatus parse_arguments(Arena *arena, const char *const *texts, Launch *previous, Launch *launch,
+                                  KilnError *error)
 {
     launch->arguments = ARENA_ARRAY(arena, Argument, launch->kernel->argument_count);
     for (uint32_t i = 0; i < launch->kernel->argument_count; i++) {
         Argument *argument = &launch->arguments[i];
         KilnError cause;
-        KilnStatus status = parse_argument(arena, texts[i], launch, i, &cause);
+        KilnStatus status = parse_argument(arena, texts[i], previous, launch, i, &cause);
         if (!status && argument->values.ignored)
             status = ERROR_SET(&cause, KILN_ERROR_ARGUMENT, "'_' is no value");
         if (status)
@@ -170,7 +204,7 @@ static KilnStatus refuse_count(const KilnKernel *kernel, uint32_t count, KilnErr
 }
 
 KilnStatus launch_parse(Arena *arena, const KilnVariant *variant, const CommandLine *line, uint32_t first,
-                        Launch *launch, KilnError *error)
+                        Launch *previous, Launch *launch, KilnError *error)
 {
     const char *name = first < line->operands.count ? line->operands.items[first] : "";
     *launch = (Launch){ .kernel = kiln_variant_kernel(variant, name), .dimensions = 1, .global_size = { 1, 1, 1 } };
@@ -179,7 +213,7 @@ KilnStatus launch_parse(Arena *arena, const KilnVariant *variant, const CommandL
     if (line->operands.count - first - 1 != launch->kernel->argument_count)
         return refuse_count(launch->kernel, line->operands.count - first - 1, error);
     KilnStatus status = parse_sizes(line, launch, error);
-    return status ? status : parse_arguments(arena, line->operands.items + first + 1, launch, error);
+    return status ? status : parse_arguments(arena, line->operands.items + first + 1, previous, launch, error);
 }
 
 KilnStatus launch_find_result(const Launch *launch, const char *name, const Argument **argument, KilnError *error)

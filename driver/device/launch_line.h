@@ -13,11 +13,12 @@ enum { LAUNCH_GLOBAL, LAUNCH_LOCAL, LAUNCH_OFFSET, LAUNCH_OPTION_COUNT };
         { LAUNCH_LOCAL, "--local", "X[,Y[,Z]]", "Size of a work-group (default: the kernel's or the device's)" }, \
         { LAUNCH_OFFSET, "--offset", "X[,Y[,Z]]", "The first global id (default: 0)" }
 
-/* Operand `first` of the line names the kernel, and the rest are its arguments. */
+/* Operand `first` of the line names the kernel, and the rest are its arguments. An argument kept(N) takes its buffer
+ * from `previous`, which is NULL if there was no such launch. */
 KilnStatus launch_parse(Arena *arena, const KilnVariant *variant, const CommandLine *line, uint32_t first,
-                        Launch *launch, KilnError *error);
+                        Launch *previous, Launch *launch, KilnError *error);
 
-/* The buffer or image that a parameter's name or index stands for. */
+/* The buffer or image that a parameter's name or index stands for. For an alias, it is the whole buffer. */
 KilnStatus launch_find_result(const Launch *launch, const char *name, const Argument **argument, KilnError *error);
 
 #endif

@@ -6,7 +6,14 @@
 bool launch_owns_memory(const Launch *launch, uint32_t index)
 {
     const Argument *argument = &launch->arguments[index];
-    return argument->parameter->kind != KILN_ARGUMENT_VALUE && argument->values.bytes && argument->values.size;
+    return argument->is_kept ||
+           (argument->parameter->kind != KILN_ARGUMENT_VALUE && argument->values.bytes && argument->values.size);
+}
+
+size_t launch_buffer_size(const Launch *launch, uint32_t index)
+{
+    const Argument *argument = &launch->arguments[index];
+    return launch->arguments[argument->same_as].values.size - argument->offset;
 }
 
 double launch_clock(const Launch *launch)

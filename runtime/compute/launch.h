@@ -32,6 +32,9 @@ typedef struct Argument {
     Values values;       /* of a value, a buffer or an image; empty for a null pointer. Local memory has only a size */
     uint8_t *result;     /* a buffer or image after the launch */
     uint32_t same_as;    /* the argument whose buffer it is: itself, unless it is an alias */
+    uint32_t offset;     /* of an alias in that buffer, in bytes */
+    void *buffer;        /* its API's own, from the launch until session_release_buffers. NULL for an alias */
+    bool is_kept;        /* the buffer was an earlier launch's, and is used as it is. The values have no bytes */
     bool has_other_type; /* than the parameter */
     Image image;
     uint32_t sampler_flags; /* OpenCL C's CLK_ values */
@@ -48,6 +51,9 @@ typedef struct Launch {
 
 /* Whether the argument is a buffer or an image that no earlier one shares. */
 bool launch_owns_memory(const Launch *launch, uint32_t index);
+
+/* How many bytes a buffer has from the argument's offset on. */
+size_t launch_buffer_size(const Launch *launch, uint32_t index);
 
 /* Seconds on a steady clock. */
 double launch_clock(const Launch *launch);

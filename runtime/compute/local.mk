@@ -6,6 +6,7 @@ libcompute_a_SOURCES = \
 	runtime/compute/devices.h \
 	runtime/compute/launch.c \
 	runtime/compute/launch.h \
+	runtime/compute/session.c \
 	runtime/compute/session.h
 
 compute_loaders =

@@ -18,7 +18,7 @@ typedef struct OpenclSession {
     cl_program program;
 } OpenclSession;
 
-/* What one argument needed. */
+/* What one argument needed for the launch alone. The buffer is an image's, or an alias's sub-buffer. */
 typedef struct Resources {
     cl_mem buffer, image;
     cl_sampler sampler;
@@ -34,6 +34,8 @@ static const char *explain(cl_int result)
     case CL_INVALID_BUFFER_SIZE:
     case CL_INVALID_IMAGE_SIZE:
         return ": it is too large for the device";
+    case CL_MISALIGNED_SUB_BUFFER_OFFSET:
+        return ": the offset does not suit the device's alignment";
     case CL_OUT_OF_RESOURCES:
     case CL_MEM_OBJECT_ALLOCATION_FAILURE:
         return ": the device ran out of memory or of another resource";
@@ -162,6 +164,31 @@ static KilnStatus create_buffer(const OpenclSession *session, const Values *valu
     return check(code, "clCreateBuffer", error);
 }
 
+/* Finds or makes what a pointer argument is set to, which stays NULL for a null pointer. */
+static KilnStatus provide_buffer(const OpenclSession *session, const Launch *launch, uint32_t index,
+                                 Resources *resources, cl_mem *buffer, KilnError *error)
+{
+    Argument *argument = &launch->arguments[index];
+    *buffer = launch->arguments[argument->same_as].buffer;
+    if (!*buffer && launch_owns_memory(launch, index)) {
+        KilnStatus status = create_buffer(session, &argument->values, buffer, error);
+        argument->buffer = *buffer;
+        return status;
+    }
+    if (!argument->offset)
+        return KILN_OK;
+    cl_buffer_region region = { argument->offset, launch_buffer_size(launch, index) };
+    cl_int code;
+    *buffer = resources->buffer = clCreateSubBuffer(*buffer, 0, CL_BUFFER_CREATE_TYPE_REGION, &region, &code);
+    return check(code, "clCreateSubBuffer", error);
+}
+
+static void release_buffer(Session *session, void *buffer)
+{
+    (void)session;
+    clReleaseMemObject(buffer);
+}
+
 static KilnStatus create_image(const OpenclSession *session, const Argument *argument, Resources *resources,
                                KilnError *error)
 {
@@ -211,14 +238,14 @@ static KilnStatus set_argument(const OpenclSession *session, cl_kernel kernel, c
 {
     const Argument *argument = &launch->arguments[index];
     const void *value = argument->values.bytes;
+    cl_mem buffer;
     size_t size = sizeof(cl_mem);
     KilnStatus status = KILN_OK;
     switch (argument->parameter->kind) {
     case KILN_ARGUMENT_GLOBAL:
     case KILN_ARGUMENT_CONSTANT:
-        if (launch_owns_memory(launch, index))
-            status = create_buffer(session, &argument->values, &resources[index].buffer, error);
-        value = (const void *)&resources[argument->same_as].buffer;
+        status = provide_buffer(session, launch, index, &resources[index], &buffer, error);
+        value = (const void *)&buffer;
         break;
     case KILN_ARGUMENT_IMAGE:
         status = create_image(session, argument, &resources[index], error);
@@ -246,8 +273,8 @@ static KilnStatus read_result(const OpenclSession *session, const Argument *argu
     if (resources->image)
         return OPENCL_CALL(error, clEnqueueReadImage, session->queue, resources->image, CL_TRUE, origin, region, 0, 0,
                            argument->result, 0, NULL, NULL);
-    if (resources->buffer)
-        return OPENCL_CALL(error, clEnqueueReadBuffer, session->queue, resources->buffer, CL_TRUE, 0,
+    if (argument->buffer)
+        return OPENCL_CALL(error, clEnqueueReadBuffer, session->queue, argument->buffer, CL_TRUE, 0,
                            argument->values.size, argument->result, 0, NULL, NULL);
     return KILN_OK;
 }
@@ -304,6 +331,9 @@ static KilnStatus launch_kernel(Arena *arena, Session *base, Launch *launch, Kil
     return status;
 }
 
-const DeviceApi opencl_api = {
-    .name = "opencl", .list = list_devices, .open = open_session, .launch = launch_kernel, .close = close_session
-};
+const DeviceApi opencl_api = { .name = "opencl",
+                               .list = list_devices,
+                               .open = open_session,
+                               .launch = launch_kernel,
+                               .release_buffer = release_buffer,
+                               .close = close_session };

@@ -18,13 +18,19 @@ typedef struct DeviceApi {
     /* Selects a variant and loads it. Close the session whether or not that succeeds. */
     KilnStatus (*open)(Arena *arena, const Device *device, const KilnBundle *bundle, Session **session,
                        KilnError *error);
-    /* Runs to completion on fresh copies of the data, and fills in the results. printf goes to standard output. */
+    /* Runs to completion, and fills in the results. printf goes to standard output. For session_launch alone. */
     KilnStatus (*launch)(Arena *arena, Session *session, Launch *launch, KilnError *error);
+    void (*release_buffer)(Session *session, void *buffer);
     void (*close)(Session *session);
 } DeviceApi;
 
 extern const DeviceApi opencl_api;
 extern const DeviceApi vulkan_api;
+
+/* Launches on fresh copies of the data, but for buffers that are kept. The buffers outlive the call, so that a later
+ * launch can take them over: release them, whether or not it succeeds, before the session is closed. */
+KilnStatus session_launch(Arena *arena, Session *session, Launch *launch, KilnError *error);
+void session_release_buffers(Session *session, Launch *launch);
 
 /* Like open, but the driver compiles the texts. signatures is a variant with the same kernels. */
 KilnStatus opencl_open_source(Arena *arena, const Device *device, const char **texts, uint32_t count,

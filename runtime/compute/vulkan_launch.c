@@ -1,11 +1,12 @@
 /* One launch through Vulkan: makes the buffers and images, dispatches, and reads them back. */
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "runtime/compute/vulkan_session.h"
 #include "util/error.h"
 
-/* What one argument needed. An image's texels pass through the buffer. */
+/* What an image needed. Its texels pass through the buffer. */
 typedef struct Resources {
     MappedBuffer buffer;
     VkImage image;
@@ -94,12 +95,11 @@ static KilnStatus allocate_image(const Job *job, const Image *image, bool read_o
     return VULKAN_CALL(job->error, vkBindImageMemory, device->device, resources->image, resources->image_memory, 0);
 }
 
-static KilnStatus create_buffer(const Job *job, const Values *values, VkBufferUsageFlags usage, Resources *resources)
+static KilnStatus create_buffer(const Job *job, const Values *values, VkBufferUsageFlags usage, MappedBuffer *buffer)
 {
-    KilnStatus status =
-        memory_create_buffer(&job->session->device, values->size, usage, &resources->buffer, job->error);
+    KilnStatus status = memory_create_buffer(&job->session->device, values->size, usage, buffer, job->error);
     if (!status)
-        memcpy(resources->buffer.bytes, values->bytes, values->size);
+        memcpy(buffer->bytes, values->bytes, values->size);
     return status;
 }
 
@@ -113,7 +113,7 @@ static KilnStatus create_texel_buffer(const Job *job, const Values *values, bool
         return refuse_image(job);
     KilnStatus status = create_buffer(
         job, values, read_only ? VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT : VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT,
-        resources);
+        &resources->buffer);
     VkBufferViewCreateInfo info = { .sType = VK_STRUCTURE_TYPE_BUFFER_VIEW_CREATE_INFO,
                                     .buffer = resources->buffer.buffer,
                                     .format = resources->view.format,
@@ -138,7 +138,7 @@ static KilnStatus create_image(const Job *job, const Argument *argument, Resourc
     KilnStatus status = allocate_image(job, image, read_only, resources);
     if (!status)
         status = create_buffer(job, &argument->values,
-                               VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT, resources);
+                               VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT, &resources->buffer);
     VkImageViewCreateInfo info = { .sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
                                    .image = resources->image,
                                    .viewType = shape_facts[image->shape].view_type,
@@ -151,10 +151,34 @@ static KilnStatus create_image(const Job *job, const Argument *argument, Resourc
 
 /* ---- Arguments ---- */
 
+static KilnStatus set_buffer(const Job *job, uint32_t index)
+{
+    Argument *argument = &job->launch->arguments[index];
+    if (!argument->buffer && launch_owns_memory(job->launch, index)) {
+        /* Not in the arena, since a later launch may take it over. */
+        if (!(argument->buffer = calloc(1, sizeof(MappedBuffer))))
+            return ERROR_NO_MEMORY(job->error);
+        KilnStatus status =
+            create_buffer(job, &argument->values, kiln_vulkan_buffer_usage(job->session->program), argument->buffer);
+        if (status)
+            return status;
+    }
+    const MappedBuffer *mapped = job->launch->arguments[argument->same_as].buffer;
+    VkDeviceSize end = memory_round_up(argument->offset + launch_buffer_size(job->launch, index), sizeof(uint32_t));
+    return kiln_vulkan_set_buffer(job->kernel, index, mapped ? mapped->buffer : VK_NULL_HANDLE, argument->offset,
+                                  end - argument->offset, job->error);
+}
+
+void vulkan_release_buffer(Session *base, void *buffer)
+{
+    memory_destroy_buffer(((VulkanSession *)base)->device.device, buffer);
+    free(buffer);
+}
+
 static KilnStatus set_argument(const Job *job, uint32_t index)
 {
     const Argument *argument = &job->launch->arguments[index];
-    Resources *resources = &job->resources[argument->same_as];
+    Resources *resources = &job->resources[index];
     KilnStatus status = KILN_OK;
     switch (argument->parameter->kind) {
     case KILN_ARGUMENT_VALUE:
@@ -167,11 +191,7 @@ static KilnStatus set_argument(const Job *job, uint32_t index)
         status = create_image(job, argument, resources);
         return status ? status : kiln_vulkan_set_image(job->kernel, index, &resources->view, job->error);
     default:
-        if (launch_owns_memory(job->launch, index))
-            status = create_buffer(job, &argument->values, kiln_vulkan_buffer_usage(job->session->program), resources);
-        VkDeviceSize size = memory_round_up(job->launch->arguments[argument->same_as].values.size, sizeof(uint32_t));
-        return status ? status
-                      : kiln_vulkan_set_buffer(job->kernel, index, resources->buffer.buffer, 0, size, job->error);
+        return set_buffer(job, index);
     }
 }
 
@@ -284,8 +304,10 @@ KilnStatus vulkan_launch(Arena *arena, Session *base, Launch *launch, KilnError 
     if (!status)
         status = kiln_vulkan_finish(job.session->program, print_text, stdout, error);
     for (uint32_t i = 0; i < count; i++) {
-        if (!status && launch->arguments[i].result)
-            memcpy(launch->arguments[i].result, job.resources[i].buffer.bytes, launch->arguments[i].values.size);
+        const Argument *argument = &launch->arguments[i];
+        const MappedBuffer *mapped = argument->buffer ? argument->buffer : &job.resources[i].buffer;
+        if (!status && argument->result)
+            memcpy(argument->result, mapped->bytes, argument->values.size);
         destroy_resources(job.session->device.device, &job.resources[i]);
     }
     return vulkan_report_complaints(job.session, status, error);

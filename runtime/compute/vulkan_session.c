@@ -174,6 +174,9 @@ static void close_session(Session *base)
     vkDestroyDevice(session->device.device, NULL);
 }
 
-const DeviceApi vulkan_api = {
-    .name = "vulkan", .list = list_devices, .open = open_session, .launch = vulkan_launch, .close = close_session
-};
+const DeviceApi vulkan_api = { .name = "vulkan",
+                               .list = list_devices,
+                               .open = open_session,
+                               .launch = vulkan_launch,
+                               .release_buffer = vulkan_release_buffer,
+                               .close = close_session };

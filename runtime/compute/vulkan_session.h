@@ -19,5 +19,6 @@ typedef struct VulkanSession {
 KilnStatus vulkan_report_complaints(const VulkanSession *session, KilnStatus status, KilnError *error);
 
 KilnStatus vulkan_launch(Arena *arena, Session *base, Launch *launch, KilnError *error);
+void vulkan_release_buffer(Session *base, void *buffer);
 
 #endif

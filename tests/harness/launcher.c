@@ -39,6 +39,7 @@ typedef struct Launcher {
 
 static void forget_launch(Launcher *launcher)
 {
+    session_release_buffers(launcher->session, &launcher->launch);
     arena_release(&launcher->launch_arena);
     launcher->launch = (Launch){ 0 };
 }
@@ -119,13 +120,17 @@ static KilnStatus create_pipelines(Launcher *launcher, const Words *words, KilnE
 static KilnStatus run(Launcher *launcher, const Words *words, KilnError *error)
 {
     static const Option options[] = { LAUNCH_OPTIONS, { 0 } };
-    Arena *arena = &launcher->launch_arena;
+    Arena arena = { 0 };
     CommandLine line = { 0 };
+    Launch launch = { 0 }, *previous = launcher->launch.arguments ? &launcher->launch : NULL;
+    KilnStatus status =
+        options_parse(&arena, options, words, &line)
+            ? launch_parse(&arena, launcher->session->variant, &line, 0, previous, &launch, error)
+            : ERROR_SET(error, KILN_ERROR_ARGUMENT, "the options of a launch are --global, --local and --offset");
     forget_launch(launcher);
-    if (!options_parse(arena, options, words, &line))
-        return ERROR_SET(error, KILN_ERROR_ARGUMENT, "the options of a launch are --global, --local and --offset");
-    KilnStatus status = launch_parse(arena, launcher->session->variant, &line, 0, &launcher->launch, error);
-    return status ? status : launcher->session->api->launch(arena, launcher->session, &launcher->launch, error);
+    launcher->launch_arena = arena;
+    launcher->launch = launch;
+    return status ? status : session_launch(&launcher->launch_arena, launcher->session, &launcher->launch, error);
 }
 
 static KilnStatus run_again(Launcher *launcher, const Words *words, KilnError *error)
@@ -133,7 +138,7 @@ static KilnStatus run_again(Launcher *launcher, const Words *words, KilnError *e
     (void)words;
     Launch *launch = &launcher->launch;
     launch->counts_cpu = true;
-    KilnStatus status = launcher->session->api->launch(&launcher->launch_arena, launcher->session, launch, error);
+    KilnStatus status = session_launch(&launcher->launch_arena, launcher->session, launch, error);
     snprintf(launcher->answer, sizeof launcher->answer, "%.9f", launch->seconds);
     return status;
 }

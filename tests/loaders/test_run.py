@@ -17,6 +17,9 @@ MISTAKES = [
     ([*SCALE, "[4]:random(1,5,2)", "[1]", "-inf", "local:8"], "argument 0 (float* data): 'random(1,5,2)' has its LOW"),
     ([*SCALE, "[4000000000]", "[1]", "2", "local:8"], "argument 0 (float* data): a buffer has at most"),
     ([*SCALE, "[4]", "alias(1)", "2", "local:8"], "argument 1 (float* bias): an alias must name an earlier buffer"),
+    ([*SCALE, "[4]", "alias(0,)", "2", "local:8"], "argument 1 (float* bias): an alias is like"),
+    ([*SCALE, "[4]", "alias(0,16)", "2", "local:8"], "argument 1 (float* bias): the offset must be below the buffer's"),
+    ([*SCALE, "[4]", "kept(0)", "2", "local:8"], "argument 1 (float* bias): there is no earlier launch"),
     ([*SCALE, "[4]", "[1]", "two", "local:8"], "argument 2 (float factor): 'two' is not a value of type float"),
     ([*SCALE, "[4]", "[1]", "double:2", "local:8"], "argument 2 (float factor): it has 4 bytes, and the value 8"),
     ([*SCALE, "[4]", "[1]", "2", "[2]"], "argument 3 (float* scratch): local memory is given by its size"),
@@ -44,11 +47,16 @@ class Run(ScriptTest):
         self.assertEqual((done.stdout, done.stderr), ("bias: 1\n", ""))
         self.assertEqual((self.folder / "out file").read_bytes(), struct.pack("4f", 4, 7, 10, 13))
 
+        done = self.command(*self.start, *SCALE, "[65]:step(0,1)", "alias(0,256)", "2", "local:8", "--repeat", "2")
+        self.assertRegex(done.stdout, "^data: 64, 66, 68, 70, 4, 5, ")
+
     def test_opencl(self) -> None:
         self.prepare("opencl")
         self.check_results()
         done = self.command(*self.start, "pairs", "--global", "4", "--local", "4", "[4]", status=1)
         self.assertIn("the work-group size does not suit", done.stderr)
+        done = self.command(*self.start, *SCALE, "[8]", "alias(0,4)", "2", "local:8", status=1)
+        self.assertIn("the offset does not suit the device's alignment", done.stderr)
 
     def test_vulkan(self) -> None:
         self.prepare("vulkan")
