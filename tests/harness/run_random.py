@@ -10,15 +10,24 @@ from pathlib import Path
 
 from drivers import Driver, Launcher
 from engine import CaseRun, Failure, Skip, Suite, make_parser, missing
+from random_kernels.expressions import FIRST_FULL_SEED
 from random_kernels.reducer import reduce
 from random_kernels.reference import CLANG, LANGUAGES, HostCrash, Invalid, Kernels, Reference
 from testfile import MODES, Build, expand_targets, read_cases
 
 LLVM_LEVELS = {"default": "-O2", "O0": "-O0", "O3": "-O3"}
+DEFAULT_TARGETS = "default"  # as a value of --target
+
+Runs = list[tuple[Build, list[Driver]]]
 
 
 def usable(drivers: list[Driver], build: Build) -> list[Driver]:
     return [driver for driver in drivers if build.serves(driver.api) and driver.manifest and driver.takes_spirv]
+
+
+def has_addresses(build: Build) -> bool:
+    """Whether a pointer can outlive a launch. The default targets must see to that by themselves."""
+    return all(target.startswith("opencl") or "addressing=physical" in target for target in build.targets)
 
 
 class LlvmRun(CaseRun):
@@ -46,13 +55,20 @@ class Worker:
         return (LlvmRun if self.settings.llvm else CaseRun)(self.suite, case, self.launchers, self.scratch)
 
     @staticmethod
-    def failure_of(run: CaseRun, build: Build, driver: Driver) -> str:
-        """Empty if all is well."""
+    def failures_of(run: CaseRun, build: Build, drivers: list[Driver]) -> list[str]:
+        """What each driver makes of one bundle: an empty text if all is well."""
         try:
-            run.execute(run.build(build), driver)
+            bundle = run.build(build)
         except Failure as failure:
-            return str(failure)
-        return ""
+            return [str(failure)] * len(drivers)
+        failures = []
+        for driver in drivers:
+            try:
+                run.execute(bundle, driver)
+                failures.append("")
+            except Failure as failure:
+                failures.append(str(failure))
+        return failures
 
     @staticmethod
     def fails_from_source(run: CaseRun, build: Build, driver: Driver) -> bool:
@@ -72,7 +88,7 @@ class Worker:
                 run = self.prepare({seed: smaller}, self.scratch / f"smaller.{self.settings.language}")
             except Invalid:
                 return False
-            return kind(self.failure_of(run, build, driver)) == kind(failure)
+            return kind(self.failures_of(run, build, [driver])[0]) == kind(failure)
 
         return reduce(lines, still_fails)
 
@@ -83,8 +99,10 @@ class Worker:
         except Skip as skip:
             self.suite.record("skipped", f"seed {seed} [{build}] on {driver.name}", str(skip))
             return
-        opinions = [f", {'fails' if self.failure_of(run, build, other) else 'passes'} on {other.name}"
-                    for other in usable(self.suite.all_drivers, build) if other != driver]
+        others = [other for other in usable(self.suite.all_drivers, build)
+                  if other != driver and other.api == driver.api]
+        opinions = [f", {'fails' if verdict else 'passes'} on {other.name}"
+                    for other, verdict in zip(others, self.failures_of(run, build, others), strict=True)]
         if driver.api == "opencl" and self.settings.language == "cl":
             opinions.append(f", {'fails' if self.fails_from_source(run, build, driver) else 'passes'} from source")
         self.suite.record("failed", f"seed {seed} [{build}] on {driver.name}{''.join(opinions)}", failure)
@@ -93,12 +111,12 @@ class Worker:
             lines = self.shrink(seed, lines, build, driver, failure) if self.settings.reduce else lines
             self.reference.write_test({seed: lines}, self.settings.keep / f"seed{seed}.{self.settings.language}")
 
-    def test_halves(self, kernels: Kernels, runs: list[tuple[Build, Driver]]) -> None:
+    def test_halves(self, kernels: Kernels, runs: Runs) -> None:
         seeds = list(kernels)
         for half in seeds[:len(seeds) // 2], seeds[len(seeds) // 2:]:
             self.test({seed: kernels[seed] for seed in half}, runs)
 
-    def test(self, kernels: Kernels, runs: list[tuple[Build, Driver]]) -> None:
+    def test(self, kernels: Kernels, runs: Runs) -> None:
         """A batch that fails is halved until the seeds at fault stand alone."""
         seeds = list(kernels)
         try:
@@ -111,45 +129,72 @@ class Worker:
             else:
                 self.suite.record("failed", f"seed {seeds[0]} on the host", str(invalid))
             return
-        for build, driver in runs:
-            if not (failure := self.failure_of(run, build, driver)):
+        outcomes = [(build, driver, failure) for build, drivers in runs
+                    for driver, failure in zip(drivers, self.failures_of(run, build, drivers), strict=True)]
+        for build, driver, failure in outcomes:
+            if not failure:
                 for seed in seeds:
                     self.suite.record("passed", f"seed {seed} [{build}] on {driver.name}")
             elif len(seeds) == 1:
                 self.report(seeds[0], kernels[seeds[0]], run, build, driver, failure)
             else:
                 explained_before = self.suite.counts["failed"] + self.suite.counts["skipped"]
-                self.test_halves(kernels, [(build, driver)])
+                self.test_halves(kernels, [(build, [driver])])
                 if self.suite.counts["failed"] + self.suite.counts["skipped"] == explained_before:
                     self.suite.record("failed", f"seeds {seeds[0]} to {seeds[-1]} together [{build}]", failure)
         run.case.path.unlink()
 
 
-def plan_runs(suite: Suite) -> list[tuple[Build, Driver]]:
-    """Each build, on the drivers that were named or else on the first of its API."""
+def plan_builds(settings: argparse.Namespace) -> list[Build]:
+    """The default targets have no O3 mode, since IR is made for one target."""
+    everything = ["opencl"] if settings.llvm else ["opencl", "vulkan", DEFAULT_TARGETS]
+    return [Build(() if target == DEFAULT_TARGETS else (target,), mode) for mode in settings.mode or MODES
+            for target in settings.target or expand_targets(everything) if (target, mode) != (DEFAULT_TARGETS, "O3")]
+
+
+def plan_runs(suite: Suite) -> Runs:
+    """Each build, on the drivers that were named or else on the first of each API that it serves."""
     settings = suite.settings
-    targets = settings.target or expand_targets(["opencl"] if settings.llvm else ["opencl", "vulkan"])
     runs = []
-    for build in (Build((target,), mode) for mode in settings.mode or MODES for target in targets):
+    for build in plan_builds(settings):
         drivers = usable(suite.drivers, build)
-        runs += [(build, driver) for driver in (drivers if settings.driver or settings.full else drivers[:1])]
-        if not drivers and not settings.driver:
-            reason = missing(f"no driver is installed for {build.targets[0]}")
+        if not (settings.driver or settings.full):
+            drivers = [driver for driver in drivers if driver is next(d for d in drivers if d.api == driver.api)]
+        if drivers:
+            runs.append((build, drivers))
+        elif not settings.driver:
+            reason = missing(f"no driver is installed for {' '.join(build.targets) or 'the default targets'}")
             suite.record("skipped" if isinstance(reason, Skip) else "failed", str(build), str(reason))
     return runs
 
 
-def work(suite: Suite, reference: Reference, runs: list[tuple[Build, Driver]], firsts: range) -> None:
+def plan_batches(suite: Suite, runs: Runs) -> list[tuple[list[int], Runs]]:
+    """Seeds whose pointers outlive a launch have their own batches, so that the others still get descriptors."""
     settings = suite.settings
-    generate = LANGUAGES[settings.language].generate
-    each = min(settings.runs or len(runs), len(runs))
+    every_seed = range(settings.first, settings.first + settings.count)
+    linked = {seed for seed in every_seed if LANGUAGES[settings.language].arguments(seed).linked}
+    batches = []
+    for seeds, fitting in (([seed for seed in every_seed if seed not in linked], runs),
+                           (sorted(linked), [run for run in runs if has_addresses(run[0])])):
+        if not fitting:
+            for seed in seeds:
+                suite.record("skipped", f"seed {seed}", "its pointers outlive a launch, and no build has addresses")
+            continue
+        each = min(settings.runs or len(fitting), len(fitting))
+        for start in range(0, len(seeds), settings.batch):
+            turn = (settings.first + start) // settings.batch * each
+            batches.append((seeds[start:start + settings.batch],
+                            [fitting[(turn + i) % len(fitting)] for i in range(each)]))
+    return batches
+
+
+def work(suite: Suite, reference: Reference, batches: list[tuple[list[int], Runs]]) -> None:
+    generate = LANGUAGES[suite.settings.language].generate
     with tempfile.TemporaryDirectory(prefix="kiln-random-") as scratch:
         worker = Worker(suite, reference, Path(scratch))
-        for first in firsts:
-            seeds = range(first, min(first + settings.batch, settings.first + settings.count))
-            turn = first // settings.batch * each
-            worker.test({seed: generate(seed) for seed in seeds}, [runs[(turn + i) % len(runs)] for i in range(each)])
-            if settings.progress:
+        for seeds, runs in batches:
+            worker.test({seed: generate(seed) for seed in seeds}, runs)
+            if suite.settings.progress:
                 print(f"done seeds {seeds[0]} to {seeds[-1]}", flush=True)
         for launcher in worker.launchers.values():
             launcher.close()
@@ -158,7 +203,7 @@ def work(suite: Suite, reference: Reference, runs: list[tuple[Build, Driver]], f
 def parse_arguments() -> argparse.Namespace:
     parser = make_parser(__doc__)
     parser.add_argument("--language", choices=LANGUAGES, default="cl", help="OpenCL C or LLVM IR (default: cl)")
-    parser.add_argument("--first", type=int, default=0, help="the first seed")
+    parser.add_argument("--first", type=int, default=FIRST_FULL_SEED, help="the first seed (default: %(default)s)")
     parser.add_argument("--count", type=int, default=48, help="how many seeds")
     parser.add_argument("--batch", type=int, default=4, help="seeds in one program")
     parser.add_argument("--runs", type=int, help="give each batch only this many of the builds, in rotation")
@@ -172,11 +217,11 @@ def main() -> int:
     suite = Suite(parse_arguments())
     settings = suite.settings
     if runs := plan_runs(suite):
-        firsts = range(settings.first, settings.first + settings.count, settings.batch)
+        batches = plan_batches(suite, runs)
         with tempfile.TemporaryDirectory(prefix="kiln-reference-") as scratch:
             reference, jobs = Reference(Path(scratch)), settings.jobs
             with ThreadPoolExecutor(jobs) as pool:
-                list(pool.map(lambda job: work(suite, reference, runs, firsts[job::jobs]), range(jobs)))
+                list(pool.map(lambda job: work(suite, reference, batches[job::jobs]), range(jobs)))
     return suite.summarise()
 
 

@@ -106,6 +106,7 @@ UCHAR, INT, UINT, ULONG = Number(8, False), Number(32, True), Number(32, False),
 ALIAS_TYPEDEFS = "\n".join(
     "typedef " + "; typedef ".join(f"{number} __attribute__((may_alias)) any_{number}" for number in numbers) + ";"
     for numbers in ([Number(bits, signed, lanes) for lanes in LENGTHS] for bits in WIDTHS for signed in (True, False)))
+ALIAS_TYPEDEFS += "".join(f"\ntypedef float{n} __attribute__((may_alias)) any_float{n};" for n in ("", 2, 4))
 
 
 def declare(datatype: Type, name: str) -> str:
@@ -146,6 +147,7 @@ class Place:
     indirect: bool = False  # it is reached through a pointer
     borrowed: bool = False  # it, and what it points to, outlive the function
     pool: bool = False  # aligned and fully defined bytes, which may be viewed as other types
+    buffer: str | None = None  # pools that name the same one lie in it
 
     @property
     def writable(self) -> bool:

@@ -16,6 +16,10 @@ COMPARISONS = ("==", "!=", "<", "<=", ">", ">=")
 # Each seed switches some of these off, so that the rest meet more often and the simpler lowerings are reached too.
 FEATURES = ("vectors", "long_vectors", "longs", "builtins", "floats", "odd_widths", "records", "pointers", "generic",
             "views", "addresses", "copies", "loops", "switches", "gotos", "calls", "barriers", "atomics")
+# Only seeds from FIRST_FULL_SEED on have these, each with its chance. Lower ones stay the kernels that
+# driver-faults.txt and the manual name.
+FURTHER_FEATURES = {"aliases": 0.5, "nulls": 0.4, "links": 0.12, "reductions": 0.5}
+FIRST_FULL_SEED = 100000
 
 
 class Dice(Random):
@@ -28,6 +32,8 @@ class Dice(Random):
         self.tangled = self.chance(0.25)
         if self.tangled:
             self.features = (self.features - {"vectors", "records"}) | {"loops", "switches", "gotos"}
+        if seed >= FIRST_FULL_SEED:
+            self.features |= {feature for feature, chance in FURTHER_FEATURES.items() if self.chance(chance)}
 
     def chance(self, probability: float) -> bool:
         return self.random() < probability
@@ -273,12 +279,14 @@ class Expressions:
         return f"vload{datatype.lanes}(0, {self.spell(address, depth)})"
 
     def distance(self, datatype: Number, depth: int) -> str:
-        """Two pointers into one pool, subtracted or ordered."""
+        """Two pointers into one pool or buffer, subtracted or ordered."""
         pools, element = self.pools(), self.dice.scalar()
         if not pools:
             return self.read(datatype, depth)
         pool = self.dice.choice(pools)
-        first, second = (self.spell(replace(pool, text=self.view(pool, element, 1)), depth) for _ in range(2))
+        related = self.pools(lambda other: other.buffer is not None and other.buffer == pool.buffer)
+        ends = (pool, self.dice.choice(related) if len(related) > 1 else pool)
+        first, second = (self.spell(replace(end, text=self.view(end, element, 1)), depth) for end in ends)
         text = f"((long)({first} {self.dice.choice(('-', '-', '<', '>='))} {second}))"
         return self.reshape(text, ULONG.with_sign(True), datatype, depth)
 

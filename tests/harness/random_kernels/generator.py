@@ -5,6 +5,7 @@ What keeps it defined:
 - Loops count, and each goto burns fuel.
 - A helper stores pointers only in its own variables, and returns only pointers that it was given.
 - A work-item has its own slice of global and local memory, and reads another's only between two barriers.
+- Pointers are ordered or subtracted only within one buffer, and a null argument is tested before it is used.
 - Barriers stand between regions, under conditions that depend on a kernel argument alone.
 
 Each statement is one line, or a line that opens a block. Those that the rules above rely on end with KEEP."""
@@ -12,15 +13,15 @@ Each statement is one line, or a line that opens a block. Those that the rules a
 import re
 from dataclasses import dataclass, replace
 
-from .datatypes import (LENGTHS, UINT, ULONG, Array, Number, Place, Pointer, Record, Type, declare, holds_pointer,
-                        is_plain, round_up)
-from .expressions import POOL_ALIGN, POOL_SIZE, Dice, Expressions, literal
+from .arguments import GROUP_SIZE, ITEMS, Binding, choose_arguments
+from .datatypes import (LENGTHS, UCHAR, UINT, ULONG, Array, Number, Place, Pointer, Record, Type, declare,
+                        holds_pointer, is_plain, round_up)
+from .expressions import COMPARISONS, POOL_ALIGN, POOL_SIZE, Dice, Expressions, literal
 
-GROUP_SIZE = 4
-ITEMS = 8
 KEEP = " // keep"
 BARRIER = f"barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);{KEEP}"
 LABEL_MARK = "<label>"
+BYTES = Pointer("global", UCHAR)
 DEPTH = 2  # of most expressions
 
 # `out` has a word for each work-item, a counter for each of these, and a short for each work-item.
@@ -48,6 +49,7 @@ class Program:
 
     def __init__(self, seed: int) -> None:
         self.seed, self.dice = seed, Dice(seed)
+        self.arguments = choose_arguments(self.dice)
         self.lines: list[str] = []
         self.records: list[Record] = []
         self.tables: list[Place] = []
@@ -207,6 +209,36 @@ class Function:
         arguments += [self.scope.number(word, 1) for _ in range(count)]
         return [f"hash ^= (uint)atomic_{name}({', '.join(arguments)});"]
 
+    def reduction(self, depth: int) -> list[str]:
+        """The least or greatest of some floats. None is -0, and only fmin and fmax meet an infinity or a NaN."""
+        if not self.scope.pools():
+            return self.assignment(depth)
+        pool, name = self.dice.choice(self.scope.pools()), self.dice.choice(("min", "max", "fmin", "fmax"))
+        lanes = self.dice.weighted([(4, "", 1), (1, "vectors", 2), (1, "vectors", 4)])
+        suffix, integer = str(lanes) if lanes > 1 else "", Number(32, True, lanes)
+        real, most = f"float{suffix}", POOL_SIZE // integer.size
+        count = self.dice.choice((str(most), f"{self.scope.index(most, DEPTH)} + 1", f"uniform % {most} + 1"))
+        source = f"(({Pointer(pool.space, integer)}){pool.text})[k]"
+        value = f"convert_{real}({source}) * {self.dice.choice(('1.0f', '0.25f', '0x1p-40f'))}"
+        starts = ["0.0f", "-2.75f", "FLT_MAX" if "min" in name else "-FLT_MAX"]
+        if name.startswith("f"):
+            starts.append("INFINITY" if "min" in name else "-INFINITY")
+            if self.dice.chance(0.3):
+                value = f"(({source} & 3) == 0 ? ({real})NAN : {value})"
+        head, fill, clear = "for (int k = 0; k < count; k++)", "", ""
+        if pool.writable and self.dice.chance(0.6):
+            stored = f"((any_{real} {pool.space} *){pool.text})[k]"
+            fill, value = f"{head} {stored} = {value}; ", stored
+            if "NAN" in fill:  # whose bits may be any, and so must not stay
+                clear = f"{head} {source} = as_{integer}(best) ^ k; "
+        operands = ", ".join(self.dice.sample((value, "best"), 2))
+        return [f"{{ int count = {count}; {real} best = {self.dice.choice(starts)}; {fill}"
+                f"{head} best = {name}({operands}); {clear}{self.mix(f'as_{integer}(best)', integer)} }}"]
+
+    def argument_use(self, depth: int) -> list[str]:
+        """Only a kernel has arguments."""
+        return self.assignment(depth)
+
     def new_helper(self) -> Helper:
         wholes = [place.type for place in self.scope.places if isinstance(place.type, Record)]
         parameters: list[Type] = []
@@ -314,7 +346,9 @@ class Function:
                 (1, "records", self.whole_assignment), (1, "copies", self.copy), (0.7, "atomics", self.atomic),
                 (2, "calls", self.call), (3 * nests, "", self.branch), (3 * nests, "loops", self.loop),
                 (1.2 * nests, "switches", self.switch), (1.5 * flow, "", self.jump),
-                (2 * flow, "gotos", self.goto), (2 * flow, "gotos", self.label)])(depth)
+                (2 * flow, "gotos", self.goto), (2 * flow, "gotos", self.label),
+                (1.5, "reductions", self.reduction), (1.5, "aliases", self.argument_use),
+                (1.5, "nulls", self.argument_use)])(depth)
         return lines
 
     def region(self, count: int, depth: int) -> list[str]:
@@ -356,8 +390,8 @@ class Kernel(Function):
         element = element if is_plain(element) and element.size <= POOL_ALIGN else UINT
         return Array(element, POOL_SIZE // element.size)
 
-    def add_pool(self, name: str, datatype: Array, space: str) -> None:
-        self.add(Place(name, datatype, space, pool=True))
+    def add_pool(self, name: str, datatype: Array, space: str, buffer: str | None = None) -> None:
+        self.add(Place(name, datatype, space, pool=True, buffer=buffer))
 
     def fill(self, name: str, datatype: Array) -> str:
         """Copies the work-item's global slice."""
@@ -395,6 +429,96 @@ class Kernel(Function):
         self.variables.append(Place("copies[lane]", variable.type, "local"))
         self.add(self.variables[-1])
 
+    # ---- Aliased, null and stored pointers ----
+
+    def slice_of(self, binding: Binding, pointer: Pointer) -> str:
+        """The work-item's slice, reached through this parameter."""
+        start = self.program.arguments.front - binding.offset
+        return f"(({pointer})(({BYTES}){binding.name} + {start} + item * {POOL_SIZE}))"
+
+    def add_extra_pool(self, binding: Binding) -> None:
+        """A null argument gives way to `mine`. Some that are not null are tested too."""
+        datatype, name = self.pool_type(), f"{binding.name}_slice"
+        pointer = Pointer("global", self.element_of(datatype))
+        text = self.slice_of(binding, pointer)
+        if not binding.owner or self.dice.chance(0.3):
+            text = f"{binding.name} ? {text} : ({pointer})mine"
+        self.declarations.append(f"{pointer}{name} = {text};")
+        self.add_pool(name, datatype, "global", binding.owner or "data")
+
+    def add_linked_pool(self) -> str:
+        """Defines the kernel that stores a pointer to a slice for each work-item. Returns the type of an entry."""
+        datatype = self.pool_type()
+        pointer = Pointer("global", self.element_of(datatype))
+        entry, member = str(pointer), ""
+        if self.dice.chance(0.5):
+            record = Record(self.program.name("Link"), (self.dice.scalar(), pointer))
+            self.program.lines.append(record.definition())
+            entry, member = str(record), ".m1"
+        owners = [binding for binding in self.program.arguments.bindings if binding.owner == binding.name]
+        targets = self.dice.choices(owners, k=2)
+        condition = f"(uniform >> {self.dice.randrange(24)} >> item & 1)"
+        stored = f"{condition} ? {self.slice_of(targets[0], pointer)} : {self.slice_of(targets[1], pointer)}"
+        loaded, buffers = f"links[item]{member}", {target.owner for target in targets}
+        if self.dice.chance(0.3):
+            stored, loaded = f"item % 3 ? ({stored}) : 0", f"{loaded} ? {loaded} : ({pointer})mine"
+            buffers.add("data")
+        parameters = "".join(f"{BYTES}{binding.name}, " for binding in self.program.arguments.bindings)
+        self.program.lines.append(
+            f"kernel void {linker_name(self.program.seed)}({parameters}{entry} global *links, uint uniform) "
+            f"{{ size_t item = get_global_id(0); links[item]{member} = {stored}; }}{KEEP}")
+        self.declarations.append(f"{pointer}linked = {loaded};")
+        self.add_pool("linked", datatype, "global", buffers.pop() if len(buffers) == 1 else None)
+        return entry
+
+    def add_extras(self) -> list[str]:
+        """Returns their parameters."""
+        arguments = self.program.arguments
+        parameters = [f"{Pointer('global', self.dice.scalar())}{extra.name}" for extra in arguments.extras]
+        for extra in arguments.extras:
+            self.add_extra_pool(extra)
+        return [*parameters, f"{self.add_linked_pool()} global *links"] if arguments.linked else parameters
+
+    def null_test(self, binding: Binding) -> str:
+        """Whether the argument is there."""
+        name = binding.name
+        if "calls" in self.dice.features and self.dice.chance(0.2):
+            helper = self.program.name("given")
+            self.program.lines.append(f"__attribute__((noinline)) int {helper}(void global *p) {{ return p != 0; }}")
+            return f"{helper}({name})"
+        return self.dice.choice((name, f"{name} != 0", f"!!{name}", f"(uintptr_t){name} != 0"))
+
+    def relation(self) -> str:
+        """Compares or subtracts two arguments, or pointers into the slices that they lead to."""
+        element = self.dice.scalar()
+        if self.dice.chance(0.5):
+            ends = [(f"({Pointer('global', element)}){binding.name}", binding.owner)
+                    for binding in self.dice.sample(self.program.arguments.bindings, 2)]
+        else:
+            extent = self.dice.choice((1, POOL_SIZE // element.size))  # the whole slice leaves only its start
+            ends = [(self.pool_address(pool, element, extent), pool.buffer)
+                    for pool in self.dice.sample(self.scope.pools(lambda pool: pool.space == "global"), 2)]
+        (left, buffer), (right, other_buffer) = ends
+        ordered = buffer is not None and buffer == other_buffer
+        return f"({left} {self.dice.choice((*COMPARISONS, '-', '-', '-') if ordered else ('==', '!='))} {right})"
+
+    def argument_use(self, _depth: int) -> list[str]:
+        kind = self.dice.weighted([(3, "", "relation"), (2, "", "write"), (1, "nulls", "choice")])
+        if kind == "relation":
+            return [self.mix(self.relation(), UINT)]
+        binding, other = self.dice.sample(self.program.arguments.extras, 2)
+        if kind == "choice":
+            chosen = f"{self.scope.condition(1)} ? ({BYTES}){binding.name} : ({BYTES}){other.name}"
+            return [self.mix(f"(({chosen}) == 0)", UINT)]
+        # The store comes between two loads, which only an alias lets it change.
+        element = self.dice.scalar()
+        pointer, index = Pointer("global", element), self.dice.randrange(POOL_SIZE // element.size)
+        seen = self.mix(f"(({pointer})mine)[{index}]", element)
+        store = f"{self.slice_of(binding, pointer)}[{index}] ^= {self.scope.number(element, DEPTH)};"
+        return [f"{{ {seen} if ({self.null_test(binding)}) {store} else hash++; {seen} }}"]
+
+    # ---- The whole kernel ----
+
     def exchange(self) -> list[str]:
         """Reads what a neighbour wrote."""
         base, datatype = self.dice.choice(self.shared)
@@ -425,7 +549,7 @@ class Kernel(Function):
             block(f"for (uint {counter} = 0; {counter} <= (uniform >> {bit} & 1); {counter}++)", lines)))
 
     def results(self) -> list[str]:
-        lines = self.summary(8)
+        lines = [line for _ in self.program.arguments.extras for line in self.argument_use(0)] + self.summary(8)
         for pool in self.scope.pools(lambda pool: pool.space in ("private", "local")):
             assert isinstance(pool.type, Array)
             lines.append(f"for (int k = 0; k < {pool.type.length}; k++) "
@@ -441,16 +565,19 @@ class Kernel(Function):
     def define(self) -> list[str]:
         data, inputs = self.pool_type(), self.pool_type()
         data_pointer = Pointer("global", self.element_of(data))
+        front = self.program.arguments.front // data.element.size
+        slices = f"data + {front}" if front else "data"
         id_type = self.dice.choice(("size_t", "uint", "int"))
         self.declarations += [f"{id_type} item = get_global_id(0), lane = get_local_id(0);",
                               "uint hash = (uint)item * 0x9e3779b9U + uniform;",
-                              f"{data_pointer}mine = data + item * {data.length};"]
+                              f"{data_pointer}mine = {slices} + item * {data.length};"]
         for name, datatype in (("hash", UINT), ("uniform", UINT), ("wide", ULONG), ("((ulong)item)", ULONG)):
             if datatype.bits < 64 or "longs" in self.dice.features:
                 self.add(Place(name, datatype, "private", fixed=True))
-        self.add_pool("mine", data, "global")
+        self.add_pool("mine", data, "global", "data")
         self.add_pool("inputs", inputs, "constant")
-        self.shared.append((f"(data + get_group_id(0) * {GROUP_SIZE * data.length})", data))
+        self.shared.append((f"({slices} + get_group_id(0) * {GROUP_SIZE * data.length})", data))
+        extras = "".join(f", {parameter}" for parameter in self.add_extras())
         if self.dice.chance(0.5):
             self.add_local_pool()
         if self.dice.chance(0.4):
@@ -464,12 +591,17 @@ class Kernel(Function):
         self.may_return = True
         lines += self.region(6 - 2 * phases, 3) + self.results()
         parameters = (f"uint global *out, {data_pointer}data, {Pointer('constant', self.element_of(inputs))}inputs, "
-                      "uint4 local *scratch, uint uniform, ulong wide")
+                      f"uint4 local *scratch, uint uniform, ulong wide{extras}")
         return block(f"kernel void {kernel_name(self.program.seed)}({parameters})", self.declarations + lines)
 
 
 def kernel_name(seed: int) -> str:
     return f"seed{seed}"
+
+
+def linker_name(seed: int) -> str:
+    """The kernel that runs first, and fills `links`."""
+    return f"{kernel_name(seed)}_link"
 
 
 def generate(seed: int) -> list[str]:

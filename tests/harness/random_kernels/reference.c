@@ -1,8 +1,10 @@
 /* Runs random kernels that were compiled for the host and linked with it, and prints what they leave in memory.
  *
- * Usage: reference [KERNEL FIRST STEP WIDE]...
- * Input word i is FIRST + i * STEP, and FIRST and WIDE are the kernel's last two arguments. For each kernel it prints
- * two lines: the words of `out`, and those of `data`. Work-items are coroutines, which give way at each barrier. */
+ * Usage: reference [KERNEL LINKER FIRST STEP WIDE PLACE PLACE]...
+ * Word i of buffer b is FIRST + b + i * STEP, and FIRST and WIDE are also arguments. Buffer 0 is `data`. A PLACE says
+ * where an extra argument points: "BUFFER+OFFSET" or "null". The kernel LINKER, if there is one, runs first. For each
+ * kernel it prints the words of `out` and of each buffer, a line for each. Work-items are coroutines, which give way at
+ * each barrier. */
 #include <dlfcn.h>
 #include <inttypes.h>
 #include <stdalign.h>
@@ -12,15 +14,20 @@
 #include <string.h>
 #include <ucontext.h>
 
-/* As in generator.py. */
-enum { ITEMS = 8, GROUP_SIZE = 4, OUT_WORDS = 16, POOL_WORDS = 16 };
-enum { STACK_SIZE = 1 << 20, WORDS_PER_KERNEL = 4 };
+/* As in arguments.py and generator.py. */
+enum { ITEMS = 8, GROUP_SIZE = 4, OUT_WORDS = 16, POOL_WORDS = 16, FRONT_WORDS = 64, LINK_SIZE = 16, EXTRAS = 2 };
+enum { BUFFERS = 1 + EXTRAS, BUFFER_WORDS = FRONT_WORDS + ITEMS * POOL_WORDS };
+enum { STACK_SIZE = 1 << 20, WORDS_PER_KERNEL = 5 + EXTRAS };
 
-typedef void Kernel(void *out, void *data, void *inputs, void *scratch, uint32_t uniform, uint64_t wide);
+/* A kernel may lack the parameters after `wide`; the host's calling convention allows that. */
+typedef void Kernel(void *out, void *data, void *inputs, void *scratch, uint32_t uniform, uint64_t wide, void *first,
+                    void *second, void *links);
+typedef void Linker(void *data, void *first, void *second, void *links, uint32_t uniform);
 
 typedef struct Launch {
-    alignas(64) uint32_t data[ITEMS * POOL_WORDS];
+    alignas(64) uint32_t buffers[BUFFERS][BUFFER_WORDS];
     uint32_t inputs[POOL_WORDS], scratch[GROUP_SIZE * POOL_WORDS], out[OUT_WORDS];
+    void *links[ITEMS * (LINK_SIZE / sizeof(void *))], *extras[EXTRAS];
     Kernel *kernel;
     uint32_t uniform;
     uint64_t wide;
@@ -53,7 +60,8 @@ void reference_barrier(void)
 
 static void run_item(void)
 {
-    launch.kernel(launch.out, launch.data, launch.inputs, launch.scratch, launch.uniform, launch.wide);
+    launch.kernel(launch.out, launch.buffers[0], launch.inputs, launch.scratch, launch.uniform, launch.wide,
+                  launch.extras[0], launch.extras[1], launch.links);
     launch.finished = true;
 }
 
@@ -78,22 +86,36 @@ static void print_words(const uint32_t *words, size_t count)
         printf("%" PRIu32 "%c", words[i], i + 1 < count ? ' ' : '\n');
 }
 
+static void *find_place(const char *text)
+{
+    char *rest;
+    size_t buffer = strtoul(text, &rest, 10);
+    return rest == text ? NULL : (char *)launch.buffers[buffer] + strtoul(rest, NULL, 10);
+}
+
 int main(int argc, char **argv)
 {
     void *program = dlopen(NULL, RTLD_NOW);
     for (int at = 1; at + WORDS_PER_KERNEL <= argc; at += WORDS_PER_KERNEL) {
         memset(&launch, 0, sizeof launch);
         launch.kernel = (Kernel *)dlsym(program, argv[at]);
-        launch.uniform = (uint32_t)strtoul(argv[at + 1], NULL, 0);
-        launch.wide = strtoull(argv[at + 3], NULL, 0);
-        uint32_t step = (uint32_t)strtoul(argv[at + 2], NULL, 0);
-        for (uint32_t i = 0; i < ITEMS * POOL_WORDS; i++)
-            launch.data[i] = launch.uniform + i * step;
-        memcpy(launch.inputs, launch.data, sizeof launch.inputs);
+        launch.uniform = (uint32_t)strtoul(argv[at + 2], NULL, 0);
+        launch.wide = strtoull(argv[at + 4], NULL, 0);
+        uint32_t step = (uint32_t)strtoul(argv[at + 3], NULL, 0);
+        for (uint32_t buffer = 0; buffer < BUFFERS; buffer++)
+            for (uint32_t i = 0; i < BUFFER_WORDS; i++)
+                launch.buffers[buffer][i] = launch.uniform + buffer + i * step;
+        memcpy(launch.inputs, launch.buffers[0], sizeof launch.inputs);
+        for (int i = 0; i < EXTRAS; i++)
+            launch.extras[i] = find_place(argv[at + 5 + i]);
+        Linker *linker = (Linker *)dlsym(program, argv[at + 1]);
+        for (launch.item = 0; linker && launch.item < ITEMS; launch.item++)
+            linker(launch.buffers[0], launch.extras[0], launch.extras[1], (void *)launch.links, launch.uniform);
         for (size_t first = 0; first < ITEMS; first += GROUP_SIZE)
             run_group(first);
         print_words(launch.out, OUT_WORDS);
-        print_words(launch.data, (size_t)ITEMS * POOL_WORDS);
+        for (size_t buffer = 0; buffer < BUFFERS; buffer++)
+            print_words(launch.buffers[buffer], BUFFER_WORDS);
     }
     return 0;
 }

@@ -8,13 +8,17 @@ from pathlib import Path
 from random import Random
 
 from . import generator, ir_generator
+from .arguments import EXTRAS, GROUP_SIZE, ITEMS, LINK_SIZE, Arguments, Binding, arguments_of
 from .datatypes import ALIAS_TYPEDEFS
 from .expressions import POOL_SIZE
-from .generator import GROUP_SIZE, ITEMS, OUT_WORDS, kernel_name
+from .generator import OUT_WORDS, kernel_name, linker_name
 
 HERE = Path(__file__).resolve().parent
 CLANG = os.environ.get("CLANG", "clang-22")
 POOL_WORDS = POOL_SIZE // 4
+# The parameters that may have a buffer, in the host's order, and their indexes in a kernel and in its linker.
+BUFFERS = ("data", *EXTRAS)
+IN_KERNEL, IN_LINKER = (1, 6, 7), (0, 1, 2)
 HOST = ["-O0", "-w", "-fPIC", "-fno-crash-diagnostics"]
 HOST_OPENCL = ["-cl-std=CL2.0", *HOST]
 # The reference stops at these, so a generator that made undefined behaviour would not go unnoticed.
@@ -32,11 +36,12 @@ class Language:
     options: str
     host_options: list[str]
     for_host: Callable[[str], str] = str
+    arguments: Callable[[int], Arguments] = lambda _: Arguments()
 
 
 LANGUAGES = {
     "cl": Language(generator.generate, ALIAS_TYPEDEFS, "//!", "--verify-each -w -cl-std=CL3.0",
-                   [*HOST_OPENCL, *CHECKS]),
+                   [*HOST_OPENCL, *CHECKS], arguments=arguments_of),
     "ll": Language(ir_generator.generate, ir_generator.PRELUDE, ";!", "--verify-each", HOST, ir_generator.for_host),
 }
 
@@ -57,7 +62,7 @@ def run(*words: str | Path) -> str:
     return done.stdout
 
 
-def arguments_of(seed: int) -> tuple[int, int, int]:
+def numbers_of(seed: int) -> tuple[int, int, int]:
     """The first input word, the step between words, and a wide argument."""
     dice = Random(seed)
     return dice.getrandbits(32), dice.getrandbits(32) | 1, dice.getrandbits(64)
@@ -72,14 +77,38 @@ def hash_words(words: list[str]) -> int:
     return value
 
 
-def directives(seed: int, out: str, data: str) -> list[str]:
-    first, step, wide = arguments_of(seed)
-    values = f"step({first},{step})"
-    return [f"run {kernel_name(seed)} --global {ITEMS} --local {GROUP_SIZE} uint[{OUT_WORDS}]",
-            f"  uint[{ITEMS * POOL_WORDS}]:{values} uint[{POOL_WORDS}]:{values}",
-            f"  local:{GROUP_SIZE * POOL_SIZE} uint:{first} ulong:{wide}",
-            f"expect 0 {','.join(out.split())}",
-            f"expect 1 hash {hash_words(data.split()):08x}"]
+def host_words(seed: int, arguments: Arguments) -> list[str]:
+    places = [f"{BUFFERS.index(extra.owner)}+{extra.offset}" if extra.owner else "null" for extra in arguments.extras]
+    return [kernel_name(seed), linker_name(seed), *map(str, numbers_of(seed)), *(places or ["null"] * len(EXTRAS))]
+
+
+def directives(seed: int, arguments: Arguments, out: str, *buffers: str) -> list[str]:
+    first, step, wide = numbers_of(seed)
+    words = arguments.buffer_size // 4
+
+    def spell(binding: Binding, indexes: tuple[int, ...], kept: bool) -> str:
+        if not binding.owner:
+            return "null"
+        buffer = BUFFERS.index(binding.owner)
+        if binding.owner != binding.name:
+            return f"alias({indexes[buffer]},{binding.offset})"
+        return f"kept({IN_LINKER[buffer]})" if kept else f"uint[{words}]:step({(first + buffer) % (1 << 32)},{step})"
+
+    sizes = f"--global {ITEMS} --local {GROUP_SIZE}"
+    data, *extras = (spell(binding, IN_KERNEL, arguments.linked) for binding in arguments.bindings)
+    lines = []
+    if arguments.linked:
+        lines += [f"run {linker_name(seed)} {sizes}",
+                  *(f"  {spell(binding, IN_LINKER, False)}" for binding in arguments.bindings),
+                  f"  uchar[{ITEMS * LINK_SIZE}] uint:{first}"]
+        extras.append(f"kept({len(IN_LINKER)})")
+    lines += [f"run {kernel_name(seed)} {sizes} uint[{OUT_WORDS}]",
+              f"  {data} uint[{POOL_WORDS}]:step({first},{step})",
+              " ".join([f"  local:{GROUP_SIZE * POOL_SIZE} uint:{first} ulong:{wide}", *extras]),
+              f"expect 0 {','.join(out.split())}"]
+    return lines + [f"expect {index} hash {hash_words(buffer.split()[:words]):08x}"
+                    for binding, index, buffer in zip(arguments.bindings, IN_KERNEL, buffers, strict=False)
+                    if binding.owner == binding.name]
 
 
 class Reference:
@@ -95,10 +124,11 @@ class Reference:
         path.write_text(language.for_host(source))
         program = path.with_suffix(".host")
         run(CLANG, *language.host_options, "-rdynamic", path, *self.objects, "-o", program)
-        words = [str(word) for seed in kernels for word in (kernel_name(seed), *arguments_of(seed))]
+        words = [word for seed in kernels for word in host_words(seed, language.arguments(seed))]
         results = run(program, *words).splitlines()
         program.unlink()
         head = [f"options {language.options}"]
-        for seed, out, data in zip(kernels, results[::2], results[1::2], strict=True):
-            head += directives(seed, out, data)
+        each = 1 + len(BUFFERS)
+        for seed, start in zip(kernels, range(0, len(results), each), strict=True):
+            head += directives(seed, language.arguments(seed), *results[start:start + each])
         path.write_text("".join(f"{language.mark} {line}\n" for line in head) + source)

@@ -93,6 +93,11 @@ static int count_zeros(ulong x, int first, int step, int bits)
 #define WIDTH(T) INTEGER(T, u##T) INTEGER(u##T, u##T) EACH_LENGTH(ANY_AND_ALL, T)
 WIDTH(char) WIDTH(short) WIDTH(int) WIDTH(long)
 
+BINARY(float, min, float, float, y < x ? y : x)
+BINARY(float, max, float, float, x < y ? y : x)
+BINARY(float, fmin, float, float, x != x || y < x ? y : x)
+BINARY(float, fmax, float, float, x != x || x < y ? y : x)
+
 #define UPSAMPLE(R, T, U) BINARY(R, upsample, T, U, (ulong)x << BITS(T) | y)
 UPSAMPLE(short, char, uchar) UPSAMPLE(int, short, ushort) UPSAMPLE(long, int, uint)
 UPSAMPLE(ushort, uchar, uchar) UPSAMPLE(uint, ushort, ushort) UPSAMPLE(ulong, uint, uint)
