@@ -33,12 +33,14 @@ static const char *const common_arguments[] = {
     NULL
 };
 
-static const char *const goal_arguments[][4] = {
+static const char *const goal_arguments[][6] = {
     [FRONTEND_BITCODE] = { "-emit-llvm-bc" },
     [FRONTEND_BITCODE_WITH_LINES] = { "-emit-llvm-bc", "-debug-info-kind=line-tables-only",
                                       "-fdebug-compilation-dir=." },
     [FRONTEND_PREPROCESSED] = { "-E" },
     [FRONTEND_INCLUDE_DIRECTIVES] = { "-E", "-dI" },
+    [FRONTEND_CHECK] = { "-fsyntax-only" },
+    [FRONTEND_ERROR_CATEGORIES] = { "-Eonly", "-w", "-fno-caret-diagnostics", "-fdiagnostics-show-category", "name" },
 };
 
 const char *frontend_standard(const Request *request, const Input *input)
@@ -114,16 +116,19 @@ static void push_features(Arena *arena, Words *command, const Target *target, Er
     VEC_PUSH(arena, command, arena_printf(arena, "-D__OPENCL_VERSION__=%u", frontend_opencl_version(target)));
 }
 
-/* The text that kiln puts before the source, or NULL. */
-static const char *declarations_for(const Request *request, const Input *input, bool all_declarations)
+/* What comes before the source. */
+typedef struct Prelude {
+    bool all_declarations; /* clang's opencl-c.h */
+    const char *text;      /* kiln's own, or NULL */
+} Prelude;
+
+static Prelude usual_prelude(const Request *request, const Input *input)
 {
-    if (all_declarations)
-        return declarations_text;
-    return era_of(frontend_standard(request, input)) == ERA_1 ? NULL : declarations_null_handles;
+    return (Prelude){ .text = era_of(frontend_standard(request, input)) == ERA_1 ? NULL : declarations_null_handles };
 }
 
 static Words make_command(Arena *arena, const Request *request, const Target *target, const Input *input,
-                          FrontendGoal goal, bool all_declarations)
+                          FrontendGoal goal, Prelude prelude)
 {
     const char *standard = frontend_standard(request, input);
     Words command = { 0 };
@@ -134,13 +139,13 @@ static Words make_command(Arena *arena, const Request *request, const Target *ta
     VEC_PUSH(arena, &command, target->pointer_bits == 32 ? "spir-unknown-unknown" : "spir64-unknown-unknown");
     VEC_PUSH(arena, &command, arena_printf(arena, "-cl-std=%s", standard));
     push_features(arena, &command, target, era_of(standard));
-    if (all_declarations)
+    if (prelude.all_declarations)
         push_all(arena, &command, (const char *const[]){ "-include", "opencl-c.h", NULL });
-    if (declarations_for(request, input, all_declarations))
+    if (prelude.text)
         push_all(arena, &command, (const char *const[]){ "-include", PROCESS_EXTRA_INPUT_PATH, NULL });
     if (!request->backend.optimise)
         VEC_PUSH(arena, &command, "-U__OPTIMIZE__");
-    if (report_in_colour())
+    if (report_in_colour() && goal != FRONTEND_ERROR_CATEGORIES)
         VEC_PUSH(arena, &command, "-fcolor-diagnostics");
     VEC_EACH(i, &request->clang_options)
         VEC_PUSH(arena, &command, request->clang_options.items[i]);
@@ -188,7 +193,7 @@ static const char *find_failure(Arena *arena, const Request *request, const Inpu
     int status = WEXITSTATUS(process->wait_status);
     if (status > 1 || (status && !strstr(process->streams[PROCESS_ERRORS].data, "error: ")))
         return arena_printf(arena, "%s ended with status %d on '%s'", clang, status, input->path);
-    if (status || goal == FRONTEND_PREPROCESSED || goal == FRONTEND_INCLUDE_DIRECTIVES)
+    if (status || (goal != FRONTEND_BITCODE && goal != FRONTEND_BITCODE_WITH_LINES))
         return NULL;
     if (!bitcode_has_magic(output))
         return arena_printf(arena, "%s wrote no bitcode for '%s'", clang, input->path);
@@ -199,12 +204,12 @@ static const char *find_failure(Arena *arena, const Request *request, const Inpu
 }
 
 static FrontendResult run_clang(Arena *arena, const Request *request, const Target *target, const Input *input,
-                                FrontendGoal goal, bool all_declarations)
+                                FrontendGoal goal, Prelude prelude)
 {
-    Words command = make_command(arena, request, target, input, goal, all_declarations);
+    Words command = make_command(arena, request, target, input, goal, prelude);
     if (request->verbose)
         (void)fputs(arena_printf(arena, "%s\n", words_join(arena, &command)), stderr);
-    const char *text = declarations_for(request, input, all_declarations);
+    const char *text = prelude.text;
     Bytes declarations = { text, text ? strlen(text) : 0 };
     ProcessInput feed = { input->is_stream ? &input->content : NULL, text ? &declarations : NULL };
     ProcessResult process = { .streams = { { "" }, { "" }, { "" } } };
@@ -223,8 +228,37 @@ FrontendResult frontend_run(Arena *arena, const Request *request, const Target *
                             FrontendGoal goal)
 {
     /* Parsing every declaration takes several times as long as most sources do, so only those that need it pay. */
-    FrontendResult result = run_clang(arena, request, target, input, goal, false);
+    FrontendResult result = run_clang(arena, request, target, input, goal, usual_prelude(request, input));
     if (!result.ok && !result.failure && declarations_might_help(result.diagnostics))
-        result = run_clang(arena, request, target, input, goal, true);
+        result = run_clang(arena, request, target, input, goal, (Prelude){ true, declarations_text });
     return result;
+}
+
+bool frontend_reaches_error_directive(Arena *arena, const Request *request, const Target *target, const Input *input)
+{
+    /* The category is that of #error and #warning, and -w silences the second. */
+    FrontendResult result =
+        run_clang(arena, request, target, input, FRONTEND_ERROR_CATEGORIES, usual_prelude(request, input));
+    return strstr(result.diagnostics, " [User-Defined Issue]\n") != NULL;
+}
+
+bool frontend_accepts_with_features(Arena *arena, const Request *request, const Target *target, const Target *richer,
+                                    const Input *input)
+{
+    /* clang declares a builtin on demand only while its macro is defined, so all are declared before the macros go.
+     * The source may supply macros that the features bring, such as M_PI. */
+    Text text = { .arena = arena };
+    text_printf(&text, "%s#pragma clang diagnostic ignored \"-Wmacro-redefined\"\n", declarations_text);
+    Era era = era_of(frontend_standard(request, input));
+    for (size_t row = 0; row < feature_count; row++) {
+        const Feature *feature = &feature_table[row];
+        if (target->grants[row] || !richer->grants[row] || is_fixed_in(era, feature))
+            continue;
+        if (feature->kind == FEATURE_EXTENSION && exists_in(era, feature))
+            text_printf(&text, "#pragma OPENCL EXTENSION %s : enable\n", feature->name);
+        text_printf(&text, "#undef %s\n", feature->name);
+        if (frontend_other_macro(feature))
+            text_printf(&text, "#undef %s\n", frontend_other_macro(feature));
+    }
+    return run_clang(arena, request, richer, input, FRONTEND_CHECK, (Prelude){ true, text_string(&text) }).ok;
 }

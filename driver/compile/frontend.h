@@ -10,6 +10,8 @@ typedef enum FrontendGoal {
     FRONTEND_BITCODE_WITH_LINES,
     FRONTEND_PREPROCESSED,
     FRONTEND_INCLUDE_DIRECTIVES, /* preprocessed, with each #include that was obeyed left in */
+    FRONTEND_CHECK,
+    FRONTEND_ERROR_CATEGORIES, /* only the preprocessor's errors, each with its category */
 } FrontendGoal;
 
 typedef struct FrontendResult {
@@ -24,6 +26,12 @@ typedef struct FrontendResult {
 /* Any number of threads may call it. It prints nothing but the command, under -v. */
 FrontendResult frontend_run(Arena *arena, const Request *request, const Target *target, const Input *input,
                             FrontendGoal goal);
+
+/* Why clang rejects a source for the target. The second takes the target's branches, but with the types and builtins
+ * of a richer target. */
+bool frontend_reaches_error_directive(Arena *arena, const Request *request, const Target *target, const Input *input);
+bool frontend_accepts_with_features(Arena *arena, const Request *request, const Target *target, const Target *richer,
+                                    const Input *input);
 
 /* As -cl-std spells it. */
 const char *frontend_standard(const Request *request, const Input *input);

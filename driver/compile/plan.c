@@ -219,29 +219,84 @@ static bool has_accepted_variant(const Plan *plan, const Target *asked)
     return false;
 }
 
-static void note_left_out(const Plan *plan, const Variant *variant)
+static bool has_more_features(const Target *first, const Target *second)
+{
+    bool has_more = false;
+    for (size_t row = 0; row < feature_count; row++) {
+        if (second->grants[row] && !first->grants[row])
+            return false;
+        has_more |= first->grants[row] && !second->grants[row];
+    }
+    return has_more;
+}
+
+/* Whether the input fails by an #error, or only because the combination lacks features that others have. */
+static bool rules_out(Arena *arena, const Plan *plan, const Variant *variant, const Input *input)
+{
+    if (frontend_reaches_error_directive(arena, plan->request, &variant->target, input))
+        return true;
+    VEC_EACH(i, &plan->variants) {
+        const Variant *other = &plan->variants.items[i];
+        if (other->asked == variant->asked && has_more_features(&other->target, &variant->target) &&
+            frontend_accepts_with_features(arena, plan->request, &variant->target, &other->target, input))
+            return true;
+    }
+    return false;
+}
+
+typedef struct Verdicts {
+    const Plan *plan;
+    Vec(uint32_t) rejected; /* variants that clang rejects, while it accepts another of the same +auto */
+    bool *is_left_out;      /* for each variant */
+} Verdicts;
+
+static void judge_rejection(void *context, size_t index)
+{
+    const Verdicts *verdicts = context;
+    const Plan *plan = verdicts->plan;
+    uint32_t number = verdicts->rejected.items[index];
+    const Variant *variant = &plan->variants.items[number];
+    Arena arena = { 0 };
+    bool is_left_out = true;
+    VEC_EACH(i, &plan->request->inputs)
+        is_left_out = is_left_out && (variant->translation->results[i].ok ||
+                                      rules_out(&arena, plan, variant, &plan->request->inputs.items[i]));
+    verdicts->is_left_out[number] = is_left_out;
+    arena_release(&arena);
+}
+
+/* Any other error is a mistake in the branch, and leaving that out would hand its devices another branch's code. */
+static const bool *find_left_out(const Plan *plan)
+{
+    Verdicts verdicts = { .plan = plan, .is_left_out = ARENA_ARRAY(plan->arena, bool, plan->variants.count) };
+    VEC_EACH(i, &plan->variants)
+        if (!plan->variants.items[i].translation->ok && has_accepted_variant(plan, plan->variants.items[i].asked))
+            VEC_PUSH(plan->arena, &verdicts.rejected, i);
+    if (verdicts.rejected.count)
+        jobs_run(plan->jobs, "checking branches", verdicts.rejected.count, judge_rejection, &verdicts);
+    return verdicts.is_left_out;
+}
+
+static void warn_left_out(const Plan *plan, const Variant *variant)
 {
     const FrontendResult *result = variant->translation->results;
     while (result->ok)
         result++;
-    if (!plan->request->quiet)
-        report_note("%s is left out, since the source rejects it: %s", variant->target.spec,
-                    messages_first_error(plan->arena, result->diagnostics));
+    if (!plan->request->no_warnings)
+        report_warning("%s is left out, since the source rejects it: %s", variant->target.spec,
+                       messages_first_error(plan->arena, result->diagnostics));
 }
 
-/* A combination of +auto may fail, so long as another of the same target does not. */
 static Status settle_variants(Plan *plan)
 {
-    bool *is_optional = ARENA_ARRAY(plan->arena, bool, plan->variants.count);
-    VEC_EACH(i, &plan->variants)
-        is_optional[i] = has_accepted_variant(plan, plan->variants.items[i].asked);
+    const bool *is_left_out = find_left_out(plan);
     Messages messages = { .arena = plan->arena };
     Status status = STATUS_DONE;
     uint32_t kept = 0;
     VEC_EACH(i, &plan->variants) {
         Variant variant = plan->variants.items[i];
-        if (!variant.translation->ok && is_optional[i]) {
-            note_left_out(plan, &variant);
+        if (is_left_out[i]) {
+            warn_left_out(plan, &variant);
             continue;
         }
         if (!variant.translation->ok)

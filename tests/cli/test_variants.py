@@ -115,8 +115,38 @@ class Auto(CliTest):
 
     def test_a_rejected_combination_is_left_out(self) -> None:
         self.write("k.cl", kernel("1", "#ifndef cl_khr_fp64\n#error needs doubles\n#endif"))
-        self.assertRegex(self.kiln("k.cl"), r"note: opencl3.0\+all-cl_khr_fp64 is left out.*k.cl:2:2.*needs doubles")
+        self.assertRegex(self.kiln("-q", "k.cl"),  # as the rules for make and CMake run it
+                         r"warning: opencl3.0\+all-cl_khr_fp64 is left out.*k.cl:2:2.*needs doubles")
         self.assertEqual(self.targets(), ["opencl3.0+all+cl_khr_fp64", "vulkan1.1+all+cl_khr_fp64"])
+        self.assertEqual(self.kiln("-q", "-w", "k.cl"), "")
+
+    def test_a_combination_that_lacks_what_the_source_uses_is_left_out(self) -> None:
+        for macro, value, *options in [
+            ("cl_khr_fp64", "sqrt((double2)DBL_MAX).x", "-Werror"),
+            ("cl_khr_fp16", "(half)out[1]", "-Werror"),
+            ("cl_khr_int64_base_atomics", "atom_inc((global long *)out)", "-Werror"),
+            ("__opencl_c_subgroups", "sub_group_reduce_add(1)", "-cl-std=CL3.0", "-Werror"),
+            ("cl_khr_subgroup_ballot", "sub_group_ballot(1).x", "-cl-std=CLC++2021"),
+        ]:
+            with self.subTest(macro):
+                enable = "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n" * (macro == "cl_khr_fp16")
+                self.write("k.cl", kernel(value, f"#ifdef {macro}\n{enable}#endif"))
+                self.assertIn(f"-{macro} is left out", self.kiln("--target=opencl3.0+auto", *options, "k.cl"))
+                self.assertEqual(self.targets(), [f"opencl3.0+all+{macro}"])
+
+    def test_any_other_error_in_a_branch_fails(self) -> None:
+        for test, branch, pattern, *options in [
+            ("ifdef", "constant double x = 0.5d0;", "invalid suffix"),
+            ("ifndef", "constant float x = typo;", "typo"),
+            ("ifndef", "constant double x = 1; constant float y = typo;", "typo"),
+            ("ifdef", '#include "absent.h"', "absent.h"),
+            ("ifdef", "#eror", "invalid preprocessing directive"),
+            ("ifdef", "#warning careful", "careful", "-Werror"),
+            ("ifndef", "static void idle(void) { int unused; }", "unused", "-Wall", "-Werror"),
+        ]:
+            with self.subTest(branch):
+                self.write("k.cl", kernel("1", f"#{test} cl_khr_fp64\n{branch}\n#endif"))
+                self.refuses(1, rf"(?s)k.cl:2:\d+: [a-z ]*error: [^\n]*{pattern}.*only for", *options, "k.cl")
 
     def test_an_environment_that_is_rejected_whole_fails(self) -> None:
         self.write("k.cl", kernel("1", "#ifndef cl_khr_mipmap_image\n#error needs mipmaps\n#endif"))
