@@ -59,6 +59,7 @@ typedef struct BackendKernel {
     uint32_t required_subgroup_size; /* or 0 */
     const char *attributes;          /* as CL_KERNEL_ATTRIBUTES spells them */
     bool uniform_work_groups;
+    uint32_t layout_digest; /* of the structs that the arguments are or point to; 0 if there are none */
 } BackendKernel;
 
 typedef struct BackendModule {

@@ -34,6 +34,7 @@ libbackend_a_SOURCES = \
 	backend/llvm/import.c \
 	backend/llvm/importer.h \
 	backend/llvm/intrinsics.c \
+	backend/llvm/layout.c \
 	backend/llvm/library.c \
 	backend/llvm/library.h \
 	backend/llvm/llvm.h \

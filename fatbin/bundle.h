@@ -71,4 +71,10 @@ KilnStatus directory_read(KilnBundle *bundle, Span directory, const Extent *code
 /* Whether this release can inflate the variant and knows what its code is. */
 bool code_is_understood(const KilnVariant *variant);
 
+/* Whether the device has every feature that rival's target names, and those go beyond variant's: building the source
+ * there would then take rival's branch sooner than variant's. */
+bool branch_is_nearer(const KilnVariant *rival, const KilnVariant *variant, const KilnProfile *profile);
+/* A kernel of first that takes other arguments in second, or lays them out differently; or NULL. */
+const KilnKernel *branch_differing_kernel(const KilnVariant *first, const KilnVariant *second);
+
 #endif

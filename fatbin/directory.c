@@ -127,7 +127,9 @@ static void read_kernels(Reader *reader)
         KilnKernel *kernel = &reader->kernels[i];
         kernel->name = read_string(reader);
         kernel->attributes = read_string(reader);
-        kernel->uniform_work_groups = cursor_varint(cursor) & FORMAT_KERNEL_UNIFORM;
+        uint32_t flags = cursor_varint(cursor);
+        kernel->uniform_work_groups = flags & FORMAT_KERNEL_UNIFORM;
+        kernel->layout_digest = flags >> FORMAT_KERNEL_LAYOUT_SHIFT;
         for (unsigned axis = 0; axis < 3; axis++)
             kernel->required_size[axis] = cursor_varint(cursor);
         for (unsigned axis = 0; axis < 3; axis++)

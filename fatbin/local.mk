@@ -3,6 +3,7 @@ noinst_LTLIBRARIES += libkiln-core.la
 libkiln_core_la_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden $(ZLIB_CFLAGS)
 libkiln_core_la_LIBADD = libkiln-common.la $(ZLIB_LIBS)
 libkiln_core_la_SOURCES = \
+	fatbin/branch.c \
 	fatbin/bundle.c \
 	fatbin/bundle.h \
 	fatbin/code.c \

@@ -11,12 +11,15 @@ static bool meets(const KilnProfile *profile, const KilnTrait *trait)
     return trait->kind <= KILN_TRAIT_LIMIT && kiln_profile_has(profile, trait->kind, trait->name, trait->value);
 }
 
-static bool fits(const KilnVariant *variant, const KilnProfile *profile)
+typedef enum Limits { LIMITS_COUNT, LIMITS_IGNORED } Limits;
+
+static bool fits(const KilnVariant *variant, const KilnProfile *profile, Limits limits)
 {
     if (variant->api != kiln_profile_api(profile) || !code_is_understood(variant))
         return false;
     for (size_t i = 0; i < variant->requirement_count; i++)
-        if (!meets(profile, &variant->requirements[i]))
+        if ((limits == LIMITS_COUNT || variant->requirements[i].kind != KILN_TRAIT_LIMIT) &&
+            !meets(profile, &variant->requirements[i]))
             return false;
     return true;
 }
@@ -55,18 +58,36 @@ static bool is_outranked(const KilnVariant *variant, const KilnVariant *const *r
     return false;
 }
 
-/* The earliest that fits and that no other outranks, or NULL. */
-static const KilnVariant *choose(const KilnBundle *bundle, const KilnProfile *profile, KilnFormat format)
+/* The earliest that fits and that no other outranks, or NULL. If `like` is given, only those with its arguments count.
+ */
+static const KilnVariant *choose(const KilnBundle *bundle, const KilnProfile *profile, KilnFormat format, Limits limits,
+                                 const KilnVariant *like)
 {
     const KilnVariant *fitting[FORMAT_MAX_VARIANTS];
     size_t count = 0;
-    for (uint32_t i = 0; i < bundle->variant_count; i++)
-        if (bundle->variants[i].public.format == format && fits(&bundle->variants[i].public, profile))
-            fitting[count++] = &bundle->variants[i].public;
+    for (uint32_t i = 0; i < bundle->variant_count; i++) {
+        const KilnVariant *variant = &bundle->variants[i].public;
+        if (variant->format == format && fits(variant, profile, limits) &&
+            !(like && branch_differing_kernel(like, variant)))
+            fitting[count++] = variant;
+    }
     for (size_t i = 0; i < count; i++)
         if (!is_outranked(fitting[i], fitting, count))
             return fitting[i];
     return NULL;
+}
+
+/* The module with the branches that building the source on this device would take, whether or not the device can run
+ * it. NULL if no module comes near to fitting. */
+static const KilnVariant *find_own_branch(const KilnBundle *bundle, const KilnProfile *profile)
+{
+    const KilnVariant *own = choose(bundle, profile, KILN_FORMAT_SPIRV, LIMITS_IGNORED, NULL);
+    for (uint32_t i = 0; own && i < bundle->variant_count; i++) {
+        const KilnVariant *rival = &bundle->variants[i].public;
+        if (rival->api == own->api && !fits(rival, profile, LIMITS_IGNORED) && branch_is_nearer(rival, own, profile))
+            own = rival;
+    }
+    return own;
 }
 
 /* ---- Explaining ---- */
@@ -95,7 +116,9 @@ static void explain_trait(const KilnProfile *profile, const KilnTrait *trait, Ki
         error_append(error, " (from %s)", feature->name);
 }
 
-static void explain_variant(const KilnVariant *variant, const KilnProfile *profile, KilnError *error)
+/* A variant that fits is explained by how it differs from `own`. */
+static void explain_variant(const KilnVariant *variant, const KilnProfile *profile, const KilnVariant *own,
+                            KilnError *error)
 {
     error_append(error, "variant %zu (%s) ", variant->index, variant->target);
     if (variant->api != kiln_profile_api(profile)) {
@@ -104,6 +127,8 @@ static void explain_variant(const KilnVariant *variant, const KilnProfile *profi
         error_append(error, "needs a newer libkiln");
     } else if (variant->format == KILN_FORMAT_SPIRV && !takes_spirv(profile)) {
         error_append(error, "is SPIR-V, which the device does not take");
+    } else if (own && fits(variant, profile, LIMITS_COUNT)) {
+        error_append(error, "fits, but has other arguments than variant %zu", own->index);
     } else {
         const char *separator = "needs what the device lacks: ";
         if (variant->api == KILN_VULKAN)
@@ -118,18 +143,20 @@ static void explain_variant(const KilnVariant *variant, const KilnProfile *profi
     }
 }
 
-static void explain_variants(const KilnBundle *bundle, const KilnProfile *profile, bool of_own_api, KilnError *error)
+static void explain_variants(const KilnBundle *bundle, const KilnProfile *profile, const KilnVariant *own,
+                             bool of_own_api, KilnError *error)
 {
     for (uint32_t i = 0; i < bundle->variant_count; i++) {
         const KilnVariant *variant = &bundle->variants[i].public;
         if ((variant->api == kiln_profile_api(profile)) == of_own_api) {
             error_append(error, "\n  ");
-            explain_variant(variant, profile, error);
+            explain_variant(variant, profile, own, error);
         }
     }
 }
 
-static KilnStatus explain_bundle(const KilnBundle *bundle, const KilnProfile *profile, KilnError *error)
+static KilnStatus explain_bundle(const KilnBundle *bundle, const KilnProfile *profile, const KilnVariant *own,
+                                 KilnError *error)
 {
     if (!error)
         return KILN_ERROR_NO_MATCH;
@@ -140,8 +167,14 @@ static KilnStatus explain_bundle(const KilnBundle *bundle, const KilnProfile *pr
     error_write(error, KILN_ERROR_NO_MATCH, "the %s device \"%s\" can run no variant of the bundle%s",
                 trait_api_name(kiln_profile_api(profile)), kiln_profile_name(profile),
                 could_embed ? " (with kiln compile --embed-source, its driver could build the source)" : "");
-    explain_variants(bundle, profile, true, error);
-    explain_variants(bundle, profile, false, error);
+    const KilnVariant *fallback = choose(bundle, profile, KILN_FORMAT_SPIRV, LIMITS_COUNT, NULL);
+    if (fallback)
+        error_append(
+            error,
+            ": variant %zu has the branches for this device, and in variant %zu the kernel '%s' takes other arguments",
+            own->index, fallback->index, branch_differing_kernel(own, fallback)->name);
+    explain_variants(bundle, profile, own, true, error);
+    explain_variants(bundle, profile, own, false, error);
     return KILN_ERROR_NO_MATCH;
 }
 
@@ -149,10 +182,10 @@ KilnStatus kiln_variant_check(const KilnVariant *variant, const KilnProfile *pro
 {
     if (!variant || !profile)
         return ERROR_NULL_ARGUMENT(error);
-    if (fits(variant, profile))
+    if (fits(variant, profile, LIMITS_COUNT))
         return KILN_OK;
     error_write(error, KILN_ERROR_NO_MATCH, "%s", "");
-    explain_variant(variant, profile, error);
+    explain_variant(variant, profile, NULL, error);
     return KILN_ERROR_NO_MATCH;
 }
 
@@ -163,8 +196,10 @@ KilnStatus kiln_bundle_select(const KilnBundle *bundle, const KilnProfile *profi
         *variant = NULL;
     if (!bundle || !profile || !variant)
         return ERROR_NULL_ARGUMENT(error);
-    *variant = choose(bundle, profile, KILN_FORMAT_SPIRV);
+    const KilnVariant *own = find_own_branch(bundle, profile);
+    *variant =
+        own && fits(own, profile, LIMITS_COUNT) ? own : choose(bundle, profile, KILN_FORMAT_SPIRV, LIMITS_COUNT, own);
     if (!*variant)
-        *variant = choose(bundle, profile, KILN_FORMAT_SOURCE);
-    return *variant ? KILN_OK : explain_bundle(bundle, profile, error);
+        *variant = choose(bundle, profile, KILN_FORMAT_SOURCE, LIMITS_COUNT, NULL);
+    return *variant ? KILN_OK : explain_bundle(bundle, profile, own, error);
 }

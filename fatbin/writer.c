@@ -63,7 +63,8 @@ static void write_kernel(Writer *writer, Buffer *buffer, const KilnKernel *kerne
 {
     write_string(writer, buffer, kernel->name);
     write_string(writer, buffer, kernel->attributes);
-    buffer_varint(buffer, kernel->uniform_work_groups ? FORMAT_KERNEL_UNIFORM : 0);
+    buffer_varint(buffer, (kernel->uniform_work_groups ? FORMAT_KERNEL_UNIFORM : 0) |
+                              kernel->layout_digest << FORMAT_KERNEL_LAYOUT_SHIFT);
     for (unsigned axis = 0; axis < 3; axis++)
         buffer_varint(buffer, kernel->required_size[axis]);
     for (unsigned axis = 0; axis < 3; axis++)

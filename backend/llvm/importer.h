@@ -71,6 +71,8 @@ bool import_is_intrinsic(LLVMValueRef function);
 IrValue *import_intrinsic(Importer *importer, LLVMValueRef source, LLVMValueRef callee);
 
 /* metadata.c */
+/* 24 bits that tell apart the layouts of the structs that the arguments are or point to; 0 if there are none. */
+uint32_t import_layout_digest(Importer *importer, LLVMValueRef source, const BackendKernel *kernel);
 void import_kernel(Importer *importer, LLVMValueRef source, IrFunction *function);
 /* Fills in what the parameter's type says of a kernel's argument. */
 void import_classify_argument(BackendArgument *argument, const IrValue *parameter);

@@ -479,6 +479,7 @@ void import_kernel(Importer *importer, LLVMValueRef source, IrFunction *function
         import_error(importer, "a kernel must return void");
     kernel->name = function->value.name;
     import_arguments(importer, source, function);
+    kernel->layout_digest = import_layout_digest(importer, source, kernel);
     import_sizes(importer, source, function, &attributes);
     import_vector_hint(importer, source, function, &attributes);
     kernel->attributes = text_string(&attributes) + (attributes.length > 0);

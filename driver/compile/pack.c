@@ -39,6 +39,8 @@ static const char *signature_of(Arena *arena, const BackendKernel *kernel)
             text_printf(&text, " [%u bytes]", argument->size);
     }
     text_printf(&text, ")");
+    if (kernel->layout_digest)
+        text_printf(&text, " with struct layout %06x", kernel->layout_digest);
     const uint32_t *size = kernel->required_size;
     if (size[0])
         text_printf(&text, " for work-groups of %u x %u x %u", size[0], size[1], size[2]);
@@ -113,6 +115,7 @@ static const KilnKernel *describe_kernel(Arena *arena, const BackendKernel *kern
         .attributes = kernel->attributes,
         .required_subgroup_size = kernel->required_subgroup_size,
         .uniform_work_groups = kernel->uniform_work_groups,
+        .layout_digest = kernel->layout_digest,
     };
     memcpy(described.required_size, kernel->required_size, sizeof described.required_size);
     memcpy(described.size_hint, kernel->size_hint, sizeof described.size_hint);

@@ -29,10 +29,12 @@ static const char *reason_against(Arena *arena, const Choice *choice, const Kiln
     KilnError error;
     if (kiln_variant_check(variant, choice->device->profile, &error) != KILN_OK)
         return arena_strdup(arena, error.message);
-    return arena_printf(arena, "variant %zu (%s) fits too, but %s", variant->index, variant->target,
-                        variant->format == KILN_FORMAT_SOURCE && choice->variant->format != KILN_FORMAT_SOURCE
-                            ? "source is the last resort"
-                            : "ranks lower");
+    const char *reason = "ranks lower";
+    if (!choice->variant || choice->variant->format != variant->format)
+        reason = variant->format == KILN_FORMAT_SOURCE ? "source is the last resort"
+                                                       : "its arguments are not those of the device's own branch";
+    return arena_printf(arena, "variant %zu (%s) fits%s, but %s", variant->index, variant->target,
+                        choice->variant ? " too" : "", reason);
 }
 
 static void print_choice(Arena *arena, const KilnBundle *bundle, const Choice *choice)

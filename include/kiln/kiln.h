@@ -109,6 +109,7 @@ typedef struct KilnKernel {
     uint32_t size_hint[3];           /* work_group_size_hint, or zeros */
     uint32_t required_subgroup_size; /* or 0 */
     bool uniform_work_groups;        /* the global size must be a multiple of the work-group size */
+    uint32_t layout_digest;          /* of the structs that the arguments are or point to; 0 if none or unknown */
 } KilnKernel;
 
 typedef enum KilnFormat {
@@ -186,7 +187,8 @@ KILN_API const KilnTrait *kiln_profile_traits(const KilnProfile *profile, size_t
 KILN_API bool kiln_profile_has(const KilnProfile *profile, KilnTraitKind kind, const char *name, uint64_t value);
 
 /* Chooses among the variants that the device can run: one whose requirements include another's wins, and ties go to
- * the earlier. With KILN_ERROR_NO_MATCH, the message has a line for each variant that says what the device lacks. */
+ * the earlier. It never falls back to one whose kernels take other arguments than in the device's own branch of the
+ * source. With KILN_ERROR_NO_MATCH, the message has a line for each variant that says what the device lacks. */
 KILN_API KilnStatus kiln_bundle_select(const KilnBundle *bundle, const KilnProfile *profile,
                                        const KilnVariant **variant, KilnError *error);
 /* KILN_OK if the device can run this variant; otherwise KILN_ERROR_NO_MATCH, and a sentence on what it lacks. */

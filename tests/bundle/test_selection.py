@@ -185,6 +185,45 @@ class SavedProfiles(Selection):
         small, large = (having(OPENCL, limits={"CL_DEVICE_LOCAL_MEM_SIZE": size}) for size in (8192, 32768))
         self.assertEqual(self.chosen(small, large, having(large, "cl_khr_fp16")), [0, 1, 2])
 
+    def test_a_fallback_has_the_arguments_of_the_own_branch(self) -> None:
+        real = "#ifdef cl_khr_fp64\ntypedef double real;\n#else\ntypedef float real;\n#endif\n"
+        types = "typedef struct { real x[2]; } Inner; typedef struct tag { Inner in[2]; } Outer;\n"
+        tile = TILE.format("large").replace("int t", "real t")
+        vulkan = lacking(having(VULKAN, *self.features_of("vulkan")), "shaderFloat64")
+        devices = []
+        for base, feature, limit in [(OPENCL, "cl_khr_fp64", "CL_DEVICE_LOCAL_MEM_SIZE"),
+                                     (vulkan, "shaderFloat64", "maxComputeSharedMemorySize")]:
+            small = having(base, limits={limit: 32768})
+            devices += [having(base, feature, limits={limit: 65536}), having(small, feature), small]
+        for parameters, statement, differs in [
+            ("global real *p", "*p = 1", True),
+            ("global int *p, real x", "*p = x", True),
+            ("global Inner *p", "p->x[1] = 1", True),
+            ("global Outer *p", "p[1] = p[0]", True),
+            ("global int *p", "*p = (real)p[1] / 3", False),
+        ]:
+            with self.subTest(parameters):
+                self.compile(source=f"{real}{types}{tile} kernel void k({parameters}) {{ {statement}; }}")
+                self.assertEqual(self.chosen(*devices, status=int(differs)),
+                                 [0, None, 1, 2, None, 3] if differs else [0, 1, 1, 2, 3, 3])
+
+    def test_what_the_source_did_not_test_changes_no_arguments(self) -> None:
+        source = ("#ifdef cl_khr_fp16\nkernel void k(global double *p) { *p *= 3; }\n"
+                  "#else\nkernel void k(global float *p) { *p *= 3; }\n#endif")
+        half = having(OPENCL, "cl_khr_fp16", "CL1.2")
+        for targets in (["opencl3.0+auto"], ["opencl3.0+cl_khr_fp16+cl_khr_fp64", "opencl3.0"]):
+            self.compile(*targets, source=source)
+            is_auto = len(targets) == 1
+            self.assertEqual(self.chosen(OPENCL, half, having(half, "cl_khr_fp64"), status=int(is_auto)),
+                             [1, None if is_auto else 1, 0])
+        self.compile("opencl3.0+auto", source=source)
+        (self.folder / "half.json").write_text(json.dumps(half))
+        self.assertRegex(self.command(KILN, "select", "a.kfb", "--profile=half.json", status=1).stderr,
+                         "variant 0 has the branches for this device, and in variant 1 the kernel 'k' takes other "
+                         "arguments\n.*lacks.*cl_khr_fp64.*\n.*fits, but its arguments")
+        self.compile("opencl3.0+auto", source=source, options=("--embed-source",))
+        self.assertEqual(self.chosen(half), [2])
+
     def test_queries_stand_in_place_of_the_mapping(self) -> None:
         float16, non_uniform, enqueue = (forge.instruction(forge.OP_CAPABILITY, number) for number in (9, 61, 19))
         self.bundle(*(forge.module(part) for part in (
