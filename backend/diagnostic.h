@@ -18,7 +18,9 @@ typedef struct Diagnostic {
     SourceLocation location; /* file is NULL when the input has no line tables */
     const char *function;    /* the function concerned, or NULL */
     const char *pass;        /* the pass that was running */
-    bool internal;           /* kiln's fault rather than the input's */
+    /* Even if nothing failed: the program passes addresses from one launch to another, which descriptors cannot. */
+    bool wants_physical_addressing;
+    bool internal; /* kiln's fault rather than the input's */
 } Diagnostic;
 
 typedef struct DiagnosticSink {

@@ -60,9 +60,12 @@ libbackend_a_SOURCES = \
 	backend/pipeline.c \
 	backend/vulkan/accesses.c \
 	backend/vulkan/atomics.c \
+	backend/vulkan/foreign.c \
+	backend/vulkan/masked_loads.c \
 	backend/vulkan/memory.c \
 	backend/vulkan/memory.h \
 	backend/vulkan/objects.h \
+	backend/vulkan/observed.c \
 	backend/vulkan/pointers.c \
 	backend/vulkan/points_to.c \
 	backend/vulkan/regions.c \

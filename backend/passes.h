@@ -57,6 +57,7 @@ void vulkan_maths(IrModule *module);
 void vulkan_specialise(IrModule *module);
 void vulkan_interface(IrModule *module);
 void vulkan_memory(IrModule *module);
+void vulkan_mask_loads(IrModule *module);
 void vulkan_arithmetic(IrModule *module);
 void vulkan_reflect(IrModule *module);
 

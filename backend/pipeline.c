@@ -58,6 +58,7 @@ static const Pass vulkan_passes[] = {
     { "copies", lower_copies },
     { "aggregates", lower_aggregates },
     { "memory", vulkan_memory },
+    { "mask-loads", vulkan_mask_loads },
     { "simplify-words", opt_simplify },
     { "integer-builtins", lower_integer_builtins },
     { "vectors", lower_vectors },

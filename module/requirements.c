@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "module/limits.h"
+#include "spirv/interface.h"
 #include "target/features.h"
 #include "target/trait.h"
 
@@ -299,7 +300,9 @@ static void read_instruction(Reader *reader, ParsedInstruction instruction)
             require(reader, KILN_TRAIT_EXTENSION, name, 0);
     } else if (opcode == SpvOpExtInstImport) {
         const char *name = parsed_string(reader->scratch, instruction, 2);
-        if (strncmp(name, non_semantic, strlen(non_semantic)) != 0)
+        /* A loader that does not know kiln's own set would run the module wrongly. */
+        if (strncmp(name, non_semantic, strlen(non_semantic)) != 0 ||
+            strncmp(name, INTERFACE_PREFIX, strlen(INTERFACE_PREFIX)) == 0)
             require(reader, KILN_TRAIT_INSTRUCTION_SET, name, 0);
     } else if (atomic_pointer_word(opcode)) {
         read_atomic(reader, instruction, atomic_pointer_word(opcode));

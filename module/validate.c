@@ -195,6 +195,18 @@ static const uint32_t *without_write_levels(Arena *arena, const uint32_t *words,
     return copy;
 }
 
+/* Version 6 of clspv's reflection only adds an instruction, which SPIRV-Tools before 2024 skips under the name of 5. */
+static const uint32_t *with_reflection_5(Arena *arena, const uint32_t *words, size_t word_count)
+{
+    static const char name[] = "NonSemantic.ClspvReflection.6";
+    const char *found = memmem(words, word_count * sizeof *words, name, sizeof name);
+    if (!found)
+        return NULL;
+    uint32_t *copy = arena_copy(arena, words, word_count * sizeof *words);
+    ((char *)copy)[found - (const char *)words + sizeof name - 2] = '5';
+    return copy;
+}
+
 Validation validate_module(Arena *arena, TargetApi api, uint32_t api_version, const uint32_t *words, size_t word_count)
 {
     if (word_count < HEADER_WORDS)
@@ -226,6 +238,10 @@ Validation validate_module(Arena *arena, TargetApi api, uint32_t api_version, co
     /* Naming every id costs a pass over the module, which only a message repays. */
     spv_const_binary_t binary = { words, word_count };
     Validation validation = run_validator(arena, environment, binary, false);
+    const uint32_t *older =
+        validation.verdict == VALIDATION_IMPOSSIBLE ? with_reflection_5(arena, words, word_count) : NULL;
+    if (older)
+        return validate_module(arena, api, api_version, older, word_count);
     return validation.verdict == VALIDATION_FAILED ? run_validator(arena, environment, binary, true) : validation;
 }
 

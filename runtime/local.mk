@@ -24,6 +24,7 @@ noinst_LTLIBRARIES += libkiln-vulkan-core.la
 libkiln_vulkan_core_la_CFLAGS = $(loader_cflags) $(VULKAN_CFLAGS)
 libkiln_vulkan_core_la_LIBADD = $(VULKAN_LIBS)
 libkiln_vulkan_core_la_SOURCES = \
+	runtime/vulkan/buffers.c \
 	runtime/vulkan/descriptors.c \
 	runtime/vulkan/dispatch.c \
 	runtime/vulkan/enable.c \

@@ -1,4 +1,4 @@
-libkiln_common_la_SOURCES += spirv/capabilities.h
+libkiln_common_la_SOURCES += spirv/capabilities.h spirv/interface.h
 
 if BUILD_COMPILER
 libbase_a_SOURCES += \

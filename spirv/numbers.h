@@ -26,4 +26,7 @@ enum {
 /* One of the specification's universal limits. */
 enum { SPV_MAX_PARAMETERS = 255 };
 
+/* Of NonSemantic.ClspvReflection, from its version 6. */
+enum { SPV_REFLECTION_NORMALIZED_SAMPLER_MASK = 41 };
+
 #endif

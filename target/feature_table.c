@@ -1,5 +1,6 @@
 /* The device features of OpenCL and Vulkan, after the OpenCL SPIR-V Environment Specification and the appendix "Vulkan
  * Environment for SPIR-V". Where several rows grant one thing, messages suggest the first. */
+#include "spirv/interface.h"
 #include "target/features.h"
 
 #define OPENCL(feature_kind, feature_name) .api = KILN_OPENCL, .kind = FEATURE_##feature_kind, .name = feature_name
@@ -202,6 +203,7 @@ const Feature feature_table[] = {
       .capabilities = { CAN(Shader), CAN(InputAttachment), CAN(Sampled1D), CAN(Image1D), CAN(SampledBuffer),
                         CAN(ImageBuffer), CAN(ImageQuery), CAN(DerivativeControl), CAN(StorageImageExtendedFormats) },
       .instruction_set = "GLSL.std.450" },
+    { VULKAN(CORE, "libkiln-vulkan"), .mandatory = 10, .instruction_set = INTERFACE_INSTRUCTION_SET },
     { VULKAN(CORE, "Vulkan 1.1"), .mandatory = 11, .capabilities = { CAN(DeviceGroup) },
       .extensions = { "SPV_KHR_storage_buffer_storage_class", "SPV_KHR_device_group", "SPV_KHR_variable_pointers",
                       "SPV_KHR_16bit_storage" } },

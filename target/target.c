@@ -261,6 +261,7 @@ static const char *set_addressing(Parser *parser, const char *value)
         return "addressing= is a setting of Vulkan targets";
     if (strcmp(value, "descriptor") != 0 && strcmp(value, "physical") != 0)
         return arena_printf(parser->arena, "addressing= takes descriptor or physical, not '%s'", value);
+    parser->target->addressing_given = true;
     parser->target->physical_addressing = value[0] == 'p';
     return NULL;
 }

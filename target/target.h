@@ -28,6 +28,7 @@ typedef struct Target {
     bool physical_addressing; /* Vulkan: global pointers are buffer device addresses */
     bool automatic;           /* +auto: it acts as +all, and the driver makes a variant for each combination */
     bool bits_given;          /* the spec says bits= */
+    bool addressing_given;    /* the spec says addressing= */
     uint8_t *grants;          /* a TargetGrant for each row of the table of features */
     TargetNames demanded;     /* the device features that the spec names */
     TargetNames permitted;    /* +SPV_... */

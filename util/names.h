@@ -4,6 +4,7 @@
 #define KILN_UTIL_NAMES_H
 
 #define build_log_append kiln_private_build_log_append
+#define buffers_find_aliases kiln_private_buffers_find_aliases
 #define bundle_allocate kiln_private_bundle_allocate
 #define bundle_checksum_matches kiln_private_bundle_checksum_matches
 #define bundle_inflate kiln_private_bundle_inflate
@@ -31,6 +32,7 @@
 #define feature_list_has kiln_private_feature_list_has
 #define feature_table kiln_private_feature_table
 #define formats_find kiln_private_formats_find
+#define kernel_check_argument kiln_private_kernel_check_argument
 #define kernel_destroy kiln_private_kernel_destroy
 #define memory_allocate kiln_private_memory_allocate
 #define memory_create_buffer kiln_private_memory_create_buffer

@@ -1,5 +1,6 @@
 /* Writes types, constants and global variables, each when first needed. */
 #include "backend/emit/emitter.h"
+#include "spirv/interface.h"
 #include "spirv/numbers.h"
 
 enum { MAX_STRUCT_MEMBERS = 16383, BFLOAT16_ENCODING = 0 };
@@ -174,9 +175,21 @@ uint32_t declare_alias_scopes(Emitter *emitter, const IrAnnotation *list)
     return end_shared(emitter, SECTION_ALIAS_SCOPES, SpvOpAliasScopeListDeclINTEL, 0);
 }
 
+/* Each version of the set only adds instructions, so a module names the earliest that it can. */
+static bool needs_reflection_6(const IrModule *module, IrOp op)
+{
+    if (op < IR_REFLECTION_BASE || op >= IR_OWN_REFLECTION_BASE)
+        return false;
+    VEC_EACH(i, &module->trailers)
+        if (module->trailers.items[i]->op == IR_REFLECTION_BASE + SPV_REFLECTION_NORMALIZED_SAMPLER_MASK)
+            return true;
+    return false;
+}
+
 uint32_t declare_instruction_set(Emitter *emitter, IrOp op)
 {
-    static const char names[INSTRUCTION_SETS][32] = { "OpenCL.std", "GLSL.std.450", "NonSemantic.ClspvReflection.5" };
+    static const char names[INSTRUCTION_SETS][32] = { "OpenCL.std", "GLSL.std.450", "NonSemantic.ClspvReflection.5",
+                                                      INTERFACE_INSTRUCTION_SET };
     uint32_t set = (op - IR_CL_BASE) >> 16;
     if (!emitter->instruction_sets[set]) {
         if (emitter->vulkan == (op < IR_GLSL_BASE))
@@ -184,7 +197,7 @@ uint32_t declare_instruction_set(Emitter *emitter, IrOp op)
         if (op >= IR_REFLECTION_BASE)
             require_extension(emitter, "SPV_KHR_non_semantic_info", "reflection");
         write_word(emitter, emitter->instruction_sets[set] = emitter_new_id(emitter));
-        write_string(emitter, names[set]);
+        write_string(emitter, needs_reflection_6(emitter->module, op) ? "NonSemantic.ClspvReflection.6" : names[set]);
         write_end(emitter, SECTION_IMPORTS, SpvOpExtInstImport);
     }
     return emitter->instruction_sets[set];

@@ -24,7 +24,7 @@ typedef enum Section {
     SECTION_COUNT,
 } Section;
 
-enum { MAX_INSTRUCTION_WORDS = 0xffff, INSTRUCTION_SETS = 3, COMMON_OPCODES = 512 };
+enum { MAX_INSTRUCTION_WORDS = 0xffff, INSTRUCTION_SETS = 4, COMMON_OPCODES = 512 };
 
 typedef struct Emitter {
     IrModule *module;

@@ -145,6 +145,7 @@ IrModule *ir_module_clone(const IrModule *original, Arena *arena, DiagnosticSink
     module->source_language = original->source_language;
     module->source_version = original->source_version;
     module->type_table = map_copy(arena, &original->type_table);
+    module->spec_ids = map_copy(arena, &original->spec_ids);
     VEC_EACH(i, &original->types)
         VEC_PUSH(arena, &module->types, original->types.items[i]);
     VEC_EACH(i, &original->extensions)

@@ -151,7 +151,20 @@ IrValue *ir_spec_constant(IrModule *module, const IrType *type, uint32_t spec_id
     IrValue *value = ir_value_new(module, SpvOpSpecConstant, type, NULL, 0);
     value->words = ir_constant(module, type, &default_bits)->words;
     ir_decorate(module, value, SpvDecorationSpecId, &spec_id, 1);
+    map_set(module->arena, &module->spec_ids, spec_id, value);
     return value;
+}
+
+IrValue *ir_spare_spec_constant(IrModule *module, uint32_t least_id, uint32_t initial)
+{
+    while (map_get(&module->spec_ids, least_id))
+        least_id++;
+    return ir_spec_constant(module, ir_type_int(module, 32), least_id, initial);
+}
+
+uint32_t ir_spec_id(const IrValue *spec_constant)
+{
+    return ir_find_annotation(spec_constant->decorations, SpvDecorationSpecId)->words[0];
 }
 
 bool ir_is_constant(const IrValue *value)

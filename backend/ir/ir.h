@@ -33,9 +33,11 @@ enum {
     IR_BUILTIN,           /* (literal SpvBuiltIn): its whole value with OpenCL's type, such as three size_t */
     IR_MEMMOVE,           /* (to, from, size) */
     IR_MEMSET,            /* (to, byte, size) */
+    IR_BOUND_RANGE,       /* (buffer, alias[, offset]): the pointer that the host says a Vulkan buffer argument is */
     IR_CL_BASE = 0x20000,
     IR_GLSL_BASE = 0x30000,
     IR_REFLECTION_BASE = 0x40000,
+    IR_OWN_REFLECTION_BASE = 0x50000,
 };
 #define IR_CL(name) (IR_CL_BASE + OpenCLstd_##name)
 #define IR_GLSL(name) (IR_GLSL_BASE + GLSLstd450##name)
@@ -65,6 +67,9 @@ typedef enum IrFlag {
     IR_ZERO_EXTEND = 1 << 17,
     IR_SIGN_EXTEND = 1 << 18,
     IR_RUNTIME_ALIGNED = 1 << 19,
+    /* For Vulkan's memory */
+    IR_OBSERVED = 1 << 20, /* an IR_OFFSET whose address is compared, converted or stored */
+    IR_COPIED = 1 << 21,   /* a load or store that is a piece of a copy, and so may move any type */
 } IrFlag;
 
 /* The bits of memory semantics that give an order. With none, an atomic is relaxed. */
@@ -168,6 +173,7 @@ struct IrModule {
     IrValues trailers;
     Vec(const char *) extensions; /* to declare although no opcode or enumerant asks for them */
     Vec(uint32_t) capabilities;   /* likewise */
+    Map spec_ids;                 /* those that specialization constants have taken */
     struct VulkanInterface *vulkan;
     struct LlvmLibrary *library;
     Map storage_types;
@@ -284,6 +290,9 @@ bool ir_is_removable(const IrValue *inst);
 bool ir_op_is_lanewise(IrOp op);
 bool ir_op_is_commutative(IrOp op);
 bool ir_op_is_atomic(IrOp op);
+bool ir_op_compares_integers(IrOp op);
+/* A load, a store or an atomic, of the memory at operand 0. */
+bool ir_is_access(const IrValue *inst);
 /* A barrier, or a function that the work-items of a group or subgroup compute together. */
 bool ir_op_is_collective(IrOp op);
 /* The atomic add, minimum or maximum of floats, and the capability that one needs at its width. */
@@ -308,6 +317,9 @@ IrValue *ir_literal(IrModule *module, uint32_t word);
 IrValue *ir_string(IrModule *module, const char *text);
 /* A new specialization constant, of a scalar type. */
 IrValue *ir_spec_constant(IrModule *module, const IrType *type, uint32_t spec_id, uint64_t default_bits);
+/* One of 32 bits, with the lowest id from `least_id` on that no other has. */
+IrValue *ir_spare_spec_constant(IrModule *module, uint32_t least_id, uint32_t initial);
+uint32_t ir_spec_id(const IrValue *spec_constant);
 
 /* Constant, ConstantComposite, ConstantNull or Undef. */
 bool ir_is_constant(const IrValue *value);

@@ -37,6 +37,16 @@ bool ir_op_is_atomic(IrOp op)
            op == SpvOpAtomicFlagClear || ir_op_is_float_atomic(op);
 }
 
+bool ir_op_compares_integers(IrOp op)
+{
+    return within(op, SpvOpIEqual, SpvOpSLessThanEqual);
+}
+
+bool ir_is_access(const IrValue *inst)
+{
+    return inst->op == SpvOpLoad || inst->op == SpvOpStore || ir_op_is_atomic(inst->op);
+}
+
 bool ir_op_is_collective(IrOp op)
 {
     return op == SpvOpControlBarrier || within(op, SpvOpGroupAsyncCopy, SpvOpGroupSMax) ||
@@ -69,8 +79,8 @@ bool ir_is_pure(const IrValue *inst)
         return true;
     if (is_extended(op))
         return !has_pointer_operand(inst);
-    return op == IR_OFFSET || op == IR_BUILTIN || op == SpvOpConstantSampler || op == SpvOpArrayLength ||
-           within(op, SpvOpSDot, SpvOpSUDotAccSat) || op == SpvOpGenericPtrMemSemantics ||
+    return op == IR_OFFSET || op == IR_BUILTIN || op == IR_BOUND_RANGE || op == SpvOpConstantSampler ||
+           op == SpvOpArrayLength || within(op, SpvOpSDot, SpvOpSUDotAccSat) || op == SpvOpGenericPtrMemSemantics ||
            (within(op, SpvOpImageQueryFormat, SpvOpImageQuerySamples) && op != SpvOpImageQueryLod);
 }
 
@@ -157,8 +167,9 @@ const GrammarEntry *ir_op_grammar(IrOp op)
 
 const char *ir_op_name(IrOp op)
 {
-    static const char own[][8] = { "Literal", "String", "Global", "Offset", "BuiltIn", "Memmove", "Memset" };
-    if (within(op, IR_LITERAL, IR_MEMSET))
+    static const char own[][12] = { "Literal", "String",  "Global", "Offset",
+                                    "BuiltIn", "Memmove", "Memset", "BoundRange" };
+    if (within(op, IR_LITERAL, IR_BOUND_RANGE))
         return own[op - IR_LITERAL];
     const GrammarEntry *entry = ir_op_grammar(op);
     if (entry)

@@ -26,7 +26,7 @@ static const IrType *unit_type(IrModule *module, uint32_t bytes)
 
 static IrValue *with_flags(const Copy *copy, IrValue *access)
 {
-    access->flags |= copy->inst->flags & (IR_VOLATILE | IR_NONTEMPORAL);
+    access->flags |= IR_COPIED | (copy->inst->flags & (IR_VOLATILE | IR_NONTEMPORAL));
     return access;
 }
 
@@ -98,8 +98,8 @@ static IrValue *comparable_address(Copy *copy, IrValue *pointer, const IrType *t
     return ir_build_resize(b, IR_BUILD(b, SpvOpConvertPtrToU, ir_type_size(b->module), pointer), type, false);
 }
 
-/* Whether the destination starts inside the source. On Vulkan `size` has 32 bits, so only the offsets are compared:
- * two objects may be one buffer. */
+/* Whether the destination starts inside the source. On Vulkan `size` has 32 bits, so only the offsets are compared,
+ * which for two objects at worst picks the other direction. */
 static IrValue *must_go_backwards(Copy *copy, IrValue *size)
 {
     IrValue *to = comparable_address(copy, copy->to, size->type);

@@ -2,7 +2,7 @@
  *
  * A value is cut into pieces that are aligned to their size. A piece that is a whole element is moved as it is. A
  * smaller one is shifted out of or into its element; where other work-items may be writing the rest of that element,
- * it is cleared and set by two atomics, which touch no other bits. */
+ * a compare-and-exchange replaces it, so that their bytes stay and one of two competing stores wins. */
 #include "backend/vulkan/interface.h"
 #include "backend/vulkan/memory.h"
 
@@ -34,7 +34,6 @@ Place memory_place(Memory *memory, IrBuilder *b, Region *region, Address address
 
     Place place = { 0 };
     IrValue *index = NULL;
-    address.constant -= region->bias;
     if (!address.packed && (!address.scaled || address.shift >= shift)) {
         if (address.constant & mask)
             place.shift = ir_u32(b->module, 8 * ((uint32_t)address.constant & mask));
@@ -171,12 +170,9 @@ static void store_piece(Plan *plan, IrValue *piece)
         return;
     }
     IrValue *scope = ir_u32(b->module, region_is_local(plan->region) ? SpvScopeWorkgroup : SpvScopeDevice);
-    IrValue *relaxed = ir_u32(b->module, 0);
-    IrValue *ones = place_widen(b, &place, piece);
-    /* Only the zeros are cleared, so a flag that is set again is never seen to fall. */
-    IrValue *kept = ir_build_binary(b, SpvOpBitwiseOr, other_bits(b, &place, plan->piece), ones);
-    IR_BUILD(b, SpvOpAtomicAnd, plan->unit, place.pointer, scope, relaxed, kept);
-    IR_BUILD(b, SpvOpAtomicOr, plan->unit, place.pointer, scope, relaxed, ones);
+    IrRetry retry = ir_begin_retry(b, place.pointer, plan->unit, scope);
+    IrValue *desired = place_insert(b, &place, retry.old, piece);
+    ir_end_retry(b, &retry, desired, ir_u32(b->module, 0));
 }
 
 void memory_store(Memory *memory, IrBuilder *b, Region *region, const Address *address, IrValue *value,
@@ -205,16 +201,6 @@ static IrValue *access_region(Memory *memory, IrBuilder *b, Region *region, cons
     return NULL;
 }
 
-/* lavapipe runs a short branch even when no work-item takes it, and then crashes on a uniform load from what is no
- * address. A loop is never short; this one would repeat only for a tag, so it runs once. */
-static IrValue *load_in_loop(Memory *memory, IrBuilder *b, const Access *access, IrValue *tag)
-{
-    IrRepeat repeat = ir_begin_repeat(b);
-    IrValue *result = access_region(memory, b, memory->physical, access);
-    ir_end_repeat(b, &repeat, ir_build_compare_int(b, SpvOpINotEqual, tag, TAG_BASE));
-    return result;
-}
-
 /* Tests the tag against each region but the last. With no region, the pointer is null and the code never runs. */
 static void lower_access(Memory *memory, const Access *access)
 {
@@ -224,18 +210,13 @@ static void lower_access(Memory *memory, const Access *access)
     uint32_t tests = access->regions.count ? access->regions.count - 1 : 0;
     IrIf *branches = ARENA_ARRAY(b.module->arena, IrIf, tests);
     IrValue **results = ARENA_ARRAY(b.module->arena, IrValue *, tests);
-    IrValue *tag = tests ? address_tag(&b, &access->pointer->address) : NULL;
     for (uint32_t i = 0; i < tests; i++) {
-        branches[i] = ir_begin_if(&b, ir_build_compare_int(&b, SpvOpIEqual, tag, access->regions.items[i]->tag));
+        branches[i] = ir_begin_if(&b, address_has_tag(&b, &access->pointer->address, access->regions.items[i]));
         results[i] = access_region(memory, &b, access->regions.items[i], access);
         ir_begin_else(&b, &branches[i]);
     }
     Region *last = access->regions.count ? VEC_LAST(&access->regions) : NULL;
-    IrValue *result = ir_zero(b.module, inst->type);
-    if (tests && last == memory->physical && inst->op == SpvOpLoad)
-        result = load_in_loop(memory, &b, access, tag);
-    else if (last)
-        result = access_region(memory, &b, last, access);
+    IrValue *result = last ? access_region(memory, &b, last, access) : ir_zero(b.module, inst->type);
     for (uint32_t i = tests; i--;) {
         ir_end_if(&b, &branches[i]);
         if (has_result)

@@ -68,10 +68,15 @@ static IrOp argument_kind(IrModule *module, const IrFunction *function, const Ir
                                                : IR_REFLECTION(ArgumentStorageBuffer);
 }
 
-static bool is_pushed(const VulkanArgument *argument)
+static bool is_value(const VulkanArgument *argument)
 {
     return argument->kind == IR_REFLECTION(ArgumentPodPushConstant) ||
            argument->kind == IR_REFLECTION(ArgumentPointerPushConstant);
+}
+
+static bool is_described_buffer(const VulkanArgument *argument)
+{
+    return argument->kind == IR_REFLECTION(ArgumentStorageBuffer) && argument->size;
 }
 
 /* The type of the bytes that the host writes for a value or an address. */
@@ -85,10 +90,10 @@ static const IrType *passed_type(IrModule *module, const IrValue *parameter)
 static void bind_local(IrModule *module, VulkanArgument *argument, uint32_t index, const char *type_name)
 {
     IrValues *lengths = &module->vulkan->local_lengths;
-    argument->spec_id = VULKAN_FIRST_LOCAL_SPEC_ID + index;
-    argument->size = pointee_size(type_name);
     if (index == lengths->count)
-        VEC_PUSH(module->arena, lengths, ir_spec_constant(module, ir_type_int(module, 32), argument->spec_id, 1));
+        VEC_PUSH(module->arena, lengths, ir_spare_spec_constant(module, VULKAN_FIRST_LOCAL_SPEC_ID + index, 1));
+    argument->length = lengths->items[index];
+    argument->size = pointee_size(type_name);
 }
 
 void vulkan_bind_arguments(IrModule *module, VulkanKernel *kernel)
@@ -103,7 +108,7 @@ void vulkan_bind_arguments(IrModule *module, VulkanKernel *kernel)
         argument->kind = argument_kind(module, function, argument->parameter);
         if (argument->kind == IR_REFLECTION(ArgumentWorkgroup))
             bind_local(module, argument, local_count++, function->kernel->arguments[i].base_type_name);
-        else if (!is_pushed(argument))
+        else if (!is_value(argument))
             argument->binding = kernel->binding_count++;
     }
 }
@@ -114,9 +119,9 @@ static uint32_t lay_out_values(IrModule *module, VulkanKernel *kernel)
     uint32_t end = kernel->push_size;
     for (uint32_t i = 0; i < kernel->argument_count; i++) {
         VulkanArgument *argument = &kernel->arguments[i];
-        if (!is_pushed(argument))
+        if (!is_value(argument) && !is_described_buffer(argument))
             continue;
-        uint64_t size = passed_type(module, argument->parameter)->size;
+        uint64_t size = is_value(argument) ? passed_type(module, argument->parameter)->size : argument->size;
         if (end + size > GUARANTEED_UNIFORM_RANGE)
             ir_error(module, &kernel->function->value,
                      "the kernel's arguments exceed the %d bytes that Vulkan is sure to hold",
@@ -138,13 +143,13 @@ void vulkan_place_values(IrModule *module, VulkanKernel *kernel)
     }
     for (uint32_t i = 0; i < kernel->argument_count; i++) {
         VulkanArgument *argument = &kernel->arguments[i];
-        if (!is_pushed(argument))
+        if (!is_value(argument))
             continue;
         argument->kind = argument->kind == IR_REFLECTION(ArgumentPodPushConstant)
                              ? IR_REFLECTION(ArgumentPodUniform)
                              : IR_REFLECTION(ArgumentPointerUniform);
-        argument->binding = kernel->binding_count;
     }
+    kernel->has_uniform_buffer = true;
     kernel->binding_count++;
 }
 
@@ -154,7 +159,7 @@ typedef struct Reader {
     IrValue *uniform_buffer; /* once something reads it */
 } Reader;
 
-static IrValue *new_uniform_buffer(IrModule *module, const VulkanKernel *kernel, uint32_t binding)
+static IrValue *new_uniform_buffer(IrModule *module, const VulkanKernel *kernel)
 {
     uint32_t size = 0;
     for (uint32_t i = 0; i < kernel->argument_count; i++)
@@ -169,15 +174,15 @@ static IrValue *new_uniform_buffer(IrModule *module, const VulkanKernel *kernel,
         ir_type_intern(module, &(IrType){ .kind = IR_TYPE_STRUCT, .members = &member, .count = 1, .laid_out = true });
     IrValue *global = ir_global_new(module, SpvStorageClassUniform, block, NULL, NULL);
     global->type = ir_type_pointer(module, SpvStorageClassUniform, block);
-    global->decorations = vulkan_descriptor(module, VULKAN_ARGUMENT_SET, binding);
+    global->decorations = vulkan_descriptor(module, VULKAN_ARGUMENT_SET, kernel->binding_count - 1);
     return global;
 }
 
-static IrValue *uniform_word(Reader *reader, const VulkanArgument *argument, IrValue *row, IrValue *column)
+static IrValue *uniform_word(Reader *reader, IrValue *row, IrValue *column)
 {
     IrBuilder *b = &reader->b;
     if (!reader->uniform_buffer)
-        reader->uniform_buffer = new_uniform_buffer(b->module, reader->kernel, argument->binding);
+        reader->uniform_buffer = new_uniform_buffer(b->module, reader->kernel);
     const IrType *pointer = ir_type_pointer(b->module, SpvStorageClassUniform, row->type);
     IrValue *address =
         IR_BUILD(b, SpvOpAccessChain, pointer, reader->uniform_buffer, ir_u32(b->module, 0), row, column);
@@ -188,10 +193,10 @@ static IrValue *uniform_word(Reader *reader, const VulkanArgument *argument, IrV
 static IrValue *read_word(Reader *reader, const VulkanArgument *argument, uint32_t at)
 {
     uint32_t offset = argument->offset + at;
-    if (is_pushed(argument))
+    if (!reader->kernel->has_uniform_buffer)
         return vulkan_push_word(&reader->b, reader->kernel, offset / 4 * 4);
     IrValue *row = ir_u32(reader->b.module, offset / ROW_SIZE);
-    return uniform_word(reader, argument, row, ir_u32(reader->b.module, offset % ROW_SIZE / 4));
+    return uniform_word(reader, row, ir_u32(reader->b.module, offset % ROW_SIZE / 4));
 }
 
 static IrValue *read_scalar(Reader *reader, const VulkanArgument *argument, const IrType *type, uint32_t at)
@@ -210,7 +215,7 @@ static IrValue *read_scalar(Reader *reader, const VulkanArgument *argument, cons
 
 static void store_word(IrBuilder *b, IrValue *variable, IrValue *index, IrValue *word)
 {
-    ir_build_store(b, ir_build_offset(b, variable, word->type, index), word, 4);
+    ir_build_store(b, ir_build_offset(b, variable, word->type, index), word, 4)->flags |= IR_COPIED;
 }
 
 /* A private copy of a value, which the kernel may change. */
@@ -235,7 +240,7 @@ static IrValue *read_copy(Reader *reader, const VulkanArgument *argument, const 
     IrValue *index = ir_build_binary_int(b, SpvOpIAdd, loop.index, argument->offset / 4);
     IrValue *row = ir_build_binary_int(b, SpvOpShiftRightLogical, index, 2);
     IrValue *column = ir_build_binary_int(b, SpvOpBitwiseAnd, index, 3);
-    store_word(b, variable, loop.index, uniform_word(reader, argument, row, column));
+    store_word(b, variable, loop.index, uniform_word(reader, row, column));
     ir_end_loop(b, &loop);
     return variable;
 }
@@ -263,19 +268,26 @@ static IrValue *read_value(Reader *reader, const VulkanArgument *argument)
     return parameter->type->kind == IR_TYPE_POINTER ? IR_BUILD(b, SpvOpConvertUToPtr, parameter->type, value) : value;
 }
 
-static IrValue *new_buffer(IrModule *module, const VulkanKernel *kernel, const VulkanArgument *argument)
+static IrValue *new_buffer(Reader *reader, const VulkanArgument *argument)
 {
+    IrModule *module = reader->b.module;
     const IrValue *parameter = argument->parameter;
     SpvStorageClass space = parameter->type->space;
+    bool may_alias = argument->size == INTERFACE_ALIAS_AND_OFFSET_SIZE;
     IrValue *buffer =
         ir_global_new(module, space, ir_type_array(module, ir_type_int(module, 8), 0), NULL, parameter->name);
     buffer->flags |= parameter->flags & IR_NO_ALIAS;
     buffer->align = parameter->align;
     buffer->decorations = vulkan_descriptor(module, VULKAN_ARGUMENT_SET, argument->binding);
     /* Without the Vulkan memory model, barriers order only the accesses to coherent variables. */
-    if (kernel->orders_global_memory && space == SpvStorageClassCrossWorkgroup)
+    if (reader->kernel->orders_global_memory && (space == SpvStorageClassCrossWorkgroup || may_alias))
         ir_decorate(module, buffer, SpvDecorationCoherent, NULL, 0);
-    return buffer;
+    if (!argument->size)
+        return buffer;
+    IrValue *operands[3] = { buffer, read_word(reader, argument, 0) };
+    if (may_alias)
+        operands[2] = read_word(reader, argument, INTERFACE_ALIAS_SIZE);
+    return ir_build(&reader->b, IR_BOUND_RANGE, buffer->type, operands, 2 + may_alias);
 }
 
 static IrValue *new_local(IrModule *module, const VulkanArgument *argument)
@@ -283,7 +295,7 @@ static IrValue *new_local(IrModule *module, const VulkanArgument *argument)
     IrType array = {
         .kind = IR_TYPE_ARRAY,
         .element = ir_type_array(module, ir_type_int(module, 8), argument->size),
-        .length = module->vulkan->local_lengths.items[argument->spec_id - VULKAN_FIRST_LOCAL_SPEC_ID],
+        .length = argument->length,
     };
     IrValue *local = ir_global_new(module, SpvStorageClassWorkgroup, ir_type_intern(module, &array), NULL,
                                    argument->parameter->name);
@@ -301,7 +313,7 @@ void vulkan_lower_arguments(IrModule *module, VulkanKernel *kernel)
         IrValue *parameter = argument->parameter;
         copies |= (parameter->flags & IR_BY_VALUE) != 0;
         if (argument->kind == IR_REFLECTION(ArgumentStorageBuffer))
-            ir_replace(parameter, new_buffer(module, kernel, argument));
+            ir_replace(parameter, new_buffer(&reader, argument));
         else if (argument->kind == IR_REFLECTION(ArgumentWorkgroup))
             ir_replace(parameter, new_local(module, argument));
         else if (!vulkan_is_handle(parameter->type))

@@ -86,6 +86,7 @@ static void add_kernel(IrModule *module, IrFunction *function)
             IR_EACH_INST(inst, block)
                 survey_instruction(module, &kernel, inst);
     vulkan_bind_arguments(module, &kernel);
+    vulkan_find_observed(module, &kernel, &functions);
     VEC_PUSH(module->arena, &module->vulkan->kernels, kernel);
 }
 

@@ -6,6 +6,7 @@
 #include <spirv/unified1/NonSemanticClspvReflection.h>
 
 #include "backend/ir/builder.h"
+#include "spirv/interface.h"
 
 enum {
     VULKAN_ARGUMENT_SET = 0,
@@ -48,10 +49,11 @@ typedef enum VulkanTexel {
 
 typedef struct VulkanArgument {
     IrValue *parameter;
-    IrOp kind;             /* the IR_REFLECTION(Argument...) that describes it */
-    uint32_t binding;      /* of its descriptor, or of the uniform buffer that holds it */
-    uint32_t offset, size; /* of a value or an address; for local memory, size is an element's */
-    uint32_t spec_id;      /* of the length of local memory */
+    IrOp kind;        /* the IR_REFLECTION(Argument...) that describes it */
+    uint32_t binding; /* of its descriptor */
+    /* Of a value, an address, or what the host says about a storage buffer. For local memory, size is an element's. */
+    uint32_t offset, size;
+    IrValue *length; /* of local memory: a specialization constant */
     VulkanField fields[VULKAN_HANDLE_FIELD_COUNT];
     IrValue *images[VULKAN_TEXEL_COUNT]; /* the variables at an image's binding */
 } VulkanArgument;
@@ -61,6 +63,7 @@ typedef struct VulkanKernel {
     VulkanArgument *arguments;
     uint32_t argument_count;
     uint32_t binding_count;
+    bool has_uniform_buffer; /* for its values, at its last binding */
     IrValue *push_constants; /* the object, once something reads it */
     uint32_t push_size;
     IrValue *subgroup_size; /* a private variable, once something reads it */
@@ -82,6 +85,7 @@ typedef struct VulkanInterface {
     IrValue *group_size[3]; /* specialization constants, or NULL if each kernel's LocalSize is final */
     IrValues local_lengths; /* specialization constants, which all kernels share */
     IrValue *work_dim;      /* the specialization constant after those, or NULL */
+    IrValue *masked_loads;  /* the specialization constant that asks for those, or NULL */
     Map inputs;             /* SpvBuiltIn to its variable */
 
     Vec(VulkanPrintfInfo) printf_infos;
@@ -108,9 +112,15 @@ void vulkan_bind_arguments(IrModule *module, VulkanKernel *kernel);
 void vulkan_place_values(IrModule *module, VulkanKernel *kernel);
 void vulkan_lower_arguments(IrModule *module, VulkanKernel *kernel);
 
+/* observed.c. Marks offsets, and sets the size of each storage buffer that the host must describe. Takes the functions
+ * that the kernel reaches. */
+void vulkan_find_observed(IrModule *module, VulkanKernel *kernel, const IrFunctions *functions);
+
 /* work_items.c. The first marks the launch fields that the kernels read, and settles the work-group size. */
 void vulkan_plan_work_items(IrModule *module);
 void vulkan_lower_work_items(IrModule *module, VulkanKernel *kernel);
+/* One of Vulkan's own built-in variables, of words. */
+IrValue *vulkan_load_input(IrBuilder *b, SpvBuiltIn builtin, uint32_t lanes);
 
 /* images.c */
 bool vulkan_is_handle(const IrType *type);

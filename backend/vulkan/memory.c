@@ -33,6 +33,7 @@ void vulkan_memory(IrModule *module)
         lower_vectors(module);
     ir_remove_unused(module);
     memory_analyse(&memory);
+    memory_check_foreign(&memory);
     memory_lay_out(&memory);
     memory_lower_pointers(&memory);
     memory_lower_accesses(&memory);

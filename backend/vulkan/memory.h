@@ -1,9 +1,10 @@
 /* What the files of vulkan_memory() share.
  *
  * Vulkan has no pointers to speak of, so memory is divided into regions, each of which becomes an array, and a pointer
- * is a region's tag and a byte offset. As a value and in memory it is two words, offset first; null is two zeros. With
- * addressing=physical the same two words may instead be a device address, which no tag can be mistaken for. With
- * 32-bit pointers, what is in memory or in an integer is one word: see short_addresses.c. */
+ * is a region's tag and a byte offset. As a value and in memory it is two words, offset first; null is two zeros. Where
+ * the kernel observes an address, the offset carries into the tag, so the two words are one number. With
+ * addressing=physical they may instead be a device address, which no tag can be mistaken for. With 32-bit pointers,
+ * what is in memory or in an integer is one word: see short_addresses.c. */
 #ifndef KILN_VULKAN_MEMORY_H
 #define KILN_VULKAN_MEMORY_H
 
@@ -23,12 +24,12 @@ typedef enum RegionKind {
 
 enum {
     MERGEABLE_KINDS = REGION_PROGRAM + 1,
-    /* A tag is TAG_BASE + (kind << TAG_KIND_SHIFT) + a number. No 48- or 57-bit address has such a high word. */
-    TAG_BASE = 0x7f000000,
-    TAG_KIND_SHIFT = 20,
-    /* Added to the offsets in a region whose addresses are seen, so that one a little before its start compares lower.
-     */
-    OFFSET_BIAS = 1 << 24,
+    /* A tag is TAG_BASE + (kind << TAG_KIND_SHIFT) + (a number << TAG_NUMBER_SHIFT) + TAG_MIDDLE. No 48- or 57-bit
+     * address has such a high word. The bits below the number take the carries of a pointer that strays. */
+    TAG_BASE = 0x40000000,
+    TAG_KIND_SHIFT = 27,
+    TAG_NUMBER_SHIFT = 7,
+    TAG_MIDDLE = 1 << (TAG_NUMBER_SHIFT - 1),
     /* An initialiser is one instruction, of at most 65,535 words, so a longer array is cut into rows. */
     LONGEST_ARRAY = 65532,
     ROW_SHIFT = 12,
@@ -44,9 +45,11 @@ struct Region {
     IrValue *object; /* NULL for the physical region */
     struct Region *parent;
     uint32_t base; /* of the object within the root */
-    uint32_t tag, bias;
+    uint32_t tag;
     uint64_t size;
-    bool seen, used, written, has_volatile, has_long_atomic, mixed;
+    bool seen;      /* its address is stored or converted */
+    bool may_alias; /* a buffer that the host may give the tag of another such buffer, bound to the same range */
+    bool used, written, has_volatile, has_long_atomic, mixed;
     const IrType *unit;   /* the element of its array; in a buffer each access has a view of its own instead */
     IrFunction *function; /* the only one that holds or uses it, or NULL */
     uint8_t *bytes;       /* its initial contents, or NULL */
@@ -58,9 +61,10 @@ struct Region {
 };
 
 /* offset = scaled * 2^shift + constant, where `scaled` may be NULL. Keeping the parts lets an index be had without
- * shifting up and down again. `packed`, if not NULL, is the pair of words that they are added to. */
+ * shifting up and down again. `packed`, if not NULL, is the pair of words that they are added to;
+ * `chosen_tag` is a tag that is known only at run time. `whole` is the same address with its carries, if it has any. */
 typedef struct Address {
-    IrValue *packed, *scaled;
+    IrValue *packed, *scaled, *chosen_tag, *whole;
     uint32_t tag, shift;
     uint64_t constant; /* wider than an offset, which tells a negative one from one past 2 GiB */
 } Address;
@@ -100,8 +104,15 @@ void memory_analyse(Memory *memory);
 Region *region_root(Region *region);
 /* What a pointer may lead to, as roots. */
 Regions memory_regions_of(Memory *memory, Pointer *pointer);
+/* The same, with each region whose tag it may have. */
+Regions memory_tags_of(Memory *memory, Pointer *pointer);
+/* Whether it comes from memory or an integer, and may lead to global memory. */
+bool memory_may_be_foreign(Pointer *pointer);
 bool memory_may_be_physical(const Memory *memory, Pointer *pointer);
 bool memory_is_pointer(const IrValue *value);
+
+/* foreign.c */
+void memory_check_foreign(Memory *memory);
 
 /* regions.c */
 void memory_lay_out(Memory *memory);
@@ -118,6 +129,7 @@ void memory_decorate_buffers(Memory *memory);
 void memory_lower_pointers(Memory *memory);
 IrValue *address_offset(IrBuilder *b, const Address *address);
 IrValue *address_tag(IrBuilder *b, const Address *address);
+IrValue *address_has_tag(IrBuilder *b, const Address *address, const Region *region);
 IrValue *address_pack(const Memory *memory, IrBuilder *b, const Address *address);
 
 /* short_addresses.c */

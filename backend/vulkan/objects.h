@@ -4,7 +4,7 @@
  * offsets, loads, stores and atomics of any type. vulkan_memory() replaces it with SPIR-V variables of the element
  * types that it chooses, which inherit its decorations. The globals that are objects:
  * - a storage buffer: DescriptorSet and Binding decorations, in CrossWorkgroup or UniformConstant space; IR_NO_ALIAS
- *   if it is restrict. Each belongs to one kernel.
+ *   if it is restrict. Each belongs to one kernel. If the host describes it, its only user is an IR_BOUND_RANGE.
  * - a kernel's push constants: in PushConstant space, `element` as large as the whole range.
  * - a local argument: in Workgroup space, `element` an array whose `length` is a specialization constant.
  * - the program's own constants, local variables and private variables.

@@ -1,6 +1,7 @@
 /* Replaces pointers. One that is computed from another gets an Address and no instruction. One that comes from a phi, a
  * call, memory or an integer becomes a pair of words, and an Address is packed into a pair only for such a user. */
 #include "backend/vulkan/memory.h"
+#include "spirv/interface.h"
 
 static IrValue *shifted_left(IrBuilder *b, IrValue *x, uint32_t shift)
 {
@@ -24,17 +25,30 @@ IrValue *address_offset(IrBuilder *b, const Address *address)
 
 IrValue *address_tag(IrBuilder *b, const Address *address)
 {
-    return address->packed ? ir_build_extract(b, address->packed, 1) : ir_u32(b->module, address->tag);
+    if (address->packed)
+        return ir_build_extract(b, address->packed, 1);
+    return address->chosen_tag ? address->chosen_tag : ir_u32(b->module, address->tag);
+}
+
+IrValue *address_has_tag(IrBuilder *b, const Address *address, const Region *region)
+{
+    IrValue *name = ir_build_binary_int(b, SpvOpShiftRightLogical, address_tag(b, address), TAG_NUMBER_SHIFT);
+    return ir_build_compare_int(b, SpvOpIEqual, name, region->tag >> TAG_NUMBER_SHIFT);
 }
 
 IrValue *address_pack(const Memory *memory, IrBuilder *b, const Address *address)
 {
+    if (address->whole)
+        return address->whole;
     if (address->packed && !address->scaled && !address->constant)
         return address->packed;
+    if (!address->packed && !address->scaled && !address->chosen_tag) {
+        uint64_t bits = ((uint64_t)address->tag << 32) + address->constant;
+        IrValue *words[] = { ir_u32(b->module, (uint32_t)bits), ir_u32(b->module, (uint32_t)(bits >> 32)) };
+        return ir_constant_composite(b->module, memory->pair, words);
+    }
     IrValue *offset = address_offset(b, address);
-    IrValue *words[] = { offset, address_tag(b, address) };
-    return address->packed || address->scaled ? ir_build_construct(b, memory->pair, words)
-                                              : ir_constant_composite(b->module, memory->pair, words);
+    return ir_build_construct(b, memory->pair, (IrValue *[]){ offset, address_tag(b, address) });
 }
 
 static Pointer *pointer_of(const Memory *memory, const IrValue *value)
@@ -75,6 +89,7 @@ static IrValue *from_integer(Memory *memory, IrBuilder *b, IrValue *bits, Pointe
 
 static Address add_index(const Memory *memory, IrBuilder *b, Address address, IrValue *index, uint64_t stride)
 {
+    address.whole = NULL;
     if (index->op == SpvOpConstant || !stride) {
         address.constant += stride ? (uint64_t)ir_signed_value(index) * stride : 0;
         return address;
@@ -90,13 +105,36 @@ static Address add_index(const Memory *memory, IrBuilder *b, Address address, Ir
     return address;
 }
 
-/* A device address carries into its high word. */
-static Address add_long_index(Memory *memory, IrBuilder *b, const IrValue *inst)
+static IrValue *add_with_carry(Memory *memory, IrBuilder *b, const IrValue *inst)
 {
     IrValue *base = to_integer(memory, b, ir_operand(inst, 0));
     IrValue *index = ir_build_resize(b, ir_operand(inst, 1), base->type, true);
     IrValue *address = sum(b, base, ir_build_binary_int(b, SpvOpIMul, index, (int64_t)inst->element->size));
-    return (Address){ .packed = ir_build_bitcast(b, address, memory->pair) };
+    return ir_build_bitcast(b, address, memory->pair);
+}
+
+static Address offset_address(Memory *memory, IrBuilder *b, const IrValue *inst)
+{
+    if (memory_may_be_physical(memory, pointer_of(memory, inst)))
+        return (Address){ .packed = add_with_carry(memory, b, inst) };
+    Address address =
+        add_index(memory, b, address_of(memory, ir_operand(inst, 0)), ir_operand(inst, 1), inst->element->size);
+    if (inst->flags & IR_OBSERVED && b->module->pointer_bits == 64)
+        address.whole = add_with_carry(memory, b, inst);
+    return address;
+}
+
+static Address bound_range_address(const Memory *memory, IrBuilder *b, const IrValue *inst)
+{
+    Address address = address_of(memory, ir_operand(inst, 0));
+    IrValue *alias = ir_operand(inst, 1), *tag = ir_u32(b->module, address.tag);
+    IrValue *is_null = ir_build_compare_int(b, SpvOpIEqual, alias, INTERFACE_ALIAS_OF_NULL);
+    if (inst->operand_count > 2) {
+        tag = ir_build_binary(b, SpvOpISub, tag, shifted_left(b, alias, TAG_NUMBER_SHIFT));
+        address.scaled = ir_operand(inst, 2);
+    }
+    address.chosen_tag = ir_build_select(b, is_null, ir_u32(b->module, 0), tag);
+    return address;
 }
 
 static IrValue *has_kind(IrBuilder *b, IrValue *tag, RegionKind kind)
@@ -127,10 +165,10 @@ static bool compute_address(Memory *memory, IrValue *inst, Address *address)
         *address = region_address(pointer->only);
         return true;
     case IR_OFFSET:
-        *address = memory_may_be_physical(memory, pointer)
-                       ? add_long_index(memory, &b, inst)
-                       : add_index(memory, &b, address_of(memory, ir_operand(inst, 0)), ir_operand(inst, 1),
-                                   inst->element->size);
+        *address = offset_address(memory, &b, inst);
+        return true;
+    case IR_BOUND_RANGE:
+        *address = bound_range_address(memory, &b, inst);
         return true;
     case SpvOpPtrCastToGeneric:
     case SpvOpGenericCastToPtr:
@@ -190,32 +228,12 @@ static void retype(Memory *memory, IrValue *value)
         pointer->address.packed = value;
 }
 
-/* The integer that the program sees. A descriptor cannot be null, so the host passes null as a buffer that is too short
- * for one word; addresses in such a buffer count from 0. */
-static IrValue *visible_integer(Memory *memory, IrBuilder *b, const IrValue *value)
-{
-    IrValue *bits = to_integer(memory, b, value);
-    Pointer *pointer = pointer_of(memory, value);
-    Regions regions = pointer ? memory_regions_of(memory, pointer) : (Regions){ 0 };
-    VEC_EACH(i, &regions) {
-        Region *region = regions.items[i];
-        if (region->kind != REGION_BUFFER)
-            continue;
-        IrValue *leads_there = ir_build_compare_int(b, SpvOpIEqual, address_tag(b, &pointer->address), region->tag);
-        IrValue *is_empty = ir_build_compare_int(b, SpvOpIEqual, region_word_count(memory, b, region), 0);
-        IrValue *is_null = ir_build_binary(b, SpvOpLogicalAnd, leads_there, is_empty);
-        IrValue *offset = ir_build_binary_int(b, SpvOpISub, address_offset(b, &pointer->address), region->bias);
-        bits = ir_build_select(b, is_null, ir_build_resize(b, offset, bits->type, false), bits);
-    }
-    return bits;
-}
-
 static void lower_operands(Memory *memory, IrValue *inst)
 {
     IrBuilder b = ir_builder_before(inst);
-    bool is_access = inst->op == SpvOpLoad || inst->op == SpvOpStore || ir_op_is_atomic(inst->op);
+    bool is_access = ir_is_access(inst);
     if (inst->op == SpvOpConvertPtrToU) {
-        ir_replace(inst, ir_build_resize(&b, visible_integer(memory, &b, ir_operand(inst, 0)), inst->type, false));
+        ir_replace(inst, ir_build_resize(&b, to_integer(memory, &b, ir_operand(inst, 0)), inst->type, false));
     } else if (inst->op == SpvOpGenericPtrMemSemantics) {
         IrValue *is_local = lies_in(memory, &b, ir_operand(inst, 0), SpvStorageClassWorkgroup);
         ir_replace(inst, ir_build_select(&b, is_local, ir_u32(b.module, SpvMemorySemanticsWorkgroupMemoryMask),
@@ -226,9 +244,9 @@ static void lower_operands(Memory *memory, IrValue *inst)
             if (inst->op == SpvOpPhi)
                 b = ir_builder_before(inst->blocks[i]->last);
             if (was_pointer(memory, operand))
-                inst->operands[i] =
-                    is_access ? ir_build_bitcast(&b, visible_integer(memory, &b, operand), stored_type(memory))
-                              : pack(memory, &b, operand);
+                inst->operands[i] = is_access
+                                        ? ir_build_bitcast(&b, to_integer(memory, &b, operand), stored_type(memory))
+                                        : pack(memory, &b, operand);
         }
     }
 }

@@ -18,7 +18,6 @@ typedef struct Analysis {
     Regions *arguments;
     /* The constants and the program's variables whose addresses are in memory, where any kernel may find them. */
     Pointer *lasting;
-    bool stores_addresses;
 } Analysis;
 
 bool memory_is_pointer(const IrValue *value)
@@ -111,7 +110,6 @@ static void flow_in(Analysis *analysis, IrValue *from, Pointer *to)
 static void visit_initialiser(Analysis *analysis, IrValue *value)
 {
     if (value->op == IR_GLOBAL) {
-        analysis->stores_addresses = true;
         flow_in(analysis, value, analysis->lasting);
         return;
     }
@@ -133,7 +131,9 @@ static void visit_operand(Analysis *analysis, IrValue *inst, uint32_t index)
     Pointer *pointer = pointer_of(analysis, operand);
     if (operand->op == IR_GLOBAL)
         list_argument(analysis, pointer->only);
-    if (!index && (inst->op == SpvOpLoad || inst->op == SpvOpStore || ir_op_is_atomic(inst->op))) {
+    if (inst->op == IR_BOUND_RANGE)
+        pointer->only->may_alias = inst->operand_count > 2;
+    if (!index && ir_is_access(inst)) {
         VEC_PUSH(analysis->module->arena, &analysis->memory->accesses, (Access){ .inst = inst, .pointer = pointer });
     } else if (inst->op == SpvOpFunctionCall) {
         flow_in(analysis, operand, pointer_of(analysis, ir_callee(inst)->parameters.items[index - 1]));
@@ -144,7 +144,6 @@ static void visit_operand(Analysis *analysis, IrValue *inst, uint32_t index)
     } else if (inst->op != SpvOpGenericPtrMemSemantics) {
         if (inst->op != SpvOpStore && inst->op != SpvOpConvertPtrToU && inst->op != SpvOpCompositeConstruct)
             ir_error(analysis->module, inst, "Vulkan cannot pass a pointer to %s", ir_op_name(inst->op));
-        analysis->stores_addresses = true;
         VEC_PUSH(analysis->module->arena, &analysis->converted, pointer);
         if (inst->op != SpvOpConvertPtrToU)
             flow_in(analysis, operand, analysis->kernel_memory);
@@ -153,7 +152,7 @@ static void visit_operand(Analysis *analysis, IrValue *inst, uint32_t index)
 
 static void visit(Analysis *analysis, IrValue *inst)
 {
-    bool compares = inst->op >= SpvOpIEqual && inst->op <= SpvOpSLessThanEqual;
+    bool compares = ir_op_compares_integers(inst->op);
     for (uint32_t i = inst->op == SpvOpFunctionCall; i < inst->operand_count; i++) {
         const IrValue *operand = ir_operand(inst, i);
         if (memory_is_pointer(operand))
@@ -252,13 +251,25 @@ static void merge(Region *kept, Region *joined)
         joined->parent = kept;
 }
 
+/* Adds the buffers whose tags those in the list may have. */
+static void add_aliases(Arena *arena, Regions *regions)
+{
+    const Regions *arguments = NULL;
+    VEC_EACH(i, regions)
+        arguments = regions->items[i]->may_alias ? regions->items[i]->arguments : arguments;
+    for (uint32_t i = 0; arguments && i < arguments->count; i++)
+        if (arguments->items[i]->may_alias)
+            VEC_PUSH(arena, regions, arguments->items[i]);
+}
+
 /* Leaves one entry for each region. */
-static void merge_class(Pointer *class)
+static void merge_class(Arena *arena, Pointer *class)
 {
     Region *first[MERGEABLE_KINDS] = { 0 };
     uint32_t kept = 0;
     if (class->merged)
         return;
+    add_aliases(arena, &class->objects);
     VEC_EACH(i, &class->objects) {
         Region *object = class->objects.items[i];
         bool mergeable = (int)object->kind < MERGEABLE_KINDS;
@@ -298,26 +309,35 @@ static void share_between_kernels(Analysis *analysis)
     }
     if (!loads_addresses)
         return;
-    merge_class(lasting);
+    merge_class(arena, lasting);
     VEC_EACH(i, &analysis->kernel_memories)
         VEC_EACH(j, &lasting->objects)
             VEC_PUSH(arena, &class_of(analysis->kernel_memories.items[i])->objects, lasting->objects.items[j]);
 }
 
+static bool may_be_global(SpvStorageClass space)
+{
+    return space == SpvStorageClassGeneric || space == SpvStorageClassCrossWorkgroup ||
+           space == SpvStorageClassUniformConstant;
+}
+
 static bool may_lie_in(const Region *region, SpvStorageClass space)
 {
+    if (region->kind == REGION_PHYSICAL || region->may_alias)
+        return may_be_global(space);
     if (space == SpvStorageClassGeneric)
-        return region->kind != REGION_CONSTANT &&
-               (!region->object || region->object->type->space != SpvStorageClassUniformConstant);
-    if (region->kind == REGION_PHYSICAL)
-        return space == SpvStorageClassCrossWorkgroup || space == SpvStorageClassUniformConstant;
+        return region->object->type->space != SpvStorageClassUniformConstant;
     return region->object->type->space == space;
+}
+
+bool memory_may_be_foreign(Pointer *pointer)
+{
+    return pointer->many && class_of(pointer)->from_memory && may_be_global(pointer->space);
 }
 
 bool memory_may_be_physical(const Memory *memory, Pointer *pointer)
 {
-    return memory->physical && pointer->many && class_of(pointer)->from_memory &&
-           may_lie_in(memory->physical, pointer->space);
+    return memory->physical && memory_may_be_foreign(pointer);
 }
 
 Regions memory_regions_of(Memory *memory, Pointer *pointer)
@@ -339,14 +359,22 @@ Regions memory_regions_of(Memory *memory, Pointer *pointer)
     return regions;
 }
 
-static void mark_seen(Pointer *pointer)
+Regions memory_tags_of(Memory *memory, Pointer *pointer)
+{
+    Regions regions = memory_regions_of(memory, pointer);
+    if (pointer->only)
+        add_aliases(memory->module->arena, &regions);
+    return regions;
+}
+
+static void mark_seen(Arena *arena, Pointer *pointer)
 {
     if (pointer->only)
         pointer->only->seen = true;
     if (!pointer->many)
         return;
     Pointer *class = class_of(pointer);
-    merge_class(class);
+    merge_class(arena, class);
     VEC_EACH(i, &class->objects)
         class->objects.items[i]->seen = true;
 }
@@ -360,17 +388,13 @@ static void find_regions(Analysis *analysis)
             merge(program = program ? program : memory->objects.items[i], memory->objects.items[i]);
     /* All merging is done before any root is recorded. */
     VEC_EACH(i, &analysis->converted)
-        mark_seen(analysis->converted.items[i]);
+        mark_seen(memory->module->arena, analysis->converted.items[i]);
     VEC_EACH(i, &memory->accesses)
         if (memory->accesses.items[i].pointer->many)
-            merge_class(class_of(memory->accesses.items[i].pointer));
+            merge_class(memory->module->arena, class_of(memory->accesses.items[i].pointer));
     VEC_EACH(i, &memory->accesses) {
         Access *access = &memory->accesses.items[i];
         access->regions = memory_regions_of(memory, access->pointer);
-        if (!access->regions.count && access->pointer->many && class_of(access->pointer)->from_memory &&
-            !analysis->stores_addresses)
-            ir_error(memory->module, access->inst,
-                     "this address can only have come from the host, which needs addressing=physical");
     }
 }
 

@@ -5,9 +5,7 @@
 
 #include "backend/passes.h"
 #include "backend/vulkan/interface.h"
-
-/* Newer than Debian 12's SPIRV-Headers. */
-#define SAMPLER_MASK_PUSH_CONSTANT (IR_REFLECTION_BASE + 41)
+#include "spirv/numbers.h"
 
 /* clGetKernelArgInfo's answers. */
 enum {
@@ -102,20 +100,24 @@ static IrValue *reflect_argument_info(Record *record, const BackendArgument *arg
     return finish(record, IR_REFLECTION(ArgumentInfo));
 }
 
-static void add_placement(Record *record, const VulkanArgument *argument)
+static void add_value_placement(Record *record, const VulkanKernel *kernel, const VulkanArgument *argument)
+{
+    if (kernel->has_uniform_buffer)
+        add_pair(record, VULKAN_ARGUMENT_SET, kernel->binding_count - 1);
+    add_pair(record, argument->offset, argument->size);
+}
+
+static void add_placement(Record *record, const VulkanKernel *kernel, const VulkanArgument *argument)
 {
     switch (argument->kind) {
     case IR_REFLECTION(ArgumentWorkgroup):
-        add_pair(record, argument->spec_id, argument->size);
+        add_pair(record, ir_spec_id(argument->length), argument->size);
         break;
     case IR_REFLECTION(ArgumentPodPushConstant):
     case IR_REFLECTION(ArgumentPointerPushConstant):
-        add_pair(record, argument->offset, argument->size);
-        break;
     case IR_REFLECTION(ArgumentPodUniform):
     case IR_REFLECTION(ArgumentPointerUniform):
-        add_pair(record, VULKAN_ARGUMENT_SET, argument->binding);
-        add_pair(record, argument->offset, argument->size);
+        add_value_placement(record, kernel, argument);
         break;
     default:
         add_pair(record, VULKAN_ARGUMENT_SET, argument->binding);
@@ -128,15 +130,22 @@ static void reflect_argument(Record *record, IrValue *declaration, const VulkanK
     static const IrOp field_instructions[VULKAN_HANDLE_FIELD_COUNT] = {
         [VULKAN_CHANNEL_ORDER] = IR_REFLECTION(ImageArgumentInfoChannelOrderPushConstant),
         [VULKAN_CHANNEL_DATA_TYPE] = IR_REFLECTION(ImageArgumentInfoChannelDataTypePushConstant),
-        [VULKAN_SAMPLER_MASK] = SAMPLER_MASK_PUSH_CONSTANT,
+        [VULKAN_SAMPLER_MASK] = IR_REFLECTION_BASE + SPV_REFLECTION_NORMALIZED_SAMPLER_MASK,
     };
     const VulkanArgument *argument = &kernel->arguments[ordinal];
     IrValue *info = reflect_argument_info(record, &kernel->function->kernel->arguments[ordinal]);
     add(record, declaration);
     add_number(record, ordinal);
-    add_placement(record, argument);
+    add_placement(record, kernel, argument);
     add(record, info);
     finish(record, argument->kind);
+    if (argument->kind == IR_REFLECTION(ArgumentStorageBuffer) && argument->size) {
+        add(record, declaration);
+        add_number(record, ordinal);
+        add_value_placement(record, kernel, argument);
+        finish(record, IR_OWN_REFLECTION_BASE + (kernel->has_uniform_buffer ? INTERFACE_BUFFER_ALIAS_UNIFORM
+                                                                            : INTERFACE_BUFFER_ALIAS_PUSH_CONSTANT));
+    }
     for (uint32_t i = 0; i < VULKAN_HANDLE_FIELD_COUNT; i++) {
         if (!argument->fields[i].used)
             continue;
@@ -182,7 +191,7 @@ static void reflect_launch(Record *record, const VulkanInterface *interface)
         }
     }
     if (interface->work_dim) {
-        add_number(record, VULKAN_FIRST_LOCAL_SPEC_ID + interface->local_lengths.count);
+        add_number(record, ir_spec_id(interface->work_dim));
         finish(record, IR_REFLECTION(SpecConstantWorkDim));
     }
 }
@@ -195,10 +204,10 @@ static void declare_group_size(IrModule *module, const VulkanInterface *interfac
     VEC_PUSH(module->arena, &module->trailers, size);
 }
 
-static void reflect_group_size(Record *record)
+static void reflect_group_size(Record *record, const VulkanInterface *interface)
 {
     for (uint32_t axis = 0; axis < 3; axis++)
-        add_number(record, axis);
+        add_number(record, ir_spec_id(interface->group_size[axis]));
     finish(record, IR_REFLECTION(SpecConstantWorkgroupSize));
 }
 
@@ -257,7 +266,11 @@ void vulkan_reflect(IrModule *module)
         reflect_kernel(&record, &interface->kernels.items[i]);
     reflect_launch(&record, interface);
     if (interface->group_size[0])
-        reflect_group_size(&record);
+        reflect_group_size(&record, interface);
+    if (interface->masked_loads) {
+        add_number(&record, ir_spec_id(interface->masked_loads));
+        finish(&record, IR_OWN_REFLECTION_BASE + INTERFACE_SPEC_CONSTANT_MASKED_LOADS);
+    }
     if (interface->printf_infos.count > 0)
         reflect_printf(&record, interface);
     reflect_variables(&record, interface);

@@ -2,8 +2,7 @@
 #include "backend/vulkan/memory.h"
 #include "backend/vulkan/objects.h"
 
-enum { SMALLEST_OBJECT_ALIGN = 4, MOST_REGIONS = 1 << TAG_KIND_SHIFT };
-/* Leaves room for the bias. */
+enum { SMALLEST_OBJECT_ALIGN = 4, MOST_REGIONS = 1 << (TAG_KIND_SHIFT - TAG_NUMBER_SHIFT) };
 static const uint64_t largest_region = (uint64_t)1 << 31;
 
 static bool is_storable(const Memory *memory, const Region *region, const IrType *scalar)
@@ -80,8 +79,7 @@ static void place_object(Memory *memory, Region *object)
         ir_error(memory->module, NULL, "the variables around '%s' are past the limit of 2 GiB",
                  value->name ? value->name : "");
     object->base = (uint32_t)base;
-    if (object->seen)
-        root->bias = OFFSET_BIAS;
+    root->seen |= object->seen || object->may_alias;
     if (!value->block || root->function != value->block->function)
         root->function = NULL;
 }
@@ -89,7 +87,7 @@ static void place_object(Memory *memory, Region *object)
 Address region_address(Region *object)
 {
     const Region *root = region_root(object);
-    return (Address){ .tag = root->tag, .constant = root->bias + object->base };
+    return (Address){ .tag = root->tag, .constant = object->base };
 }
 
 /* An integer or pointer expression of an initialiser, as its bits. */
@@ -162,11 +160,14 @@ static void name_region(Memory *memory, Region *region, uint32_t number)
     if (number >= MOST_REGIONS)
         ir_error(memory->module, NULL, "the program is past the limit of %d variables whose address is used",
                  MOST_REGIONS);
-    region->tag = TAG_BASE + ((uint32_t)region->kind << TAG_KIND_SHIFT) + number;
+    /* The host says which buffers are one by their bindings. Only one kernel sees each. */
+    if (region->kind == REGION_BUFFER) {
+        region->decorations = region->object->decorations;
+        number = ir_find_annotation(region->decorations, SpvDecorationBinding)->words[0];
+    }
+    region->tag = TAG_BASE + ((uint32_t)region->kind << TAG_KIND_SHIFT) + (number << TAG_NUMBER_SHIFT) + TAG_MIDDLE;
     if (region->mixed)
         region->unit = ir_type_int(memory->module, region->has_long_atomic ? 64 : 32);
-    if (region->kind == REGION_BUFFER)
-        region->decorations = region->object->decorations;
 }
 
 void memory_lay_out(Memory *memory)
@@ -313,7 +314,8 @@ void memory_decorate_buffers(Memory *memory)
         for (uint32_t j = 0; region_has_views(region) && j < region->variables.count; j++) {
             IrValue *variable = region->variables.items[j];
             bool is_constant = region->object->type->space == SpvStorageClassUniformConstant;
-            bool exclusive = region->object->flags & IR_NO_ALIAS || region->kind == REGION_PROGRAM || is_constant;
+            bool exclusive = !region->may_alias &&
+                             (region->object->flags & IR_NO_ALIAS || region->kind == REGION_PROGRAM || is_constant);
             bool overlaps = !exclusive || (region->written && region->variables.count > 1);
             ir_decorate(module, variable, overlaps ? SpvDecorationAliased : SpvDecorationRestrict, NULL, 0);
             if (exclusive && !region->written)

@@ -22,7 +22,7 @@ void short_addresses_place(Memory *memory)
     memory->short_end = MARGIN;
     VEC_EACH(i, &memory->objects) {
         Region *region = memory->objects.items[i];
-        if (!region->bias || (int)region->kind >= MERGEABLE_KINDS)
+        if (!region->seen || region->parent || (int)region->kind >= MERGEABLE_KINDS)
             continue;
         region->short_start = (uint32_t)memory->short_end + MARGIN;
         memory->short_end += span_of(region->size);
@@ -48,20 +48,19 @@ static IrValue *build_start(Memory *memory, IrBuilder *b, const Region *region)
         return ir_u32(b->module, region->short_start);
     IrValue *start = ir_u32(b->module, (uint32_t)memory->short_end + MARGIN);
     for (Region **earlier = region->arguments->items; *earlier != region; earlier++)
-        if ((*earlier)->bias)
+        if ((*earlier)->seen)
             start = ir_build_binary(b, SpvOpIAdd, start, build_span(memory, b, *earlier));
     return start;
 }
 
 IrValue *short_address_of(Memory *memory, IrBuilder *b, Pointer *pointer)
 {
-    Regions regions = memory_regions_of(memory, pointer);
-    IrValue *tag = address_tag(b, &pointer->address);
+    Regions regions = memory_tags_of(memory, pointer);
     IrValue *origin = ir_u32(b->module, 0);
     VEC_EACH(i, &regions) {
         const Region *region = regions.items[i];
-        IrValue *start = ir_build_binary_int(b, SpvOpISub, build_start(memory, b, region), region->bias);
-        origin = ir_build_select(b, ir_build_compare_int(b, SpvOpIEqual, tag, region->tag), start, origin);
+        IrValue *start = build_start(memory, b, region);
+        origin = ir_build_select(b, address_has_tag(b, &pointer->address, region), start, origin);
     }
     return ir_build_binary(b, SpvOpIAdd, address_offset(b, &pointer->address), origin);
 }
@@ -75,8 +74,7 @@ IrValue *short_address_expand(Memory *memory, IrBuilder *b, Pointer *pointer, Ir
         IrValue *within = ir_build_binary(b, SpvOpISub, bits, build_start(memory, b, region));
         IrValue *span = build_span(memory, b, region);
         IrValue *inside = ir_build_compare(b, SpvOpULessThan, ir_build_binary_int(b, SpvOpIAdd, within, MARGIN), span);
-        IrValue *offset = ir_build_binary_int(b, SpvOpIAdd, within, region->bias);
-        IrValue *found = IR_BUILD(b, SpvOpCompositeConstruct, memory->pair, offset, ir_u32(b->module, region->tag));
+        IrValue *found = IR_BUILD(b, SpvOpCompositeConstruct, memory->pair, within, ir_u32(b->module, region->tag));
         pair = ir_build_select(b, inside, found, pair);
     }
     return pair;

@@ -84,8 +84,7 @@ void vulkan_plan_work_items(IrModule *module)
             default_size = source->required_size;
     }
     for (uint32_t i = 0; i < 3 && !all_fixed; i++)
-        interface->group_size[i] =
-            ir_spec_constant(module, ir_type_int(module, 32), i, default_size ? default_size[i] : 1);
+        interface->group_size[i] = ir_spare_spec_constant(module, i, default_size ? default_size[i] : 1);
 }
 
 typedef struct WorkItems {
@@ -93,9 +92,9 @@ typedef struct WorkItems {
     VulkanKernel *kernel;
 } WorkItems;
 
-static IrValue *load_input(WorkItems *items, SpvBuiltIn builtin, uint32_t lanes)
+IrValue *vulkan_load_input(IrBuilder *b, SpvBuiltIn builtin, uint32_t lanes)
 {
-    IrModule *module = items->b.module;
+    IrModule *module = b->module;
     const IrType *type = ir_type_vector(module, ir_type_int(module, 32), lanes);
     IrValue *input = map_get(&module->vulkan->inputs, builtin);
     if (!input) {
@@ -105,7 +104,12 @@ static IrValue *load_input(WorkItems *items, SpvBuiltIn builtin, uint32_t lanes)
         ir_decorate(module, input, SpvDecorationBuiltIn, &(uint32_t){ builtin }, 1);
         map_set(module->arena, &module->vulkan->inputs, builtin, input);
     }
-    return ir_build_load(&items->b, type, input, 0);
+    return ir_build_load(b, type, input, 0);
+}
+
+static IrValue *load_input(WorkItems *items, SpvBuiltIn builtin, uint32_t lanes)
+{
+    return vulkan_load_input(&items->b, builtin, lanes);
 }
 
 static IrValue *input_axis(WorkItems *items, SpvBuiltIn builtin, uint32_t axis)
@@ -228,7 +232,7 @@ static IrValue *work_dim(IrModule *module)
     VulkanInterface *interface = module->vulkan;
     uint32_t spec_id = VULKAN_FIRST_LOCAL_SPEC_ID + interface->local_lengths.count;
     if (!interface->work_dim)
-        interface->work_dim = ir_spec_constant(module, ir_type_int(module, 32), spec_id, 1);
+        interface->work_dim = ir_spare_spec_constant(module, spec_id, 1);
     return interface->work_dim;
 }
 

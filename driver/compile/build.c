@@ -126,6 +126,17 @@ static void load_programs(Build *build)
 
 /* ---- Compiling ---- */
 
+/* Returns NULL, or why the target cannot have the setting. */
+static const char *add_setting(Product *product, const char *setting)
+{
+    Target changed;
+    const char *error =
+        target_parse(&product->arena, arena_printf(&product->arena, "%s,%s", product->target.spec, setting), &changed);
+    if (!error)
+        product->target = changed;
+    return error;
+}
+
 /* IR comes with its pointer width decided. */
 static const char *adopt_pointer_bits(Product *product)
 {
@@ -135,12 +146,14 @@ static const char *adopt_pointer_bits(Product *product)
         return NULL;
     if (target->bits_given)
         return arena_printf(&product->arena, "the input has %u-bit pointers", bits);
-    Target adopted;
-    const char *error =
-        target_parse(&product->arena, arena_printf(&product->arena, "%s,bits=%u", target->spec, bits), &adopted);
-    if (!error)
-        *target = adopted;
-    return error;
+    return add_setting(product, arena_printf(&product->arena, "bits=%u", bits));
+}
+
+/* +auto leaves the addressing open, unless the target says which. */
+static bool adopt_physical_addressing(const Target *asked, Product *product)
+{
+    return product->diagnostic.wants_physical_addressing && asked->automatic && !asked->addressing_given &&
+           !add_setting(product, "addressing=physical");
 }
 
 /* Line tables slow clang down, so they are made only when an error needs a place. */
@@ -180,8 +193,10 @@ static void compile_variant(void *context, size_t index)
         product->diagnostic.message = adopt_pointer_bits(product);
         if (product->diagnostic.message)
             return;
-        product->ok = backend_compile(&product->arena, product->load->program, &product->target, &options,
-                                      &product->module, &product->diagnostic);
+        do
+            product->ok = backend_compile(&product->arena, product->load->program, &product->target, &options,
+                                          &product->module, &product->diagnostic);
+        while (adopt_physical_addressing(build->plan->variants.items[index].asked, product));
     } else {
         product->diagnostic = product->load->diagnostic;
     }

@@ -66,7 +66,7 @@ static KilnStatus make_room(KilnVulkanKernel *kernel, KilnError *error)
     return KILN_OK;
 }
 
-/* A descriptor must name a buffer, so a null pointer is a range too short for one word, which a module can tell. */
+/* A descriptor must name a buffer, even for a null pointer. Modules of kiln 0.1.0 know it by its length of 1. */
 static KilnStatus describe_null(KilnVulkanProgram *program, VkDescriptorBufferInfo *buffer, KilnError *error)
 {
     KilnStatus status = KILN_OK;
@@ -94,7 +94,7 @@ static KilnStatus write_descriptor(KilnVulkanKernel *kernel, const Field *field,
 {
     KilnVulkanProgram *program = kernel->program;
     const KernelArgument *argument = &kernel->arguments[field->ordinal];
-    VkDescriptorBufferInfo buffer = argument->buffer;
+    VkDescriptorBufferInfo buffer = argument->bound;
     VkDescriptorImageInfo image = { .imageView = argument->image.view, .imageLayout = argument->image.layout };
     KilnStatus status = KILN_OK;
     if (field->place == PLACE_BLOCK)

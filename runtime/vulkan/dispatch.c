@@ -171,12 +171,16 @@ static uint32_t field_word(const KilnVulkanKernel *kernel, const Field *field, c
     switch (field->source) {
     case SOURCE_LOCAL:
         return divide_up(argument->local_size, field->element_size);
+    case SOURCE_BUFFER_ALIAS:
+        return i ? (uint32_t)(argument->buffer.offset - argument->bound.offset) : argument->alias;
     case SOURCE_CHANNEL_ORDER:
         return argument->format ? argument->format->channel_order : 0;
     case SOURCE_CHANNEL_TYPE:
         return argument->format ? argument->format->channel_type : 0;
     case SOURCE_SAMPLER_FLAGS:
         return argument->sampler_flags;
+    case SOURCE_MASKED_LOADS:
+        return kernel->program->is_lavapipe;
     case SOURCE_WORK_DIMENSIONS:
         return range->dimensions;
     case SOURCE_GLOBAL_SIZE:
@@ -352,6 +356,8 @@ KilnStatus kiln_vulkan_dispatch(KilnVulkanKernel *kernel, VkCommandBuffer comman
     KilnStatus status = complete_range(kernel, range, &complete, error);
     if (!status)
         status = check_arguments(kernel, false, error);
+    if (!status)
+        status = buffers_find_aliases(kernel, error);
     if (status || !complete.global_size[0] || !complete.global_size[1] || !complete.global_size[2])
         return status;
 

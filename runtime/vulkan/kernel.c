@@ -36,6 +36,8 @@ static void add_field(KilnVulkanKernel *kernel, const Field *reflected)
         staging->size = (uint32_t)memory_round_up(field->offset + field->size, sizeof(uint32_t));
     if (field->place == PLACE_DESCRIPTOR || field->place == PLACE_BLOCK)
         add_descriptor(kernel, field);
+    if (field->source == SOURCE_BUFFER_ALIAS)
+        kernel->arguments[field->ordinal].may_alias = field->size >= INTERFACE_ALIAS_AND_OFFSET_SIZE;
     if (source_is_argument(field->source))
         kernel->arguments[field->ordinal].field = field;
 }
@@ -55,6 +57,10 @@ static KilnStatus gather_fields(KilnVulkanKernel *kernel, KilnError *error)
     for (uint32_t i = 0; i < reflection->field_count; i++)
         if (applies_to(&reflection->fields[i], kernel))
             add_field(kernel, &reflection->fields[i]);
+    for (uint32_t i = 0; i < kernel->reflected->argument_count; i++) {
+        const Field *field = kernel->arguments[i].field;
+        kernel->arguments[i].may_alias &= field && field->source == SOURCE_BUFFER && field->place == PLACE_DESCRIPTOR;
+    }
     for (Place place = PLACE_PUSH_CONSTANT; place <= PLACE_SPECIALIZATION; place++)
         if (!(kernel->staging[place].bytes = calloc(kernel->staging[place].size + 1, 1)))
             return ERROR_NO_MEMORY(error);
@@ -167,10 +173,7 @@ uint32_t kiln_vulkan_argument(const KilnVulkanKernel *kernel, const char *name)
     return KILN_VULKAN_NO_ARGUMENT;
 }
 
-#define REFUSE_ARGUMENT(error, kernel, index, format, ...) \
-    ERROR_SET(error, KILN_ERROR_ARGUMENT, "argument %u of %s " format, index, (kernel)->reflected->name, __VA_ARGS__)
-
-static KilnStatus check_argument(const KilnVulkanKernel *kernel, uint32_t index, Source source, KilnError *error)
+KilnStatus kernel_check_argument(const KilnVulkanKernel *kernel, uint32_t index, Source source, KilnError *error)
 {
     static const char *const kinds[] = { [SOURCE_BUFFER] = "a buffer",
                                          [SOURCE_VALUE] = "a value",
@@ -187,43 +190,10 @@ static KilnStatus check_argument(const KilnVulkanKernel *kernel, uint32_t index,
     return KILN_OK;
 }
 
-static KilnStatus check_buffer_range(const KilnVulkanKernel *kernel, uint32_t index, VkDeviceSize offset,
-                                     VkDeviceSize size, KilnError *error)
-{
-    const VkPhysicalDeviceLimits *limits = &kernel->program->limits;
-    bool uniform = kernel->arguments[index].field->descriptor_type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;
-    VkDeviceSize alignment =
-        uniform ? limits->minUniformBufferOffsetAlignment : limits->minStorageBufferOffsetAlignment;
-    uint32_t longest = uniform ? limits->maxUniformBufferRange : limits->maxStorageBufferRange;
-    if (offset % alignment)
-        return REFUSE_ARGUMENT(error, kernel, index, "needs an offset that is a multiple of %u", (uint32_t)alignment);
-    if (size == 0 || (size != VK_WHOLE_SIZE && size > longest))
-        return REFUSE_ARGUMENT(error, kernel, index, "must have from 4 to %u bytes on this device", longest);
-    /* A variant may reach its last bytes only through whole words. */
-    if (size != VK_WHOLE_SIZE && size % sizeof(uint32_t))
-        return REFUSE_ARGUMENT(error, kernel, index, "needs a size that is a multiple of %zu", sizeof(uint32_t));
-    return KILN_OK;
-}
-
-KilnStatus kiln_vulkan_set_buffer(KilnVulkanKernel *kernel, uint32_t index, VkBuffer buffer, VkDeviceSize offset,
-                                  VkDeviceSize size, KilnError *error)
-{
-    KilnStatus status = check_argument(kernel, index, SOURCE_BUFFER, error);
-    if (status)
-        return status;
-    KernelArgument *argument = &kernel->arguments[index];
-    if (buffer && argument->field && argument->field->place == PLACE_DESCRIPTOR &&
-        (status = check_buffer_range(kernel, index, offset, size, error)))
-        return status;
-    argument->buffer = (VkDescriptorBufferInfo){ buffer, buffer ? offset : 0, size };
-    argument->is_set = true;
-    return KILN_OK;
-}
-
 KilnStatus kiln_vulkan_set_value(KilnVulkanKernel *kernel, uint32_t index, const void *value, size_t size,
                                  KilnError *error)
 {
-    KilnStatus status = check_argument(kernel, index, SOURCE_VALUE, error);
+    KilnStatus status = kernel_check_argument(kernel, index, SOURCE_VALUE, error);
     if (status || !kernel->arguments[index].field)
         return status;
     const Field *field = kernel->arguments[index].field;
@@ -239,7 +209,7 @@ KilnStatus kiln_vulkan_set_value(KilnVulkanKernel *kernel, uint32_t index, const
 KilnStatus kiln_vulkan_set_local(KilnVulkanKernel *kernel, uint32_t index, size_t size, KilnError *error)
 {
     uint32_t limit = kernel->program->limits.maxComputeSharedMemorySize;
-    KilnStatus status = check_argument(kernel, index, SOURCE_LOCAL, error);
+    KilnStatus status = kernel_check_argument(kernel, index, SOURCE_LOCAL, error);
     if (status)
         return status;
     if (size == 0 || size > limit)
@@ -252,7 +222,7 @@ KilnStatus kiln_vulkan_set_local(KilnVulkanKernel *kernel, uint32_t index, size_
 KilnStatus kiln_vulkan_set_image(KilnVulkanKernel *kernel, uint32_t index, const KilnVulkanImage *image,
                                  KilnError *error)
 {
-    KilnStatus status = check_argument(kernel, index, SOURCE_IMAGE, error);
+    KilnStatus status = kernel_check_argument(kernel, index, SOURCE_IMAGE, error);
     if (status || !kernel->arguments[index].field)
         return status;
     KernelArgument *argument = &kernel->arguments[index];
@@ -272,7 +242,7 @@ KilnStatus kiln_vulkan_set_image(KilnVulkanKernel *kernel, uint32_t index, const
 KilnStatus kiln_vulkan_set_sampler(KilnVulkanKernel *kernel, uint32_t index, uint32_t flags, KilnError *error)
 {
     const uint32_t filters = KILN_SAMPLER_FILTER_NEAREST | KILN_SAMPLER_FILTER_LINEAR;
-    KilnStatus status = check_argument(kernel, index, SOURCE_SAMPLER, error);
+    KilnStatus status = kernel_check_argument(kernel, index, SOURCE_SAMPLER, error);
     if (status)
         return status;
     if (flags >= filters || (flags & KILN_SAMPLER_ADDRESS_MASK) > KILN_SAMPLER_ADDRESS_MIRRORED_REPEAT)

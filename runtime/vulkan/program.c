@@ -78,6 +78,7 @@ static void read_properties(KilnVulkanProgram *program, const KilnProfile *profi
                                                .pNext = &subgroups };
     vkGetPhysicalDeviceProperties2(program->device.physical_device, &properties);
     program->limits = properties.properties.limits;
+    program->is_lavapipe = properties.properties.vendorID == VK_VENDOR_ID_MESA;
     program->subgroup_size = subgroups.subgroupSize;
     if (control.requiredSubgroupSizeStages & VK_SHADER_STAGE_COMPUTE_BIT)
         program->requestable_subgroup_sizes = 2 * control.maxSubgroupSize - control.minSubgroupSize;
@@ -96,13 +97,14 @@ static KilnStatus find_address_function(KilnVulkanProgram *program, const KilnPr
 static KilnStatus create_module(KilnVulkanProgram *program, const KilnProfile *profile, KilnError *error)
 {
     size_t count = program->variant->code_size / sizeof(uint32_t);
-    uint32_t *stripped = NULL;
-    if (!kiln_profile_has(profile, KILN_TRAIT_EXTENSION, "SPV_KHR_non_semantic_info", 0) &&
-        !(stripped = reflection_strip(program->code, &count)))
+    /* A driver has no use for reflection, and validation layers refuse versions of it that are newer than they are. */
+    bool takes_non_semantic = kiln_profile_has(profile, KILN_TRAIT_EXTENSION, "SPV_KHR_non_semantic_info", 0);
+    uint32_t *stripped = reflection_strip(program->code, &count, !takes_non_semantic);
+    if (!stripped)
         return ERROR_NO_MEMORY(error);
     VkShaderModuleCreateInfo info = { .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
                                       .codeSize = count * sizeof(uint32_t),
-                                      .pCode = stripped ? stripped : program->code };
+                                      .pCode = stripped };
     KilnStatus status = VULKAN_CALL(error, vkCreateShaderModule, program->device.device, &info, NULL, &program->module);
     free(stripped);
     return status;

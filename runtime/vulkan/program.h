@@ -15,6 +15,7 @@ struct KilnVulkanProgram {
     VkPhysicalDeviceLimits limits;
     uint32_t subgroup_size;
     uint32_t requestable_subgroup_sizes; /* the sum of those powers of two */
+    bool is_lavapipe;
     PFN_vkGetBufferDeviceAddress get_address;
     void *code; /* the reflection's strings are in here */
     Reflection reflection;
@@ -28,7 +29,10 @@ struct KilnVulkanProgram {
 typedef struct KernelArgument {
     const Field *field; /* NULL if the module leaves the argument out */
     bool is_set;
-    VkDescriptorBufferInfo buffer;
+    bool may_alias; /* the kernel asks which other arguments are ranges of its buffer */
+    VkDescriptorBufferInfo buffer, bound;
+    VkDeviceSize end; /* of `buffer`, or a little more */
+    uint32_t alias;
     KilnVulkanImage image;
     const ImageFormat *format;
     uint32_t sampler_flags;
@@ -79,6 +83,12 @@ KilnStatus program_sampler(KilnVulkanProgram *program, uint32_t flags, VkSampler
 
 /* kernel.c */
 void kernel_destroy(KilnVulkanKernel *kernel);
+KilnStatus kernel_check_argument(const KilnVulkanKernel *kernel, uint32_t index, Source source, KilnError *error);
+#define REFUSE_ARGUMENT(error, kernel, index, format, ...) \
+    ERROR_SET(error, KILN_ERROR_ARGUMENT, "argument %u of %s " format, index, (kernel)->reflected->name, __VA_ARGS__)
+
+/* buffers.c. Settles the bound range and the alias of each buffer argument that may have one. */
+KilnStatus buffers_find_aliases(KilnVulkanKernel *kernel, KilnError *error);
 
 /* descriptors.c. Binds descriptor sets that hold the present arguments, and a copy of the staged block. */
 KilnStatus descriptors_bind(KilnVulkanKernel *kernel, VkCommandBuffer commands, KilnError *error);

@@ -25,6 +25,8 @@ enum {
     BUILT_IN_GLOBAL_INVOCATION_ID = 28,
 };
 
+#define CLSPV_PREFIX "NonSemantic.ClspvReflection."
+
 /* The instructions that give no Field. */
 enum { KERNEL = 1, ARGUMENT_INFO = 2, REQUIRED_SIZE = 24, RELOCATION = 29, PRINTF_INFO = 38, VARIABLE_SIZE = 42 };
 enum { KERNEL_MAY_USE_PRINTF = 1 };
@@ -105,8 +107,22 @@ static const FieldForm field_forms[] = {
     [41] = { SOURCE_SAMPLER_FLAGS, IN_PUSH_CONSTANT(ARGUMENT, OFFSET, SIZE) },
 };
 
+static const FieldForm own_field_forms[] = {
+    [INTERFACE_BUFFER_ALIAS_PUSH_CONSTANT] = { SOURCE_BUFFER_ALIAS, IN_PUSH_CONSTANT(ARGUMENT, OFFSET, SIZE) },
+    [INTERFACE_BUFFER_ALIAS_UNIFORM] = { SOURCE_BUFFER_ALIAS, IN_BLOCK(UNIFORM_BUFFER) },
+    [INTERFACE_SPEC_CONSTANT_MASKED_LOADS] = { SOURCE_MASKED_LOADS, IN_SPECIALIZATION(CONSTANT_ID) },
+};
+
 /* What an id stands for, as far as reflection cares. */
-typedef enum Meaning { UNKNOWN, A_NUMBER, A_STRING, A_KERNEL, AN_ARGUMENT_NAME, THE_REFLECTION_SET } Meaning;
+typedef enum Meaning {
+    UNKNOWN,
+    A_NUMBER,
+    A_STRING,
+    A_KERNEL,
+    AN_ARGUMENT_NAME,
+    THE_REFLECTION_SET,
+    OUR_OWN_SET
+} Meaning;
 
 typedef struct Definition {
     Meaning meaning;
@@ -317,11 +333,16 @@ static void read_format(Reader *reader)
 static KilnStatus read_extended(Reader *reader, const uint32_t *instruction, KilnError *error)
 {
     uint32_t id = instruction[2], set = instruction[3], number = instruction[4];
-    if (set >= reader->bound || reader->definitions[set].meaning != THE_REFLECTION_SET)
+    Meaning meaning = set < reader->bound ? reader->definitions[set].meaning : UNKNOWN;
+    if (meaning != THE_REFLECTION_SET && meaning != OUR_OWN_SET)
         return KILN_OK;
     reader->operand = instruction + EXT_INST_OPERANDS;
     reader->operands_end = instruction + length_of(instruction);
-    if (number < sizeof field_forms / sizeof *field_forms && field_forms[number].source)
+    if (meaning == OUR_OWN_SET) {
+        if (number >= sizeof own_field_forms / sizeof *own_field_forms || !own_field_forms[number].source)
+            return ERROR_SET(error, KILN_ERROR_UNSUPPORTED, "the module's interface needs a newer libkiln-vulkan");
+        read_field(reader, &own_field_forms[number]);
+    } else if (number < sizeof field_forms / sizeof *field_forms && field_forms[number].source)
         read_field(reader, &field_forms[number]);
     else if (number == KERNEL)
         read_kernel(reader, id);
@@ -345,8 +366,10 @@ static KilnStatus read_instruction(Reader *reader, const uint32_t *instruction, 
         return read_extended(reader, instruction, error);
     if (opcode == OP_STRING && length > 2)
         define(reader, instruction[1], A_STRING, *string_at(instruction, 2) ? instruction + 2 - reader->words : 0);
-    if (opcode == OP_EXT_INST_IMPORT && starts_with(string_at(instruction, 2), "NonSemantic.ClspvReflection."))
+    if (opcode == OP_EXT_INST_IMPORT && starts_with(string_at(instruction, 2), CLSPV_PREFIX))
         define(reader, instruction[1], THE_REFLECTION_SET, 0);
+    if (opcode == OP_EXT_INST_IMPORT && starts_with(string_at(instruction, 2), INTERFACE_PREFIX))
+        define(reader, instruction[1], OUR_OWN_SET, 0);
     if (opcode == OP_CONSTANT && length == 4)
         define(reader, instruction[2], A_NUMBER, instruction[3]);
     if (opcode == OP_CONSTANT_NULL && length == 3)
@@ -447,7 +470,7 @@ static uint32_t dependent_id(const uint32_t *instruction)
     return (opcode == OP_EXT_INST_IMPORT || opcode == OP_NAME) && length > 1 ? instruction[1] : 0;
 }
 
-static void mark_non_semantic(const uint32_t *words, size_t count, bool *dropped)
+static void mark_non_semantic(const uint32_t *words, size_t count, bool all, bool *dropped)
 {
     uint32_t bound = words[HEADER_BOUND];
     for (const uint32_t *at = words + HEADER_WORDS; at < words + count; at += length_of(at)) {
@@ -455,13 +478,14 @@ static void mark_non_semantic(const uint32_t *words, size_t count, bool *dropped
         if (id == 0 || id >= bound)
             continue;
         if (opcode_of(at) == OP_EXT_INST_IMPORT)
-            dropped[id] = starts_with(string_at(at, 2), "NonSemantic.");
+            dropped[id] = starts_with(string_at(at, 2), all ? "NonSemantic." : CLSPV_PREFIX) ||
+                          starts_with(string_at(at, 2), INTERFACE_PREFIX);
         else if (opcode_of(at) == OP_EXT_INST)
             dropped[id] = at[3] < bound && dropped[at[3]];
     }
 }
 
-uint32_t *reflection_strip(const uint32_t *words, size_t *count)
+uint32_t *reflection_strip(const uint32_t *words, size_t *count, bool all)
 {
     uint32_t bound = words[HEADER_BOUND], *stripped = malloc(*count * sizeof *words);
     bool *dropped = calloc(bound + 1, sizeof *dropped);
@@ -470,7 +494,7 @@ uint32_t *reflection_strip(const uint32_t *words, size_t *count)
         free(dropped);
         return NULL;
     }
-    mark_non_semantic(words, *count, dropped);
+    mark_non_semantic(words, *count, all, dropped);
 
     size_t kept = HEADER_WORDS;
     memcpy(stripped, words, kept * sizeof *words);
@@ -478,7 +502,7 @@ uint32_t *reflection_strip(const uint32_t *words, size_t *count)
         uint32_t id = dependent_id(at);
         if (id < bound && dropped[id])
             continue;
-        if (opcode_of(at) == OP_EXTENSION && strcmp(string_at(at, 1), "SPV_KHR_non_semantic_info") == 0)
+        if (all && opcode_of(at) == OP_EXTENSION && strcmp(string_at(at, 1), "SPV_KHR_non_semantic_info") == 0)
             continue;
         memcpy(stripped + kept, at, length_of(at) * sizeof *words);
         kept += length_of(at);

@@ -1,11 +1,12 @@
-/* A module's interface, as NonSemantic.ClspvReflection describes it.
+/* A module's interface, as NonSemantic.ClspvReflection and kiln's own instructions describe it.
  *
- * Nearly every instruction of that set says that the host must put some value in some place. Each becomes a Field. */
+ * Nearly every instruction of those sets says that the host must put some value in some place. Each becomes a Field. */
 #ifndef KILN_RUNTIME_VULKAN_REFLECTION_H
 #define KILN_RUNTIME_VULKAN_REFLECTION_H
 
 #include <kiln/vulkan.h>
 
+#include "spirv/interface.h"
 #include "util/names.h"
 
 enum { REFLECTION_MAX_SETS = 8, REFLECTION_MAX_ARGUMENTS = 1 << 16, REFLECTION_MAX_OFFSET = 1 << 24 };
@@ -20,6 +21,7 @@ typedef enum Source {
     SOURCE_IMAGE,
     SOURCE_SAMPLER,
     /* A fact about an argument. */
+    SOURCE_BUFFER_ALIAS,
     SOURCE_CHANNEL_ORDER,
     SOURCE_CHANNEL_TYPE,
     SOURCE_SAMPLER_FLAGS,
@@ -33,6 +35,8 @@ typedef enum Source {
     SOURCE_REGION_OFFSET,
     SOURCE_REGION_GROUP_OFFSET,
     SOURCE_SUBGROUP_SIZE,
+    /* A fact about the driver. */
+    SOURCE_MASKED_LOADS,
     /* Something that the program owns. */
     SOURCE_CONSTANTS,
     SOURCE_VARIABLES,
@@ -107,8 +111,9 @@ void reflection_release(Reflection *reflection);
 /* NULL if there is none. */
 const PrintfFormat *reflection_format(const Reflection *reflection, uint32_t id);
 
-/* A copy of a module that reflection_read accepted, without non-semantic instructions; NULL if memory runs out. */
-uint32_t *reflection_strip(const uint32_t *words, size_t *count);
+/* A copy of a module that reflection_read accepted, without its reflection, or without all non-semantic instructions.
+ * NULL if memory runs out. */
+uint32_t *reflection_strip(const uint32_t *words, size_t *count, bool all);
 
 static inline bool source_is_argument(Source source)
 {

@@ -135,6 +135,30 @@ static void test_buffer_offset(Fixture *fixture)
     REQUIRE(words[-1] == 0 && words[0] == 2 && words[3] == 2 && words[4] == 0);
 }
 
+/* Only a descriptor has a longest range. */
+static void test_long_buffer(Fixture *fixture)
+{
+    if (kiln_vulkan_buffer_usage(fixture->program) & VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT)
+        return;
+    VkPhysicalDeviceProperties properties;
+    vkGetPhysicalDeviceProperties(fixture->device.physical_device, &properties);
+    VkDeviceSize longest = properties.limits.maxStorageBufferRange;
+    MappedBuffer buffer;
+    SUCCEEDS(memory_create_buffer, &fixture->device, longest + 1024, VK_BUFFER_USAGE_STORAGE_BUFFER_BIT, &buffer);
+    KilnVulkanKernel *kernel = begin(fixture, "apart");
+    FAILS(KILN_ERROR_ARGUMENT, "must have from 4", kiln_vulkan_set_buffer, kernel, 1, buffer.buffer, 0, VK_WHOLE_SIZE);
+    SUCCEEDS(kiln_vulkan_set_buffer, kernel, 0, fixture->buffer.buffer, 0, VK_WHOLE_SIZE);
+    SUCCEEDS(kiln_vulkan_set_buffer, kernel, 1, buffer.buffer, 0, 2048);
+    SUCCEEDS(kiln_vulkan_set_buffer, kernel, 2, buffer.buffer, 1024, VK_WHOLE_SIZE);
+    FAILS(KILN_ERROR_ARGUMENT, "overlap", kiln_vulkan_dispatch, kernel, fixture->commands, RANGE(.global_size = { 1 }));
+    SUCCEEDS(kiln_vulkan_set_buffer, kernel, 1, buffer.buffer, 2048, 256);
+    SUCCEEDS(kiln_vulkan_dispatch, kernel, fixture->commands, RANGE(.global_size = { 1 }));
+    submit(fixture, 1);
+    REQUIRE(*(const int32_t *)fixture->buffer.bytes == -1024);
+    SUCCEEDS(kiln_vulkan_finish, fixture->program, NULL, NULL);
+    memory_destroy_buffer(fixture->device.device, &buffer);
+}
+
 static void test_mistakes(Fixture *fixture)
 {
     KilnVulkanKernel *kernel = begin(fixture, "scale"), *other;
@@ -217,7 +241,7 @@ static void test_damaged_reflection(Fixture *fixture)
             size_t kept = count;
             words[i] = changes[change];
             if (reflection_read(words, count, &reflection, NULL) == KILN_OK)
-                free(reflection_strip(words, &kept));
+                free(reflection_strip(words, &kept, change % 2));
             else
                 refused++;
             reflection_release(&reflection);
@@ -240,6 +264,7 @@ int main(int argc, char **argv)
     test_many_dispatches(fixture, 1000);
     test_many_dispatches(fixture, 2000);
     test_buffer_offset(fixture);
+    test_long_buffer(fixture);
     test_mistakes(fixture);
     test_printf_overflow(fixture);
     test_damaged_reflection(fixture);

@@ -1,4 +1,5 @@
 // Optional buffers, which the kernel tests for null directly, through a choice, and in a function.
+//! case run
 //! run optional  int[5]  null  int[]:7  null  0
 //! expect out -1, 7, -2, 1, 0
 //! run optional  int[5]  int[]:5  null  char[]:3  0
@@ -9,6 +10,10 @@
 //! expect out 1, 0, 1
 //! run as_integers  int[3]  int[1]  null  0
 //! expect out 0, 1, 0
+//! case told-by-the-host
+//! targets vulkan1.1
+//! has NonSemantic.KilnInterface.1
+//! lacks OpArrayLength
 __attribute__((noinline)) int first_or(global const int *values, int fallback)
 {
     return values ? values[0] : fallback;

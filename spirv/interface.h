@@ -1,0 +1,21 @@
+/* kiln's own non-semantic instructions, for what a Vulkan host must provide and clspv's reflection cannot say. See
+ * docs/vulkan-interface.md. The version in the name rises with each addition. */
+#ifndef KILN_SPIRV_INTERFACE_H
+#define KILN_SPIRV_INTERFACE_H
+
+#define INTERFACE_PREFIX "NonSemantic.KilnInterface."
+#define INTERFACE_INSTRUCTION_SET INTERFACE_PREFIX "1"
+
+typedef enum InterfaceInstruction {
+    INTERFACE_BUFFER_ALIAS_PUSH_CONSTANT = 1, /* kernel, ordinal, offset, size */
+    INTERFACE_BUFFER_ALIAS_UNIFORM = 2,       /* kernel, ordinal, set, binding, offset, size */
+    INTERFACE_SPEC_CONSTANT_MASKED_LOADS = 3, /* the constant's id */
+} InterfaceInstruction;
+
+/* The first word that a buffer's alias asks for is 0, or how many bindings earlier the same range is bound, or this. */
+#define INTERFACE_ALIAS_OF_NULL 0xffffffffU
+
+/* Its sizes: that word alone, or with the argument's offset in the range. */
+enum { INTERFACE_ALIAS_SIZE = 4, INTERFACE_ALIAS_AND_OFFSET_SIZE = 8 };
+
+#endif
