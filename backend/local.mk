@@ -51,6 +51,7 @@ libbackend_a_SOURCES = \
 	backend/opencl/hidden_offsets.c \
 	backend/opencl/hints.c \
 	backend/opencl/indices.c \
+	backend/opencl/loop_guards.c \
 	backend/opencl/pinned_loads.c \
 	backend/opencl/pointees.c \
 	backend/opencl/storage.c \

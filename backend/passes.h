@@ -45,6 +45,7 @@ void opencl_indices(IrModule *module);
 /* A 32-bit 0 that a driver sees through only once it knows the launch. Nearby variants are different instructions. */
 IrValue *opencl_hidden_zero(IrBuilder *b, uint32_t variant);
 void opencl_hidden_offsets(IrModule *module);
+void opencl_guard_loops(IrModule *module);
 void opencl_pin_loads(IrModule *module);
 void opencl_operations(IrModule *module);
 void opencl_forms(IrModule *module);

@@ -33,6 +33,7 @@ static const Pass opencl_passes[] = {
     { "extensions", lower_extensions },
     { "work-item-globals", opencl_work_item_globals },
     { "indices", opencl_indices },
+    { "guard-loops", opencl_guard_loops },
     { "pin-loads", opencl_pin_loads },
     { "hidden-offsets", opencl_hidden_offsets },
     { "operations", opencl_operations },

@@ -104,6 +104,13 @@ static void step_by_select(IrValue *step)
     ir_replace(step, ir_build_select(&b, below, ir_zero(b.module, step->type), ir_float(b.module, step->type, 1)));
 }
 
+/* Intel's CPU runtime crashes on a loop that reduces by max or min of floats. fmax and fmin give the same wherever
+ * those are defined. */
+static void order_by_ieee(IrValue *inst)
+{
+    inst->op = inst->op == IR_CL(FMax_common) ? IR_CL(Fmax) : IR_CL(Fmin);
+}
+
 static bool may_meet_barrier(const IrModule *module)
 {
     IR_EACH_FUNCTION(function, module)
@@ -178,6 +185,8 @@ void opencl_forms(IrModule *module)
                 split_generic_atomic(inst);
             else if (has_barrier && has_dynamic_lane(inst))
                 choose_lane_by_selects(inst);
+            else if (op == IR_CL(FMax_common) || op == IR_CL(FMin_common))
+                order_by_ieee(inst);
             else if (op == IR_CL(Step))
                 step_by_select(inst);
             else if (inst->type == byte_triple && is_arithmetic(op))

@@ -32,8 +32,9 @@ static bool is_fixed_place_in_variable(const IrValue *address)
 }
 
 /* Intel's runtime gives one work-item another's variable, if its optimiser brings the address of that, or of a part
- * that it has split off, into a phi where a path through a barrier meets one without. Elsewhere this is left undone,
- * since it can crash the same runtime's vectoriser. The note of such an address is the one that stands in for it. */
+ * that it has split off, into a phi where a path through a barrier meets one without. The offset counts bytes, since
+ * one in whole variables can crash the same runtime's vectoriser. The note of such an address is the one that stands in
+ * for it. */
 static void hide_variable(IrValue *user, uint32_t index, bool is_at_risk)
 {
     IrValue *address = ir_operand(user, index);
@@ -44,8 +45,9 @@ static void hide_variable(IrValue *user, uint32_t index, bool is_at_risk)
         ir_set_note(module, address, address); /* for the callers */
     } else if (is_at_risk && address->block && is_fixed_place_in_variable(address)) {
         IrBuilder b = address->op == SpvOpVariable ? ir_builder_at_start(address->block) : ir_builder_after(address);
+        const IrType *byte = ir_type_int(module, 8);
         if (!ir_note(module, address))
-            ir_set_note(module, address, ir_build_offset(&b, address, address->element, opencl_hidden_zero(&b, 0)));
+            ir_set_note(module, address, ir_build_offset(&b, address, byte, opencl_hidden_zero(&b, 0)));
         user->operands[index] = ir_note(module, address);
     }
 }

@@ -29,7 +29,7 @@ typedef struct Loaded {
 
 /* The note of a function. */
 typedef struct Summary {
-    bool loads, writes[MEMORIES], has_barrier, has_break;
+    bool loads[MEMORIES], writes[MEMORIES], has_barrier, has_break;
 } Summary;
 
 typedef struct Pinner {
@@ -77,6 +77,19 @@ static void note_array_in_memory(IrModule *module, IrValue *offset)
         ir_set_note(module, object, object);
 }
 
+/* A parameter that may point into such an array has the same note. */
+static void note_arrays_in_memory(IrFunction *function)
+{
+    IrModule *module = function->module;
+    IR_EACH_FUNCTION_INST(inst, function)
+        if (inst->op == IR_OFFSET)
+            note_array_in_memory(module, inst);
+    IR_EACH_FUNCTION_INST(inst, function)
+        for (uint32_t i = 1; inst->op == SpvOpFunctionCall && i < inst->operand_count; i++)
+            if (ir_note(module, object_of(ir_operand(inst, i))) && ir_callee(inst)->first)
+                ir_set_note(module, ir_callee(inst)->parameters.items[i - 1], inst);
+}
+
 /* Which memory the instruction reads, or MEMORIES if none that matters. */
 static int memory_read(const IrModule *module, const IrValue *inst)
 {
@@ -84,8 +97,11 @@ static int memory_read(const IrModule *module, const IrValue *inst)
     if (index < 0)
         return MEMORIES;
     IrValue *address = ir_operand(inst, (uint32_t)index);
-    if (address->type->space == SpvStorageClassFunction)
-        return object_of(address)->op == SpvOpVariable && ir_note(module, object_of(address)) ? PRIVATE : MEMORIES;
+    if (address->type->space == SpvStorageClassFunction) {
+        const IrValue *object = object_of(address);
+        bool is_array = object->op == SpvOpVariable || object->op == SpvOpFunctionParameter;
+        return is_array && ir_note(module, object) ? PRIVATE : MEMORIES;
+    }
     return address->type->space == SpvStorageClassUniformConstant ? MEMORIES : SHARED;
 }
 
@@ -93,13 +109,14 @@ static Summary summary_of(const IrModule *module, const IrValue *inst)
 {
     if (inst->op == SpvOpFunctionCall) {
         const Summary *callee = ir_note(module, ir_operand(inst, 0));
-        return callee ? *callee : (Summary){ true, { true, true }, true, true };
+        return callee ? *callee : (Summary){ { true, false }, { true, true }, true, true };
     }
+    int read = memory_read(module, inst);
+    Summary summary = { .loads = { read == SHARED, read == PRIVATE } };
     if (ir_is_removable(inst) || ir_op_is_terminator(inst->op))
-        return (Summary){ .loads = memory_read(module, inst) == SHARED };
+        return summary;
     if (ir_op_is_collective(inst->op))
         return (Summary){ .writes[SHARED] = true, .has_barrier = true, .has_break = true };
-    Summary summary = { .loads = memory_read(module, inst) == SHARED };
     bool writes_first = inst->op == SpvOpStore || inst->op == SpvOpCopyMemorySized;
     for (uint32_t i = 0; i < (writes_first ? 1 : inst->operand_count); i++) {
         const IrType *type = ir_operand(inst, i)->type;
@@ -134,15 +151,14 @@ static Summary summarise(IrFunction *function, Summary *loops)
     IrModule *module = function->module;
     Moment *starts = ARENA_ARRAY(module->arena, Moment, function->block_count + 1);
     Moment now = { 0 };
-    bool loads = false;
+    bool loads[MEMORIES] = { false };
     IR_EACH_BLOCK(block, function) {
         now.breaks += ir_is_loop_header(block);
         IR_EACH_INST(inst, block) {
             Summary summary = summary_of(module, inst);
             pass_over(&now, &summary);
-            loads |= summary.loads;
-            if (inst->op == IR_OFFSET)
-                note_array_in_memory(module, inst);
+            for (int memory = 0; memory < MEMORIES; memory++)
+                loads[memory] |= summary.loads[memory];
         }
         starts[block->index + 1] = now;
     }
@@ -157,7 +173,8 @@ static Summary summarise(IrFunction *function, Summary *loops)
             loops[block->index] = summary_between(&starts[block->index], &starts[end]);
     }
     Summary whole = summary_between(&starts[0], &now);
-    whole.loads = loads;
+    whole.loads[SHARED] = loads[SHARED];
+    whole.loads[PRIVATE] = loads[PRIVATE];
     return whole;
 }
 
@@ -187,8 +204,8 @@ static void visit(Pinner *pinner, IrValue *inst, Moment *now)
 {
     IrModule *module = pinner->module;
     Summary summary = summary_of(module, inst);
-    Loaded loaded = { { summary.loads ? now->writes[SHARED] : NEVER,
-                        memory_read(module, inst) == PRIVATE ? now->writes[PRIVATE] : NEVER } };
+    Loaded loaded = { { summary.loads[SHARED] ? now->writes[SHARED] : NEVER,
+                        summary.loads[PRIVATE] ? now->writes[PRIVATE] : NEVER } };
     if (inst->op == SpvOpFunctionCall)
         pass_over(now, &summary);
     inst->uses = 1;
@@ -313,6 +330,8 @@ void opencl_pin_loads(IrModule *module)
     Pinner pinner = { .module = module };
     IrFunctions callees_first = ir_call_order(module, module->functions.items, module->functions.count);
     ir_clear_notes(module);
+    for (uint32_t i = callees_first.count; i-- > 0;)
+        note_arrays_in_memory(callees_first.items[i]);
     VEC_EACH(i, &callees_first) {
         IrFunction *function = callees_first.items[i];
         ir_analyse_flow(function);
