@@ -7,6 +7,8 @@ libkiln_opencl_core_la_CFLAGS = $(loader_cflags) $(OPENCL_CFLAGS)
 libkiln_opencl_core_la_LIBADD = $(OPENCL_LIBS)
 libkiln_opencl_core_la_SOURCES = \
 	runtime/opencl/build_log.h \
+	runtime/opencl/macros.c \
+	runtime/opencl/macros.h \
 	runtime/opencl/profile.c \
 	runtime/opencl/program.c
 

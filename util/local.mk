@@ -1,4 +1,6 @@
 libkiln_common_la_SOURCES += \
+	util/digest.c \
+	util/digest.h \
 	util/error.c \
 	util/error.h \
 	util/names.h \

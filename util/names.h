@@ -17,6 +17,7 @@
 #define descriptors_bind kiln_private_descriptors_bind
 #define descriptors_destroy kiln_private_descriptors_destroy
 #define descriptors_recycle kiln_private_descriptors_recycle
+#define digest_of kiln_private_digest_of
 #define directory_read kiln_private_directory_read
 #define error_append kiln_private_error_append
 #define error_write kiln_private_error_write
@@ -34,6 +35,7 @@
 #define formats_find kiln_private_formats_find
 #define kernel_check_argument kiln_private_kernel_check_argument
 #define kernel_destroy kiln_private_kernel_destroy
+#define macros_apply kiln_private_macros_apply
 #define memory_allocate kiln_private_memory_allocate
 #define memory_create_buffer kiln_private_memory_create_buffer
 #define memory_destroy_buffer kiln_private_memory_destroy_buffer

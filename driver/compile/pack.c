@@ -9,6 +9,7 @@
 #include "driver/words.h"
 #include "module/requirements.h"
 #include "target/features.h"
+#include "util/digest.h"
 
 #define PRODUCER "kiln " PACKAGE_VERSION
 
@@ -90,6 +91,33 @@ static void warn_of_differing_kernels(const Build *build)
         report_forms(kernels.items[i], build->plan->variants.count);
 }
 
+/* ---- Macros, whose values may be secret ---- */
+
+/* The text with a digest in place of what follows the first = after `prefix`, if it starts so. */
+static const char *hide_value(Arena *arena, const char *text, const char *prefix)
+{
+    const char *equals = strncmp(text, prefix, strlen(prefix)) == 0 ? strchr(text + strlen(prefix), '=') : NULL;
+    return equals ? arena_printf(arena, "%.*s=%s", (int)(equals - text), text, digest_of(equals + 1).text) : text;
+}
+
+static const char *recorded_options(const Plan *plan)
+{
+    Words options = { 0 };
+    VEC_EACH(i, &plan->request->recorded_options)
+        VEC_PUSH(plan->arena, &options, hide_value(plan->arena, plan->request->recorded_options.items[i], "-D"));
+    return words_join(plan->arena, &options);
+}
+
+static const char *recorded_spec(Arena *arena, const Target *target)
+{
+    Text text = { .arena = arena };
+    for (char *rest = arena_strdup(arena, target->spec); rest;) {
+        const char *part = hide_value(arena, strsep(&rest, ","), "define=");
+        text_printf(&text, "%s%s", part, rest ? "," : "");
+    }
+    return text_string(&text);
+}
+
 /* ---- Descriptions ---- */
 
 static const KilnKernel *describe_kernel(Arena *arena, const BackendKernel *kernel)
@@ -128,7 +156,7 @@ static KilnVariant describe_variant(const Plan *plan, const Requirements *requir
     return (KilnVariant){
         .api = requirements->api,
         .producer = PRODUCER,
-        .build_options = words_join(plan->arena, &request->recorded_options),
+        .build_options = recorded_options(plan),
         .driver_options = words_join(plan->arena, &request->driver_options),
         .requirements = requirements->traits.items,
         .requirement_count = requirements->traits.count,
@@ -173,7 +201,7 @@ static Status describe_module(const Plan *plan, const Product *product, WriterVa
     *variant = (WriterVariant){ describe_variant(plan, &requirements), module->words };
     variant->description.format = KILN_FORMAT_SPIRV;
     variant->description.code_size = module->word_count * sizeof *module->words;
-    variant->description.target = target->spec;
+    variant->description.target = recorded_spec(arena, target);
     variant->description.kernels = kernels;
     variant->description.kernel_count = module->kernel_count;
     variant->description.unvalidated = plan->request->no_validate;

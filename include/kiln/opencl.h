@@ -15,12 +15,16 @@ extern "C" {
 /* Describes what the device can run. Release the result with kiln_profile_destroy. */
 KILN_API KilnStatus kiln_opencl_profile(cl_device_id device, KilnProfile **profile, KilnError *error);
 
-/* Selects the variant for the device, and builds it as kiln_opencl_build does. variant may be NULL. */
+/* Selects a variant for each device of the context, and builds one program for them all as kiln_opencl_build does. If
+ * device is NULL, every device must be able to run a variant. Otherwise only that one must, and another is left out if
+ * it can run none with the same kernel signatures. variant may be NULL; it gets that of the named or first device. */
 KILN_API KilnStatus kiln_opencl_load(const KilnBundle *bundle, cl_context context, cl_device_id device,
                                      cl_program *program, const KilnVariant **variant, KilnError *error);
 
-/* Builds a variant that the device can run, with the driver options that it carries and then with options, which may
- * be NULL. A library is only compiled, ready for clLinkProgram. With KILN_ERROR_BUILD the message has the build log.
+/* Builds a variant for the device and for the context's others that can run it; if device is NULL, all must. The driver
+ * gets the options that the variant carries and then options, which may be NULL. A -D there takes effect in embedded
+ * source; for a module it is KILN_ERROR_ARGUMENT unless the module was compiled with the same.
+ * A library is only compiled, ready for clLinkProgram. With KILN_ERROR_BUILD the message has the build log.
  * Release the program with clReleaseProgram; it may outlive the bundle. */
 KILN_API KilnStatus kiln_opencl_build(const KilnVariant *variant, cl_context context, cl_device_id device,
                                       const char *options, cl_program *program, KilnError *error);

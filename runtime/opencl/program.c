@@ -1,4 +1,4 @@
-/* Builds a variant into a cl_program. */
+/* Builds variants into a cl_program for the devices of a context. */
 #define CL_TARGET_OPENCL_VERSION 300
 #include <kiln/opencl.h>
 
@@ -7,8 +7,16 @@
 #include <string.h>
 
 #include "runtime/opencl/build_log.h"
+#include "runtime/opencl/macros.h"
 #include "spirv/capabilities.h"
 #include "util/error.h"
+
+/* The devices that a program is built for, and the variant that each gets. */
+typedef struct Devices {
+    cl_uint count;
+    cl_device_id *ids;
+    const KilnVariant **variants;
+} Devices;
 
 typedef cl_program(CL_API_CALL *CreateWithIl)(cl_context, const void *, size_t, cl_int *);
 
@@ -23,12 +31,16 @@ static CreateWithIl find_create_with_il(cl_device_id device)
 }
 
 static KilnStatus create_program(const KilnVariant *variant, cl_context context, cl_device_id device,
-                                 cl_program *program, KilnError *error)
+                                 const char *options, cl_program *program, KilnError *error)
 {
-    void *code;
+    void *code = NULL;
     KilnStatus status = kiln_variant_inflate(variant, &code, error);
-    if (status)
+    if (!status)
+        status = macros_apply(variant, code, options, error);
+    if (status) {
+        kiln_code_free(code);
         return status;
+    }
 
     cl_int result;
     const char *text = code;
@@ -69,9 +81,9 @@ static const char *language_option(const KilnVariant *variant)
     return "";
 }
 
-static KilnStatus build_program(const KilnVariant *variant, cl_program program, cl_device_id device, const char *extra,
-                                KilnError *error)
+static KilnStatus build_program(const Devices *devices, cl_program program, const char *extra, KilnError *error)
 {
+    const KilnVariant *variant = devices->variants[0];
     const char *language = language_option(variant);
     size_t size = strlen(language) + strlen(variant->driver_options) + strlen(extra) + sizeof " ";
     char *options = malloc(size);
@@ -79,15 +91,181 @@ static KilnStatus build_program(const KilnVariant *variant, cl_program program, 
         return ERROR_NO_MEMORY(error);
     snprintf(options, size, "%s%s%s%s", language, variant->driver_options, *extra ? " " : "", extra);
 
-    cl_int result = variant->library ? clCompileProgram(program, 1, &device, options, 0, NULL, NULL, NULL, NULL)
-                                     : clBuildProgram(program, 1, &device, options, NULL, NULL);
+    cl_int result = variant->library
+                        ? clCompileProgram(program, devices->count, devices->ids, options, 0, NULL, NULL, NULL, NULL)
+                        : clBuildProgram(program, devices->count, devices->ids, options, NULL, NULL);
     free(options);
     if (result == CL_SUCCESS)
         return KILN_OK;
     error_write(error, KILN_ERROR_BUILD, "the driver could not build variant %zu (%s): OpenCL error %d", variant->index,
                 variant->target, result);
-    build_log_append(program, device, error);
+    for (cl_uint i = 0; i < devices->count; i++)
+        build_log_append(program, devices->ids[i], error);
     return KILN_ERROR_BUILD;
+}
+
+/* For devices that all get the same variant. Even a failure may leave a program to release. */
+static KilnStatus build_alike(const Devices *devices, cl_context context, const char *options, cl_program *program,
+                              KilnError *error)
+{
+    KilnStatus status = create_program(devices->variants[0], context, devices->ids[0], options, program, error);
+    return status ? status : build_program(devices, *program, options, error);
+}
+
+/* ---- Devices that get different variants ---- */
+
+/* Of a program that has one device. */
+static bool read_binary(cl_program program, unsigned char **binary, size_t *size)
+{
+    if (clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof *size, size, NULL) != CL_SUCCESS || !*size)
+        return false;
+    *binary = malloc(*size);
+    return *binary &&
+           clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof *binary, (void *)binary, NULL) == CL_SUCCESS;
+}
+
+/* Builds in a context of the device's own, so that the program has no other. */
+static KilnStatus build_binary(const Devices *one, const char *options, unsigned char **binary, size_t *size,
+                               KilnError *error)
+{
+    cl_int result;
+    cl_context context = clCreateContext(NULL, 1, one->ids, NULL, NULL, &result);
+    if (!context)
+        return ERROR_SET(error, KILN_ERROR_DEVICE, "clCreateContext failed: OpenCL error %d", result);
+    cl_program program = NULL;
+    KilnStatus status = build_alike(one, context, options, &program, error);
+    if (!status && !read_binary(program, binary, size))
+        status = ERROR_SET(error, KILN_ERROR_BUILD, "the driver gave no binary of variant %zu (%s)",
+                           one->variants[0]->index, one->variants[0]->target);
+    if (program)
+        clReleaseProgram(program);
+    clReleaseContext(context);
+    return status;
+}
+
+/* A program has one module or source, but a binary for each device. */
+static KilnStatus build_apart(const Devices *devices, cl_context context, const char *options, cl_program *program,
+                              KilnError *error)
+{
+    size_t *sizes = calloc(devices->count, sizeof *sizes);
+    unsigned char **binaries = (unsigned char **)calloc(devices->count, sizeof *binaries);
+    KilnStatus status = sizes && binaries ? KILN_OK : ERROR_NO_MEMORY(error);
+    for (cl_uint i = 0; !status && i < devices->count; i++)
+        status = build_binary(&(Devices){ 1, &devices->ids[i], &devices->variants[i] }, options, &binaries[i],
+                              &sizes[i], error);
+    if (!status) {
+        cl_int result;
+        *program = clCreateProgramWithBinary(context, devices->count, devices->ids, sizes,
+                                             (const unsigned char **)binaries, NULL, &result);
+        if (!*program)
+            status = ERROR_SET(error, KILN_ERROR_BUILD, "the driver refused its own binaries: OpenCL error %d", result);
+        else if (!devices->variants[0]->library)
+            status = build_program(devices, *program, options, error);
+    }
+    for (cl_uint i = 0; binaries && i < devices->count; i++)
+        free(binaries[i]);
+    free((void *)binaries);
+    free(sizes);
+    return status;
+}
+
+/* ---- Choosing ---- */
+
+/* What the caller asks for. It has either a bundle to select from, or a variant. */
+typedef struct Order {
+    const KilnBundle *bundle;
+    const KilnVariant *variant;
+    cl_context context;
+    cl_device_id device; /* NULL if every device of the context must be served */
+    const char *options;
+} Order;
+
+/* The named device comes first. */
+static KilnStatus list_devices(const Order *order, Devices *devices, KilnError *error)
+{
+    size_t size = 0;
+    if (clGetContextInfo(order->context, CL_CONTEXT_DEVICES, 0, NULL, &size) != CL_SUCCESS || !size)
+        return ERROR_SET(error, KILN_ERROR_DEVICE, "clGetContextInfo does not give the context's devices");
+    size_t count = size / sizeof(cl_device_id);
+    devices->ids = (cl_device_id *)calloc(count + 1, sizeof(cl_device_id));
+    devices->variants = (const KilnVariant **)calloc(count + 1, sizeof(const KilnVariant *));
+    if (!devices->ids || !devices->variants)
+        return ERROR_NO_MEMORY(error);
+    clGetContextInfo(order->context, CL_CONTEXT_DEVICES, size, (void *)(devices->ids + 1), NULL);
+    if (order->device)
+        devices->ids[devices->count++] = order->device;
+    for (size_t i = 1; i <= count; i++)
+        if (devices->ids[i] != order->device)
+            devices->ids[devices->count++] = devices->ids[i];
+    return KILN_OK;
+}
+
+static KilnStatus choose_variant(const Order *order, cl_device_id device, const KilnVariant **variant, KilnError *error)
+{
+    *variant = order->variant;
+    if (order->variant && device == order->device)
+        return KILN_OK;
+    KilnProfile *profile = NULL;
+    KilnStatus status = kiln_opencl_profile(device, &profile, error);
+    if (!status)
+        status = order->variant ? kiln_variant_check(order->variant, profile, error)
+                                : kiln_bundle_select(order->bundle, profile, variant, error);
+    kiln_profile_destroy(profile);
+    return status;
+}
+
+/* Otherwise clCreateKernel would fail on a program that has both. Within a bundle, equal kernels are one object. */
+static bool has_kernels_of(const KilnVariant *variant, const KilnVariant *first)
+{
+    for (size_t i = 0; variant != first && i < first->kernel_count; i++)
+        if (kiln_variant_kernel(variant, first->kernels[i]->name) != first->kernels[i])
+            return false;
+    return variant->library == first->library;
+}
+
+/* Beside a named device, those that cannot share its program are left out. */
+static KilnStatus choose_variants(const Order *order, Devices *devices, KilnError *error)
+{
+    cl_uint kept = 0;
+    for (cl_uint i = 0; i < devices->count; i++) {
+        bool is_optional = order->device && i;
+        const KilnVariant *variant;
+        KilnStatus status = choose_variant(order, devices->ids[i], &variant, is_optional ? NULL : error);
+        if (status == KILN_ERROR_MEMORY)
+            return ERROR_NO_MEMORY(error);
+        if (status && !is_optional)
+            return status;
+        if (status || (is_optional && !has_kernels_of(variant, devices->variants[0])))
+            continue;
+        devices->ids[kept] = devices->ids[i];
+        devices->variants[kept++] = variant;
+    }
+    devices->count = kept;
+    return KILN_OK;
+}
+
+static KilnStatus fulfil(const Order *order, cl_program *program, const KilnVariant **variant, KilnError *error)
+{
+    Devices devices = { 0 };
+    *program = NULL;
+    KilnStatus status = list_devices(order, &devices, error);
+    if (!status)
+        status = choose_variants(order, &devices, error);
+    if (!status) {
+        bool alike = true;
+        for (cl_uint i = 1; i < devices.count; i++)
+            alike &= devices.variants[i] == devices.variants[0];
+        status = (alike ? build_alike : build_apart)(&devices, order->context, order->options, program, error);
+    }
+    if (status && *program) {
+        clReleaseProgram(*program);
+        *program = NULL;
+    }
+    if (variant)
+        *variant = status ? NULL : devices.variants[0];
+    free((void *)devices.ids);
+    free((void *)devices.variants);
+    return status;
 }
 
 KilnStatus kiln_opencl_build(const KilnVariant *variant, cl_context context, cl_device_id device, const char *options,
@@ -97,30 +275,11 @@ KilnStatus kiln_opencl_build(const KilnVariant *variant, cl_context context, cl_
     if (variant->api != KILN_OPENCL)
         return ERROR_SET(error, KILN_ERROR_ARGUMENT, "variant %zu (%s) is not for OpenCL", variant->index,
                          variant->target);
-    KilnStatus status = create_program(variant, context, device, program, error);
-    if (status)
-        return status;
-    status = build_program(variant, *program, device, options ? options : "", error);
-    if (status) {
-        clReleaseProgram(*program);
-        *program = NULL;
-    }
-    return status;
+    return fulfil(&(Order){ NULL, variant, context, device, options ? options : "" }, program, NULL, error);
 }
 
 KilnStatus kiln_opencl_load(const KilnBundle *bundle, cl_context context, cl_device_id device, cl_program *program,
                             const KilnVariant **variant, KilnError *error)
 {
-    KilnProfile *profile = NULL;
-    const KilnVariant *selected = NULL;
-    *program = NULL;
-    KilnStatus status = kiln_opencl_profile(device, &profile, error);
-    if (!status)
-        status = kiln_bundle_select(bundle, profile, &selected, error);
-    kiln_profile_destroy(profile);
-    if (!status)
-        status = kiln_opencl_build(selected, context, device, NULL, program, error);
-    if (variant)
-        *variant = status ? NULL : selected;
-    return status;
+    return fulfil(&(Order){ bundle, NULL, context, device, "" }, program, variant, error);
 }

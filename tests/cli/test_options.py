@@ -138,7 +138,8 @@ class BuildOptions(CliTest):
         variant = self.variants()[0]
         self.assertEqual(variant["driver_options"], "-cl-denorms-are-zero -cl-no-subgroup-ifp")
         self.assertEqual(variant["build_options"],
-                         "-cl-denorms-are-zero -cl-no-subgroup-ifp -cl-single-precision-constant '-DN=a b'")
+                         "-cl-denorms-are-zero -cl-no-subgroup-ifp -cl-single-precision-constant "
+                         "-DN=sha256:c8687a08aa5d6ed2")
         self.assertRegex(self.output("list", "k.kfb"), r"(?s)by.*é=1.*validat")
 
     def test_every_option_of_clbuildprogram_is_taken(self) -> None:
