@@ -35,6 +35,8 @@ libcompile_a_SOURCES = \
 	driver/compile/declarations.h \
 	driver/compile/depfile.c \
 	driver/compile/depfile.h \
+	driver/compile/embedded.c \
+	driver/compile/embedded.h \
 	driver/compile/flatten.c \
 	driver/compile/flatten.h \
 	driver/compile/frontend.c \

@@ -6,10 +6,21 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "driver/compile/embedded.h"
 #include "driver/compile/lexer.h"
 #include "driver/compile/names.h"
+#include "util/digest.h"
 
 enum { SIZE_LIMIT = 64 << 20, DEPTH_LIMIT = 200 };
+
+/* Stands before each of clang's own headers. A driver's compiler does not know it for a system header, and before
+ * clang 20 lacks the macros that <stdint.h> makes literals with. */
+static const char clang_header_prologue[] =
+    "\n#pragma clang diagnostic push\n#pragma clang diagnostic ignored \"-Weverything\"\n"
+    "#define __kiln_absent(name) 0\n#ifndef __INT8_C\n"
+    "#define __INT8_C(c) c\n#define __INT16_C(c) c\n#define __INT32_C(c) c\n#define __INT64_C(c) c##L\n"
+    "#define __UINT8_C(c) c\n#define __UINT16_C(c) c\n#define __UINT32_C(c) c##U\n#define __UINT64_C(c) c##UL\n"
+    "#define __INTMAX_C(c) c##L\n#define __UINTMAX_C(c) c##UL\n#endif";
 
 typedef struct SourceFile {
     const char *path; /* as clang would spell it */
@@ -18,9 +29,15 @@ typedef struct SourceFile {
     bool once, guarded;
     Token guard;
     bool guard_undefined; /* somewhere so far */
+    bool is_clangs;       /* one of clang's own headers */
     unsigned open_count;
     bool settled; /* it is guarded and was included outside all conditionals, so including it again does nothing */
 } SourceFile;
+
+/* How many times clang had a file open at once. */
+typedef struct Nesting {
+    unsigned now, most;
+} Nesting;
 
 typedef struct Frame {
     SourceFile *file;
@@ -42,7 +59,10 @@ typedef struct Flattener {
     Vec(Frame) stack;
     Words *includes;
     Map computed; /* "path:line" of an #include, to the name that clang made of it */
-    bool has_computed;
+    Map nestings; /* a Nesting by real path */
+    bool has_traced;
+    bool names_include_by_macro;
+    unsigned first_level; /* __INCLUDE_LEVEL__ at the bottom of the stack */
     Status status;
 } Flattener;
 
@@ -113,6 +133,26 @@ static SourceFile *open_file(Flattener *flattener, const char *path)
     return *slot = add_file(flattener, path, content);
 }
 
+/* A header such as <stdint.h>, if some variant read it. A branch for the host may name many others, and large ones. */
+static SourceFile *find_clang_header(Flattener *flattener, const char *name)
+{
+    VEC_EACH(i, &flattener->plan->translations) {
+        const FrontendResult *result = &flattener->plan->translations.items[i]->results[0];
+        if (!result->own_headers.count)
+            continue;
+        const char *base = result->own_headers.items[0];
+        const char *path = arena_printf(flattener->arena, "%.*s%s", (int)(names_file_part(base) - base), base, name);
+        VEC_EACH(j, &result->includes) {
+            SourceFile *file = strcmp(result->includes.items[j], path) == 0 ? open_file(flattener, path) : NULL;
+            if (file) {
+                file->is_clangs = true;
+                return file;
+            }
+        }
+    }
+    return NULL;
+}
+
 /* spelling is "name" or <name>. */
 static SourceFile *find_include(Flattener *flattener, const char *includer, const char *spelling)
 {
@@ -128,10 +168,15 @@ static SourceFile *find_include(Flattener *flattener, const char *includer, cons
                          arena_printf(arena, "%.*s%s%s", folder_length, includer, folder_length ? "" : "./", name));
     for (uint32_t i = 0; !file && i < folders->count; i++)
         file = open_file(flattener, arena_printf(arena, "%s/%s", folders->items[i], name));
-    return file;
+    if (file)
+        return file;
+    /* The device's compiler declares the language itself. */
+    if (strcmp(name, "opencl-c.h") == 0 || strcmp(name, "opencl-c-base.h") == 0)
+        return add_file(flattener, name, (Bytes){ "", 0 });
+    return find_clang_header(flattener, name);
 }
 
-/* ---- Includes whose names come from macros ---- */
+/* ---- What only clang can tell: names that come from macros, and how deep a file includes itself ---- */
 
 static const char *place_key(Arena *arena, const char *path, unsigned long line)
 {
@@ -156,6 +201,29 @@ static const char *marker_path(Arena *arena, const char *at)
     return text_string(&path);
 }
 
+static Nesting *nesting_of(Flattener *flattener, const char *path)
+{
+    const char *key = place_key(flattener->arena, path, 0);
+    void **slot = map_slot_bytes(flattener->arena, &flattener->nestings, key, strlen(key));
+    if (!*slot)
+        *slot = ARENA_NEW(flattener->arena, Nesting);
+    return *slot;
+}
+
+/* After its file, a line marker has 1 if that is entered and 2 if the previous one is left. */
+static void follow_marker(Flattener *flattener, const char *previous, const char *path, const char *end)
+{
+    while (end[-1] != '"' && end[-1] != '#')
+        end--;
+    if (strncmp(end, " 1", 2) == 0) {
+        Nesting *nesting = nesting_of(flattener, path);
+        if (++nesting->now > nesting->most)
+            nesting->most = nesting->now;
+    } else if (strncmp(end, " 2", 2) == 0) {
+        nesting_of(flattener, previous)->now--;
+    }
+}
+
 static void read_directives(Flattener *flattener, const char *preprocessed)
 {
     static const char include[] = "#include ";
@@ -166,7 +234,9 @@ static void read_directives(Flattener *flattener, const char *preprocessed)
         if (at[0] == '#' && at[1] == ' ') {
             char *rest = NULL;
             line = strtoul(at + 2, &rest, 10) - 1;
+            const char *previous = path;
             path = marker_path(flattener->arena, rest);
+            follow_marker(flattener, previous, path, end);
         } else if (strncmp(at, include, sizeof include - 1) == 0) {
             const char *key = place_key(flattener->arena, path, line), *name = at + sizeof include - 1;
             char *spelling = arena_strndup(flattener->arena, name, (size_t)(end - name));
@@ -177,16 +247,21 @@ static void read_directives(Flattener *flattener, const char *preprocessed)
     }
 }
 
-/* What clang made of it for every variant that reached it. */
-static const char *computed_include(Flattener *flattener, const char *path, unsigned line)
+static void trace_includes(Flattener *flattener)
 {
     const Plan *plan = flattener->plan;
-    for (uint32_t i = 0; !flattener->has_computed && i < plan->translations.count; i++) {
+    for (uint32_t i = 0; !flattener->has_traced && i < plan->translations.count; i++) {
         FrontendResult result = frontend_run(flattener->arena, plan->request, &plan->translations.items[i]->target,
                                              &plan->request->inputs.items[0], FRONTEND_INCLUDE_DIRECTIVES);
         read_directives(flattener, result.output.data);
     }
-    flattener->has_computed = true;
+    flattener->has_traced = true;
+}
+
+/* What clang made of it for every variant that reached it. */
+static const char *computed_include(Flattener *flattener, const char *path, unsigned line)
+{
+    trace_includes(flattener);
     const char *key = place_key(flattener->arena, path, line);
     return map_get_bytes(&flattener->computed, key, strlen(key));
 }
@@ -224,14 +299,23 @@ static bool may_be_skipped(const Flattener *flattener, const SourceFile *file)
            strncmp(file->guard.start, "__opencl_", strlen("__opencl_")) == 0;
 }
 
+/* A file that includes itself gets as many copies as clang needed, and one for a branch that no variant took. */
+static bool is_nested_too_deep(Flattener *flattener, const SourceFile *file)
+{
+    if (file->open_count < 2)
+        return false;
+    trace_includes(flattener);
+    /* No marker enters the input itself. */
+    return file->open_count >= nesting_of(flattener, file->path)->most + (flattener->stack.items[0].file == file);
+}
+
 static void enter(Flattener *flattener, SourceFile *file, bool conditional)
 {
-    bool has_guard = file->once || file->guarded;
-    /* Without a guard, a file may well include itself under a condition; it then needs no more than one more copy. */
-    if (file->settled || file->open_count > (has_guard ? 0U : 1U)) {
-        if (!has_guard)
-            text_printf(&flattener->output,
-                        "#error \"kiln cannot embed files that include each other without guards\"");
+    if (file->settled || (file->open_count && (file->once || (file->guarded && !file->guard_undefined))))
+        return;
+    if (is_nested_too_deep(flattener, file)) {
+        if (!file->guarded)
+            text_printf(&flattener->output, "#error \"includes nest deeper than when kiln embedded the source\"");
         return;
     }
     file->settled = file->once && !conditional;
@@ -240,6 +324,8 @@ static void enter(Flattener *flattener, SourceFile *file, bool conditional)
     else if (file->guarded)
         *map_slot_bytes(flattener->arena, &flattener->guards, file->guard.start, file->guard.length) = file;
     file->open_count++;
+    if (file->is_clangs)
+        text_printf(&flattener->output, "%s", clang_header_prologue);
     if (file->once)
         text_printf(&flattener->output, "\n#ifndef __kiln_once_%u\n#define __kiln_once_%u", file->number, file->number);
     VEC_PUSH(flattener->arena, &flattener->stack,
@@ -255,6 +341,8 @@ static void leave(Flattener *flattener)
     frame.file->settled |= frame.file->guarded && !frame.file->guard_undefined && !frame.conditional;
     if (frame.file->once)
         text_printf(&flattener->output, "\n#endif");
+    if (frame.file->is_clangs)
+        text_printf(&flattener->output, "\n#pragma clang diagnostic pop");
     if (flattener->stack.count)
         mark_line(flattener, &VEC_LAST(&flattener->stack));
 }
@@ -283,6 +371,7 @@ static void replace_include(Flattener *flattener, Frame *frame)
         refuse(flattener, frame, "an #include that names different files for different devices");
         return;
     }
+    flattener->names_include_by_macro |= spelling && name.kind == TOKEN_WORD && !token_is(name, "__FILE__");
     SourceFile *file = spelling ? find_include(flattener, frame->file->path, spelling) : NULL;
     advance(flattener, frame, end_of_line(&frame->lexer), false);
     uint32_t depth = flattener->stack.count;
@@ -295,12 +384,33 @@ static void replace_include(Flattener *flattener, Frame *frame)
         mark_line(flattener, &includer);
 }
 
-static void check_token(Flattener *flattener, Frame *frame, Token token)
+static void replace_token(Flattener *flattener, Frame *frame, Token token, const char *text)
 {
-    if (token_is(token, "__has_include") || token_is(token, "__has_include_next")) {
+    advance(flattener, frame, token.start, true);
+    advance(flattener, frame, token.start + token.length, false);
+    text_printf(&flattener->output, "%s", text);
+}
+
+static void check_token(Flattener *flattener, Frame *frame, Token token, bool in_definition)
+{
+    bool is_search = token_is(token, "__has_include") || token_is(token, "__has_include_next");
+    bool is_level = token_is(token, "__INCLUDE_LEVEL__");
+    if (is_search && frame->file->is_clangs) {
+        /* They look for the C library, which kiln never offers. */
+        replace_token(flattener, frame, token, "__kiln_absent");
+    } else if (is_level && !in_definition) {
+        replace_token(flattener, frame, token,
+                      arena_printf(flattener->arena, "%u", flattener->first_level + flattener->stack.count - 1));
+    } else if (is_search || is_level) {
         advance(flattener, frame, token.start, true);
-        refuse(flattener, frame, "__has_include");
+        refuse(flattener, frame, is_search ? "__has_include" : "__INCLUDE_LEVEL__ in a macro");
     }
+}
+
+static void check_line(Flattener *flattener, Frame *frame, bool in_definition)
+{
+    while (!frame->lexer.at_line_start && !flattener->status && frame->lexer.at < frame->lexer.end)
+        check_token(flattener, frame, lexer_next(&frame->lexer), in_definition);
 }
 
 static void undefine(Flattener *flattener, Token name)
@@ -320,6 +430,8 @@ static void handle_directive(Flattener *flattener, Frame *frame, Token hash)
     advance(flattener, frame, hash.start, true);
     if (token_is(directive, "include")) {
         replace_include(flattener, frame);
+    } else if (token_is(directive, "include_next") && frame->file->is_clangs) {
+        replace_token(flattener, frame, directive, "error");
     } else if (token_is(directive, "include_next") || token_is(directive, "embed")) {
         refuse(flattener, frame, "#include_next or #embed");
     } else if (token_is(directive, "pragma") && token_is(lexer_next(&ahead), "once")) {
@@ -328,11 +440,11 @@ static void handle_directive(Flattener *flattener, Frame *frame, Token hash)
     } else if (token_is(directive, "define")) {
         Token name = lexer_next(&ahead);
         note_definition(flattener, name.start, name.length, frame->file);
+        check_line(flattener, frame, true);
     } else if (token_is(directive, "undef")) {
         undefine(flattener, lexer_next(&ahead));
     } else if (token_starts_branch(directive) || token_is(directive, "endif")) {
-        while (!ahead.at_line_start && !flattener->status && ahead.at < ahead.end)
-            check_token(flattener, frame, lexer_next(&ahead));
+        check_line(flattener, frame, false);
         /* The branch that ends here may have been skipped, and its #line with it. */
         advance(flattener, frame, end_of_line(&frame->lexer), true);
         mark_line(flattener, frame);
@@ -352,7 +464,7 @@ static void copy_file(Flattener *flattener, SourceFile *file)
         } else if (token.kind == TOKEN_DIRECTIVE) {
             handle_directive(flattener, frame, token);
         } else {
-            check_token(flattener, frame, token);
+            check_token(flattener, frame, token, false);
         }
     }
     text_printf(&flattener->output, "\n");
@@ -380,6 +492,7 @@ Status flatten_source(const Plan *plan, Bytes *source, Words *includes)
     if (request->no_contraction)
         text_printf(&flattener.output, "#pragma OPENCL FP_CONTRACT OFF\n");
     define_macros(&flattener, &request->macros);
+    flattener.first_level = 1;
     for (uint32_t i = 0; !flattener.status && i < request->forced_includes.count; i++) {
         const char *name = request->forced_includes.items[i];
         SourceFile *file = find_include(&flattener, "", arena_printf(plan->arena, "\"%s\"", name));
@@ -387,10 +500,17 @@ Status flatten_source(const Plan *plan, Bytes *source, Words *includes)
             return report_error(STATUS_BAD_INPUT, "--embed-source cannot find '%s'", name);
         copy_file(&flattener, file);
     }
+    flattener.first_level = 0;
     SourceFile *file =
         input->is_stream ? add_file(&flattener, "<stdin>", input->content) : open_file(&flattener, input->path);
     if (file && !flattener.status)
         copy_file(&flattener, file);
-    *source = (Bytes){ text_string(&flattener.output), flattener.output.length };
-    return file ? flattener.status : STATUS_BAD_INPUT;
+    if (!file || flattener.status)
+        return STATUS_BAD_INPUT;
+    /* Other values at load could not change which file was put in. */
+    Text text = { .arena = plan->arena };
+    text_printf(&text, "%s", flattener.names_include_by_macro ? FIXED_MACROS_LINE : "");
+    text_append(&text, flattener.output.data, flattener.output.length);
+    *source = (Bytes){ text_string(&text), text.length };
+    return embedded_check(plan, *source);
 }

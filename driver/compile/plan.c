@@ -106,7 +106,7 @@ static void read_command_line_text(Plan *plan)
     VEC_EACH(i, &plan->asked)
         VEC_EACH(j, &plan->asked.items[i].defines)
             read_macro(plan, plan->asked.items[i].defines.items[j]);
-    plan->vocabulary.incomplete |= request->has_raw_clang_options;
+    plan->vocabulary.incomplete |= request->raw_clang_options.count > 0;
 }
 
 static void add_reasons(Plan *plan, const Words *reasons)

@@ -345,6 +345,7 @@ static Status apply_build_option(Parser *parser, const OptionUse *use, const cha
     case WARNING:
         return pass_on(parser, TO_CLANG, word);
     case CLANG_ARGUMENT:
+        VEC_PUSH(arena, &request->raw_clang_options, use->value);
         return pass_on(parser, TO_CLANG, use->value);
     case CONTRACT:
         request->no_contraction = strcmp(use->value, "off") == 0;
@@ -445,7 +446,6 @@ static void read_settings(const CommandLine *line, Request *request)
     request->embed_source = options_has(line, EMBED_SOURCE);
     request->no_validate = options_has(line, NO_VALIDATE);
     request->verbose = options_has(line, VERBOSE);
-    request->has_raw_clang_options = options_has(line, CLANG_ARGUMENT);
     request->quiet = options_has(line, QUIET);
 
     request->dependencies.path = options_value(line, DEPEND_FILE);
@@ -496,12 +496,49 @@ static Status flatten(Arena *arena, const CommandLine *line, CommandLine *flat)
     return STATUS_DONE;
 }
 
+/* How many -Xclang, from this one on, spell an option of the preprocessor that kiln has too. */
+static uint32_t own_option_length(const CommandLine *line, uint32_t first)
+{
+    const OptionUse *use = &line->uses.items[first];
+    bool has_next = first + 1 < line->uses.count && use[1].option->id == CLANG_ARGUMENT;
+    for (const Option *option = request_options; use->option->id == CLANG_ARGUMENT && option->name; option++) {
+        if (option->id < MACRO || option->id > FORCED_INCLUDE)
+            continue;
+        if (strcmp(use->value, option->name) == 0)
+            return has_next ? 2 : 0;
+        if (!option->name[2] && strncmp(use->value, option->name, 2) == 0)
+            return 1;
+    }
+    return 0;
+}
+
+/* Takes -Xclang -DN=1 as -DN=1, and so on, so that the bundle's record and embedded source have them. */
+static Status unwrap_clang_arguments(Arena *arena, CommandLine *line)
+{
+    CommandLine plain = { .operands = line->operands };
+    for (uint32_t i = 0; i < line->uses.count;) {
+        Words words = { 0 };
+        for (uint32_t left = own_option_length(line, i); left; left--, i++)
+            VEC_PUSH(arena, &words, line->uses.items[i].value);
+        if (!words.count) {
+            VEC_PUSH(arena, &plain.uses, line->uses.items[i]);
+            i++;
+        } else if (!options_parse(arena, request_options, &words, &plain)) {
+            return STATUS_BAD_USAGE;
+        }
+    }
+    *line = plain;
+    return STATUS_DONE;
+}
+
 Status request_parse(Arena *arena, const CommandLine *line, Request *request)
 {
     *request = (Request){ .added_features = "", .backend.optimise = true };
     Parser parser = { .arena = arena, .request = request };
     CommandLine flat = { 0 };
     Status status = flatten(arena, line, &flat);
+    if (!status)
+        status = unwrap_clang_arguments(arena, &flat);
     for (uint32_t i = 0; !status && i < flat.uses.count; i++)
         status = apply_option(&parser, &flat.uses.items[i]);
     if (status)

@@ -44,15 +44,15 @@ typedef struct Request {
     const char *bits;           /* for each spec, or NULL */
 
     const char *clang;
-    const char *standard;       /* -cl-std, or NULL */
-    Words clang_options;        /* the user's, as -cc1 spells them */
-    bool has_raw_clang_options; /* -Xclang, whose effects kiln cannot know */
-    Words macros;               /* of those, each -DNAME=VALUE and -UNAME */
-    Words include_folders;      /* -I, then -isystem */
-    Words forced_includes;      /* -include */
-    Words recorded_options;     /* for the bundle: all that shapes the code, but no paths */
-    Words driver_options;       /* for clBuildProgram */
-    Words source_options;       /* the same, when it builds embedded source */
+    const char *standard;    /* -cl-std, or NULL */
+    Words clang_options;     /* the user's, as -cc1 spells them */
+    Words raw_clang_options; /* -Xclang, whose effects kiln cannot know */
+    Words macros;            /* of those, each -DNAME=VALUE and -UNAME */
+    Words include_folders;   /* -I, then -isystem */
+    Words forced_includes;   /* -include */
+    Words recorded_options;  /* for the bundle: all that shapes the code, but no paths */
+    Words driver_options;    /* for clBuildProgram */
+    Words source_options;    /* the same, when it builds embedded source */
     BackendOptions backend;
 
     Emit emit;

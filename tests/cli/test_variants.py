@@ -337,6 +337,30 @@ class EmbeddedSource(CliTest):
         self.embedded("-cl-std=CLC++")
         self.assertEqual(self.variants()[-1]["requirements"]["features"], ["CLC++1.0"])
 
+    def test_files_that_include_themselves(self) -> None:
+        self.write("self.h", "#ifndef A\n#define A\n#elif !defined B\n#define B\n#elif !defined C\n#define C\n#else\n"
+                   '#define END\n#endif\n+ 1000\n#ifndef END\n#include "self.h"\n#endif\n')
+        self.write("level.h", "+ 10 * __INCLUDE_LEVEL__\n#if __INCLUDE_LEVEL__ < 5\n#include __FILE__\n#endif\n")
+        self.write("k.cl", kernel('70000\n#include "self.h"\n#include "level.h"\n'))
+        self.write("elsewhere/k.cl", self.embedded())
+        self.assertIn("74150", self.assembly("elsewhere/k.cl"))
+
+    def test_preprocessor_options_through_xclang(self) -> None:
+        self.write("inc/first.h", "#define FIRST 50000")
+        self.write("k.cl", kernel("FIRST + A + B"))
+        words = ("-DA=300", "-D", "B=21", "-Iinc", "-include", "first.h", "-fwrapv")
+        self.write("elsewhere/k.cl", self.embedded(*(part for word in words for part in ("-Xclang", word))))
+        self.assertIn("50321", self.assembly("elsewhere/k.cl"))
+
+    def test_source_that_would_not_stand_alone_is_refused(self) -> None:
+        self.write("n.h", "#define N 2")
+        self.write("k.cl", kernel("N"))
+        self.refuses(1, "(?s)k.cl:.*'N'.*give that macro a default", "--embed-source", "--target=opencl3.0,define=N=2",
+                     "k.cl")
+        self.write("k.cl", kernel("N", "#ifndef N\n#define N 1\n#endif"))
+        self.refuses(1, "cannot keep what -Xclang does", "--embed-source", "-Xclang", "-imacros", "-Xclang", "n.h",
+                     "k.cl")
+
     def test_what_cannot_be_kept_is_refused(self) -> None:
         self.write("k.cl", kernel("1", '\n#if __has_include("k.h")\n#endif'))
         self.refuses(1, "k.cl:2: error: --embed-source cannot keep __has_include", "--embed-source", "k.cl")
