@@ -50,16 +50,33 @@ static LLVMTypeRef find_struct(Importer *importer, const char *type_name)
     return NULL;
 }
 
+static bool points_to_builtin_type(const char *type_name)
+{
+    static const char names[][8] = { "void", "bool", "char", "short", "int", "long", "half", "float", "double" };
+    const char *name = type_name + (*type_name == 'u');
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        size_t length = strlen(names[i]);
+        if (strncmp(name, names[i], length) == 0 && strchr(" *", name[length + strspn(name + length, "0123456789")]))
+            return true;
+    }
+    return false;
+}
+
 uint32_t import_layout_digest(Importer *importer, LLVMValueRef source, const BackendKernel *kernel)
 {
     Map known = { 0 };
     uint64_t digest = 0;
     for (uint32_t i = 0; i < kernel->argument_count; i++) {
+        const char *name = kernel->arguments[i].base_type_name;
         LLVMAttributeRef by_value = import_attribute(source, i + 1, "byval");
-        LLVMTypeRef type =
-            by_value ? LLVMGetTypeAttributeValue(by_value) : find_struct(importer, kernel->arguments[i].base_type_name);
+        LLVMAttributeRef alignment = import_attribute(source, i + 1, "align");
+        if (!by_value && (!strchr(name, '*') || points_to_builtin_type(name)))
+            continue;
+        LLVMTypeRef type = by_value ? LLVMGetTypeAttributeValue(by_value) : find_struct(importer, name);
+        /* clang writes no type for a struct that the code only copies or casts. */
+        digest = mix(mix(digest, i + 1), alignment ? LLVMGetEnumAttributeValue(alignment) : 0);
         if (type)
-            digest = mix(mix(digest, i), digest_type(importer->module->arena, &known, type));
+            digest = mix(digest, digest_type(importer->module->arena, &known, type));
     }
     return digest ? (uint32_t)(digest % DIGEST_LIMIT) + 1 : 0;
 }

@@ -188,6 +188,7 @@ class SavedProfiles(Selection):
     def test_a_fallback_has_the_arguments_of_the_own_branch(self) -> None:
         real = "#ifdef cl_khr_fp64\ntypedef double real;\n#else\ntypedef float real;\n#endif\n"
         types = "typedef struct { real x[2]; } Inner; typedef struct tag { Inner in[2]; } Outer;\n"
+        types += "typedef struct { int x; float y; } Fixed;\n"
         tile = TILE.format("large").replace("int t", "real t")
         vulkan = lacking(having(VULKAN, *self.features_of("vulkan")), "shaderFloat64")
         devices = []
@@ -200,6 +201,8 @@ class SavedProfiles(Selection):
             ("global int *p, real x", "*p = x", True),
             ("global Inner *p", "p->x[1] = 1", True),
             ("global Outer *p", "p[1] = p[0]", True),
+            ("global Outer *p, global Outer *q", "*p = *q", True),
+            ("global Fixed *p", "p->x = (real)p->y / 3", False),
             ("global int *p", "*p = (real)p[1] / 3", False),
         ]:
             with self.subTest(parameters):
