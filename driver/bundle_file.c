@@ -1,10 +1,7 @@
 /* Bundles that are named on the command line. */
 #include "driver/bundle_file.h"
 
-#include <ctype.h>
-
 #include "driver/report.h"
-#include "util/text.h"
 
 KilnBundle *bundle_file_parse(const char *path, Bytes content)
 {
@@ -32,16 +29,4 @@ void *bundle_file_inflate(Arena *arena, const char *path, const KilnVariant *var
     void *copy = arena_copy(arena, code, variant->code_size + 1);
     kiln_code_free(code);
     return copy;
-}
-
-const char *bundle_file_printable(Arena *arena, const char *text)
-{
-    Text printable = { .arena = arena };
-    for (; *text; text++) {
-        if (iscntrl((unsigned char)*text))
-            text_printf(&printable, "\\x%02x", (unsigned char)*text);
-        else
-            text_append(&printable, text, 1);
-    }
-    return text_string(&printable);
 }

@@ -13,7 +13,4 @@ KilnBundle *bundle_file_parse(const char *path, Bytes content);
 /* A copy in the arena, or NULL on failure. */
 void *bundle_file_inflate(Arena *arena, const char *path, const KilnVariant *variant);
 
-/* Text from a bundle with its control characters spelled out, so that it cannot drive a terminal. */
-const char *bundle_file_printable(Arena *arena, const char *text);
-
 #endif

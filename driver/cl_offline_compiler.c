@@ -68,8 +68,11 @@ static Status run(Arena *arena, const CommandLine *line)
             return report_error(STATUS_BAD_USAGE, "cl_offline_compiler needs %s %s", option->name, option->value);
     if (strcmp(options_value(line, MODE), "spir-v") != 0)
         return report_error(STATUS_BAD_USAGE, "kiln makes SPIR-V, not native code: use --mode spir-v");
+    const char *info_path = options_value(line, DEVICE_INFO);
+    if (!file_spares_inputs(options_value(line, OUTPUT), &info_path, 1))
+        return STATUS_BAD_USAGE;
     Bytes info;
-    if (!file_read(arena, options_value(line, DEVICE_INFO), &info))
+    if (!file_read_text(arena, info_path, &info))
         return STATUS_BAD_INPUT;
     const char *fixed[] = {
         "compile",

@@ -5,26 +5,29 @@
 #include "driver/bundle_file.h"
 #include "driver/commands.h"
 #include "driver/profile_json.h"
-#include "fatbin/format.h"
+#include "fatbin/bundle.h"
 #include "fatbin/writer.h"
 #include "module/requirements.h"
 #include "module/signatures.h"
 #include "module/validate.h"
+#include "target/trait.h"
 #include "util/map.h"
 
-enum { OPTION_OUTPUT, OPTION_META, OPTION_NO_VALIDATE };
+enum { OPTION_OUTPUT, OPTION_META, OPTION_NO_VALIDATE, OPTION_MIXED };
 
 static const Option options[] = {
     { OPTION_OUTPUT, "-o", "FILE", "Write the bundle here; - is standard output", OPTION_JOINED_OR_NEXT },
     { OPTION_META, "--meta", "KEY=VALUE", "Record this in the bundle, in place of what the inputs say" },
     { OPTION_NO_VALIDATE, "--no-validate", NULL, "Take SPIR-V without validating it, and record that" },
+    { OPTION_MIXED, "--mixed-kernels", NULL, "Take inputs that have different kernels" },
     { 0 },
 };
 
 typedef struct Contents {
     Arena *arena;
-    bool validates;
+    bool validates, may_mix;
     Vec(WriterVariant) variants;
+    Words origins; /* for each variant, its file */
     Vec(WriterMetadata) metadata;
     Map given;                /* the keys of --meta */
     Map merged;               /* the inputs' values, by key */
@@ -56,8 +59,7 @@ static bool merge_metadata(Contents *contents, const char *path, const KilnBundl
         void **earlier = map_slot_bytes(contents->arena, &contents->merged, key, strlen(key));
         if (*earlier && strcmp(*earlier, value) != 0) {
             report_error_at(STATUS_BAD_INPUT, path,
-                            "its metadata '%s' differs from an earlier input's; choose a value with --meta",
-                            bundle_file_printable(contents->arena, key));
+                            "its metadata '%s' differs from an earlier input's; choose a value with --meta", key);
             return false;
         }
         *earlier = (void *)value;
@@ -78,6 +80,7 @@ static bool add_bundle(Contents *contents, const char *path, Bytes content)
         if (!code)
             return false;
         VEC_PUSH(contents->arena, &contents->variants, (WriterVariant){ *variant, code });
+        VEC_PUSH(contents->arena, &contents->origins, path);
     }
     return merge_metadata(contents, path, bundle);
 }
@@ -122,6 +125,7 @@ static bool add_module(Contents *contents, const char *path, Bytes content)
     variant.requirement_count = requirements.traits.count;
     signatures_read(arena, words, count, &variant);
     VEC_PUSH(arena, &contents->variants, (WriterVariant){ variant, words });
+    VEC_PUSH(arena, &contents->origins, path);
     return true;
 }
 
@@ -141,11 +145,69 @@ static bool add_file(Contents *contents, const char *path)
     return false;
 }
 
+/* Whether some variant of the same file and API as `within` has the kernel. */
+static bool file_has_kernel(const Contents *contents, uint32_t within, const char *name)
+{
+    KilnApi api = contents->variants.items[within].description.api;
+    for (uint32_t i = within;
+         i < contents->origins.count && contents->origins.items[i] == contents->origins.items[within]; i++) {
+        const KilnVariant *variant = &contents->variants.items[i].description;
+        if (variant->api == api && kiln_variant_kernel(variant, name))
+            return true;
+    }
+    return false;
+}
+
+static bool check_none_hidden(const Contents *contents, uint32_t having, uint32_t other)
+{
+    const KilnVariant *variant = &contents->variants.items[having].description;
+    for (size_t i = 0; i < variant->kernel_count; i++) {
+        if (file_has_kernel(contents, other, variant->kernels[i]->name))
+            continue;
+        report_error(STATUS_BAD_INPUT,
+                     "'%s' has the kernel '%s' for %s and '%s' does not, but a device gets only one variant",
+                     contents->origins.items[having], variant->kernels[i]->name, trait_api_name(variant->api),
+                     contents->origins.items[other]);
+        report_note("compile the sources together to link them; --mixed-kernels would bundle these regardless");
+        return false;
+    }
+    return true;
+}
+
+/* The variants of one file were compared when it was made, so each file's first for the API stands for it. */
+static bool compare_kernels(const Contents *contents, KilnApi api)
+{
+    uint32_t first = 0;
+    const char *previous = NULL;
+    VEC_EACH(i, &contents->variants) {
+        const KilnVariant *variant = &contents->variants.items[i].description;
+        if (variant->api != api || contents->origins.items[i] == previous)
+            continue;
+        first = previous ? first : i;
+        previous = contents->origins.items[i];
+        if (!check_none_hidden(contents, first, i) || !check_none_hidden(contents, i, first))
+            return false;
+        const KilnKernel *kernel = branch_differing_kernel(&contents->variants.items[first].description, variant);
+        if (kernel)
+            report_warning(
+                "the kernel '%s' has different signatures in '%s' and '%s', so the host must ask which variant it got",
+                kernel->name, contents->origins.items[first], previous);
+    }
+    return true;
+}
+
 static Status write_bundle(Contents *contents, const Words *paths, const char *output)
 {
-    VEC_EACH(i, paths)
+    VEC_EACH(i, paths) {
+        uint32_t bundle_count = contents->inputs.count;
         if (!add_file(contents, paths->items[i]))
             return STATUS_BAD_INPUT;
+        /* A bundle may be added to in place. */
+        if (contents->inputs.count == bundle_count && !file_spares_inputs(output, &paths->items[i], 1))
+            return STATUS_BAD_USAGE;
+    }
+    if (!contents->may_mix && !(compare_kernels(contents, KILN_OPENCL) && compare_kernels(contents, KILN_VULKAN)))
+        return STATUS_BAD_INPUT;
     WriterInput input = { contents->variants.items, contents->variants.count, contents->metadata.items,
                           contents->metadata.count };
     const void *data;
@@ -161,7 +223,11 @@ static Status run_bundle(Arena *arena, const CommandLine *line)
     const char *output = options_value(line, OPTION_OUTPUT);
     if (!output)
         return report_error(STATUS_BAD_USAGE, "bundle needs -o FILE");
-    Contents contents = { .arena = arena, .validates = !options_has(line, OPTION_NO_VALIDATE) };
+    if (!file_spares_inputs(output, line->response_files.items, line->response_files.count))
+        return STATUS_BAD_USAGE;
+    Contents contents = { .arena = arena,
+                          .validates = !options_has(line, OPTION_NO_VALIDATE),
+                          .may_mix = options_has(line, OPTION_MIXED) };
     Status status = add_given_metadata(&contents, line);
     if (status == STATUS_DONE)
         status = write_bundle(&contents, &line->operands, output);

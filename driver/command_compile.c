@@ -77,20 +77,16 @@ static Status make_output(Build *build, Bytes *output, Words *includes)
 
 /* ---- Writing ---- */
 
-static bool would_overwrite(const Request *request, const Words *includes, const char *path)
+static bool spares_inputs(const Request *request, const Words *includes, const char *path)
 {
-    if (!file_is_regular(path))
-        return false;
     VEC_EACH(i, &request->inputs)
-        if (file_is_same(request->inputs.items[i].path, path))
-            return true;
-    VEC_EACH(i, includes)
-        if (file_is_same(includes->items[i], path))
-            return true;
-    VEC_EACH(i, &request->profiles)
-        if (file_is_same(request->profiles.items[i], path))
-            return true;
-    return false;
+        if (!file_spares_inputs(path, &request->inputs.items[i].path, 1))
+            return false;
+    const Words *others[] = { includes, &request->profiles, &request->response_files };
+    for (size_t i = 0; i < COUNT_OF(others); i++)
+        if (!file_spares_inputs(path, others[i]->items, others[i]->count))
+            return false;
+    return file_spares_inputs(path, &request->clang, 1);
 }
 
 /* The name of a header, or of ocloc's C++, is only derived, and may well be that of the application's own source. */
@@ -115,12 +111,11 @@ static Status write_outputs(Arena *arena, const Request *request, Bytes output, 
         files[count++] = (FileOutput){ names_with_extension(arena, request->c_output, ".h"),
                                        c_source_header(arena, request->symbol) };
     }
+    if (!file_outputs_differ(arena, files, count))
+        return STATUS_BAD_USAGE;
     for (size_t i = 0; i < count; i++) {
-        if (would_overwrite(request, includes, files[i].path))
-            return report_error(STATUS_BAD_USAGE, "the output '%s' is also an input", files[i].path);
-        for (size_t j = 0; j < i; j++)
-            if (file_is_same_place(arena, files[i].path, files[j].path))
-                return report_error(STATUS_BAD_USAGE, "two outputs are both called '%s'", files[i].path);
+        if (!spares_inputs(request, includes, files[i].path))
+            return STATUS_BAD_USAGE;
         if (is_handwritten(arena, request, files[i].path))
             return report_error(STATUS_BAD_USAGE, "kiln did not write '%s': remove it, or choose another output",
                                 files[i].path);
@@ -182,6 +177,8 @@ static Status take_spirv(Arena *arena, const Request *request)
     }
     if (request->c_output || request->dependencies.wanted || request->metadata.count || request->no_validate)
         return report_error(STATUS_BAD_USAGE, "-spirv_input only packs the module; 'kiln bundle' has more options");
+    if (!spares_inputs(request, &(Words){ 0 }, request->output))
+        return STATUS_BAD_USAGE;
     if (request->ocloc.folder && !file_make_folder(request->ocloc.folder))
         return STATUS_BAD_INPUT;
     const char *words[] = { "bundle", "-o", request->output, "--", input->path };

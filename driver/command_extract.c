@@ -34,8 +34,8 @@ static Status run_extract(Arena *arena, const CommandLine *line)
         return STATUS_BAD_USAGE;
     if (!output)
         return report_error(STATUS_BAD_USAGE, "extract needs -o FILE");
-    if (file_is_same(path, output))
-        return report_error(STATUS_BAD_USAGE, "the output would replace the bundle %s", path);
+    if (!file_spares_inputs(output, &path, 1))
+        return STATUS_BAD_USAGE;
 
     KilnBundle *bundle = bundle_file_open(arena, path);
     if (!bundle)

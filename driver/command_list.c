@@ -67,7 +67,7 @@ static const char *declaration_of(Arena *arena, const KilnArgument *argument)
 static void print_line(Arena *arena, const char *label, const char *text)
 {
     if (*text)
-        printf("  %-10s%s\n", label, bundle_file_printable(arena, text));
+        printf("  %-10s%s\n", label, quote_line(arena, text));
 }
 
 static void print_kernel(Arena *arena, const KilnKernel *kernel)
@@ -101,11 +101,10 @@ static void print_bundle(Arena *arena, const KilnBundle *bundle)
 {
     const char *key;
     for (size_t i = 0; (key = kiln_bundle_metadata_key(bundle, i)); i++)
-        printf("meta %s=%s\n", bundle_file_printable(arena, key),
-               bundle_file_printable(arena, kiln_bundle_metadata(bundle, key)));
+        printf("meta %s=%s\n", quote_line(arena, key), quote_line(arena, kiln_bundle_metadata(bundle, key)));
     const KilnVariant *variant;
     for (size_t i = 0; (variant = kiln_bundle_variant(bundle, i)); i++) {
-        printf("variant %zu: %s (%s, %zu bytes%s%s)\n", i, bundle_file_printable(arena, variant->target),
+        printf("variant %zu: %s (%s, %zu bytes%s%s)\n", i, quote_line(arena, variant->target),
                format_name(variant->format), variant->code_size, variant->library ? ", a library" : "",
                variant->unvalidated ? ", not validated" : "");
         print_line(arena, "producer", variant->producer);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "driver/commands.h"
+#include "driver/quote.h"
 #include "target/tables.h"
 #include "util/text.h"
 
@@ -81,7 +82,8 @@ static Status print_target(Arena *arena, const char *spec)
     const char *error = target_parse(arena, spec, &target);
     if (error)
         return report_error(STATUS_BAD_USAGE, "bad target '%.200s': %s", spec, error);
-    printf("%s: %u-bit pointers, SPIR-V up to 1.%u\n", spec, target.pointer_bits, minor_of(target.spirv_version));
+    printf("%s: %u-bit pointers, SPIR-V up to 1.%u\n", quote_line(arena, spec), target.pointer_bits,
+           minor_of(target.spirv_version));
     for (size_t row = 0; row < feature_count; row++)
         if (target.grants[row] && target_can_name(target.api, &feature_table[row]))
             printf("  %-*s%s\n", NAME_WIDTH, feature_table[row].name,

@@ -3,6 +3,7 @@
 
 #include "driver/bundle_file.h"
 #include "driver/commands.h"
+#include "driver/quote.h"
 #include "fatbin/bundle.h"
 #include "module/requirements.h"
 #include "module/validate.h"
@@ -52,13 +53,12 @@ static bool verify_module(Arena *arena, const char *path, const KilnVariant *var
         verdict = validation.verdict == VALIDATION_FAILED ? "is invalid" : "cannot be validated";
     }
     if (problem)
-        report_error_at(STATUS_BAD_INPUT, path, "variant %zu (%s)%s %s: %s", variant->index,
-                        bundle_file_printable(arena, variant->target),
+        report_error_at(STATUS_BAD_INPUT, path, "variant %zu (%s)%s %s: %s", variant->index, variant->target,
                         variant->unvalidated ? ", which was written under --no-validate," : "", verdict, problem);
     return !problem;
 }
 
-static bool verify_bundle(const char *path, const KilnBundle *bundle)
+static bool verify_bundle(Arena *arena, const char *path, const KilnBundle *bundle)
 {
     KilnError error;
     if (kiln_bundle_verify(bundle, &error) != KILN_OK) {
@@ -77,7 +77,7 @@ static bool verify_bundle(const char *path, const KilnBundle *bundle)
         arena_release(&scratch);
     }
     if (is_sound)
-        printf("%s: %zu variant%s, intact and valid\n", path, count, count == 1 ? "" : "s");
+        printf("%s: %zu variant%s, intact and valid\n", quote_line(arena, path), count, count == 1 ? "" : "s");
     return is_sound;
 }
 
@@ -86,7 +86,7 @@ static Status run_verify(Arena *arena, const CommandLine *line)
     bool all_sound = true;
     VEC_EACH(i, &line->operands) {
         KilnBundle *bundle = bundle_file_open(arena, line->operands.items[i]);
-        all_sound &= bundle && verify_bundle(line->operands.items[i], bundle);
+        all_sound &= bundle && verify_bundle(arena, line->operands.items[i], bundle);
         kiln_bundle_close(bundle);
     }
     return all_sound ? STATUS_DONE : STATUS_BAD_INPUT;

@@ -81,13 +81,13 @@ static Status check_not_mistyped(Arena *arena, const Command *const *commands, c
 static Status run_command(Arena *arena, const Command *command, int argc, char **argv)
 {
     Words words = { 0 };
+    CommandLine line = { 0 };
     for (int i = 0; i < argc; i++) {
         if (!command->takes_response_files)
             VEC_PUSH(arena, &words, argv[i]);
-        else if (!words_expand(arena, argv[i], &words))
+        else if (!words_expand(arena, argv[i], &words, &line.response_files))
             return STATUS_BAD_USAGE;
     }
-    CommandLine line = { 0 };
     if (!options_parse(arena, command->options, &words, &line))
         return STATUS_BAD_USAGE;
     if (line.wants_help)

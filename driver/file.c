@@ -205,11 +205,22 @@ bool file_make_folder(const char *path)
     return !error;
 }
 
-bool file_is_same(const char *first, const char *second)
+static bool is_same_file(const char *first, const char *second)
 {
     struct stat a, b;
     return stat(first, &a) == 0 && stat(second, &b) == 0 && S_ISREG(a.st_mode) && a.st_dev == b.st_dev &&
            a.st_ino == b.st_ino;
+}
+
+bool file_spares_inputs(const char *output, const char *const *inputs, size_t count)
+{
+    for (size_t i = 0; i < count && strcmp(output, "-") != 0; i++) {
+        if (is_same_file(output, strcmp(inputs[i], "-") == 0 ? "/dev/stdin" : inputs[i])) {
+            report_error(STATUS_BAD_USAGE, "the output '%s' is also an input", output);
+            return false;
+        }
+    }
+    return true;
 }
 
 /* With its folder resolved, if that exists. */
@@ -222,9 +233,18 @@ static const char *place_of(Arena *arena, const char *path)
                : path;
 }
 
-bool file_is_same_place(Arena *arena, const char *first, const char *second)
+bool file_outputs_differ(Arena *arena, const FileOutput *outputs, size_t count)
 {
-    return file_is_same(first, second) || strcmp(place_of(arena, first), place_of(arena, second)) == 0;
+    for (size_t i = 0; i < count; i++) {
+        for (size_t j = 0; j < i; j++) {
+            const char *first = outputs[i].path, *second = outputs[j].path;
+            if (is_same_file(first, second) || strcmp(place_of(arena, first), place_of(arena, second)) == 0) {
+                report_error(STATUS_BAD_USAGE, "two outputs are both called '%s'", first);
+                return false;
+            }
+        }
+    }
+    return true;
 }
 
 Bytes file_skip_byte_order_mark(Bytes text)
@@ -234,4 +254,30 @@ Bytes file_skip_byte_order_mark(Bytes text)
     if (text.size < length || memcmp(text.data, mark, length) != 0)
         return text;
     return (Bytes){ text.data + length, text.size - length };
+}
+
+static bool is_utf16(Bytes text)
+{
+    if (text.size < 4)
+        return false;
+    /* Without a byte order mark, it shows by the zero halves of ASCII characters. */
+    const char *at = text.data;
+    return memcmp(at, "\xFF\xFE", 2) == 0 || memcmp(at, "\xFE\xFF", 2) == 0 || (at[0] && !at[1] && at[2] && !at[3]) ||
+           (!at[0] && at[1] && !at[2] && at[3]);
+}
+
+bool file_check_encoding(const char *path, Bytes text)
+{
+    if (!is_utf16(text))
+        return true;
+    report_error(STATUS_BAD_INPUT, "'%s' is UTF-16; save it as UTF-8", path);
+    return false;
+}
+
+bool file_read_text(Arena *arena, const char *path, Bytes *text)
+{
+    if (!file_read(arena, path, text) || !file_check_encoding(path, *text))
+        return false;
+    *text = file_skip_byte_order_mark(*text);
+    return true;
 }

@@ -32,13 +32,17 @@ bool file_write_all(const FileOutput *outputs, size_t count);
 
 /* The text after a UTF-8 byte order mark, if it has one. */
 Bytes file_skip_byte_order_mark(Bytes text);
+/* Refuses UTF-16. */
+bool file_check_encoding(const char *path, Bytes text);
+/* file_read, and then both of those. */
+bool file_read_text(Arena *arena, const char *path, Bytes *text);
 
 bool file_is_regular(const char *path);
 /* Creates the folder and those above it. */
 bool file_make_folder(const char *path);
-/* Whether both paths name one existing regular file. */
-bool file_is_same(const char *first, const char *second);
-/* The same for files that need not exist yet. */
-bool file_is_same_place(Arena *arena, const char *first, const char *second);
+/* Whether the output is none of the inputs, under any name. */
+bool file_spares_inputs(const char *output, const char *const *inputs, size_t count);
+/* Whether no two outputs are one file, which need not exist yet. */
+bool file_outputs_differ(Arena *arena, const FileOutput *outputs, size_t count);
 
 #endif

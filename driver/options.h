@@ -30,8 +30,9 @@ typedef struct OptionUse {
 typedef Vec(const char *) Words;
 
 typedef struct CommandLine {
-    Vec(OptionUse) uses; /* in the order given */
-    Words operands;      /* includes "-", negative numbers, and all after "--" */
+    Vec(OptionUse) uses;  /* in the order given */
+    Words operands;       /* includes "-", negative numbers, and all after "--" */
+    Words response_files; /* those that the words came from */
     bool wants_help;
 } CommandLine;
 

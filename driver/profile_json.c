@@ -223,9 +223,8 @@ const char *profile_json_parse(Arena *arena, const char *json, size_t size, Prof
 bool profile_json_load(Arena *arena, const char *path, ProfileList *profiles)
 {
     Bytes content;
-    if (!file_read(arena, path, &content))
+    if (!file_read_text(arena, path, &content))
         return false;
-    content = file_skip_byte_order_mark(content);
     const char *problem = profile_json_parse(arena, content.data, content.size, profiles);
     if (problem)
         report_error_at(STATUS_BAD_INPUT, path, "%s", problem);

@@ -22,6 +22,41 @@ static size_t utf8_length(const unsigned char *bytes)
     return overlong || surrogate || too_high ? 0 : length;
 }
 
+/* C0, DEL and C1, the last as UTF-8 or as a lone byte. A length of 0 is that of a byte which is not UTF-8. */
+static bool is_control(const unsigned char *bytes, size_t length)
+{
+    if (length > 1)
+        return bytes[0] == 0xC2 && bytes[1] < 0xA0;
+    return bytes[0] < ' ' || (bytes[0] >= 0x7F && bytes[0] < 0xA0);
+}
+
+static const char *spell_controls(Arena *arena, const char *text, const char *kept)
+{
+    Text quoted = { .arena = arena };
+    while (*text) {
+        const unsigned char *bytes = (const unsigned char *)text;
+        size_t length = utf8_length(bytes);
+        bool is_spelled = is_control(bytes, length) && !strchr(kept, *text);
+        for (const char *end = text + (length ? length : 1); text < end; text++) {
+            if (is_spelled)
+                text_printf(&quoted, "\\x%02x", (unsigned char)*text);
+            else
+                text_append(&quoted, text, 1);
+        }
+    }
+    return text_string(&quoted);
+}
+
+const char *quote_line(Arena *arena, const char *text)
+{
+    return spell_controls(arena, text, "");
+}
+
+const char *quote_lines(Arena *arena, const char *text)
+{
+    return spell_controls(arena, text, "\n\t");
+}
+
 const char *quote_json(Arena *arena, const char *text)
 {
     Text quoted = { .arena = arena };
@@ -31,8 +66,8 @@ const char *quote_json(Arena *arena, const char *text)
         size_t length = byte < 0x80 ? 1 : utf8_length((const unsigned char *)text);
         if (byte == '"' || byte == '\\')
             text_printf(&quoted, "\\%c", byte);
-        else if (byte < ' ' || !length)
-            text_printf(&quoted, "\\u%04x", byte);
+        else if (!length || is_control((const unsigned char *)text, length))
+            text_printf(&quoted, "\\u%04x", (unsigned char)text[length == 2]);
         else
             text_append(&quoted, text, length);
         text += length ? length : 1;

@@ -6,6 +6,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "driver/quote.h"
+
 #define BOLD "\033[1m"
 #define RED "\033[1;31m"
 #define MAGENTA "\033[1;35m"
@@ -29,7 +31,8 @@ PRINTF_LIKE(4, 0)
 static void report(const char *place, const char *colour, const char *kind, const char *format, va_list arguments)
 {
     Arena arena = { 0 };
-    const char *message = arena_vprintf(&arena, format, arguments);
+    const char *message = quote_lines(&arena, arena_vprintf(&arena, format, arguments));
+    place = quote_line(&arena, place);
     (void)fflush(stdout);
     (void)fputs(report_in_colour() ? arena_printf(&arena, BOLD "%s: %s%s: " PLAIN "%s\n", place, colour, kind, message)
                                    : arena_printf(&arena, "%s: %s: %s\n", place, kind, message),

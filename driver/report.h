@@ -13,7 +13,8 @@ typedef enum Status {
     STATUS_FAULT = 70, /* kiln's own */
 } Status;
 
-/* Each prints "kiln: KIND: MESSAGE" and a newline. report_error returns the status that it is given. */
+/* Each prints "kiln: KIND: MESSAGE" and a newline, with control characters spelled out. report_error returns the status
+ * that it is given. */
 Status report_error(Status status, const char *format, ...) PRINTF_LIKE(2, 3);
 void report_warning(const char *format, ...) PRINTF_LIKE(1, 2);
 void report_note(const char *format, ...) PRINTF_LIKE(1, 2);

@@ -54,15 +54,15 @@ const char *words_join(Arena *arena, const Words *words)
 static bool read_response_file(Arena *arena, const char *path, Words *words)
 {
     Bytes content;
-    if (!file_read(arena, path, &content))
+    if (!file_read_text(arena, path, &content))
         return false;
-    if (words_split(arena, file_skip_byte_order_mark(content).data, words))
+    if (words_split(arena, content.data, words))
         return true;
     report_error(STATUS_BAD_USAGE, "a quotation is left open in '%s'", path);
     return false;
 }
 
-bool words_expand(Arena *arena, const char *word, Words *words)
+bool words_expand(Arena *arena, const char *word, Words *words, Words *paths)
 {
     Words pending = { 0 }; /* the next word is last */
     VEC_PUSH(arena, &pending, word);
@@ -77,6 +77,7 @@ bool words_expand(Arena *arena, const char *word, Words *words)
                          RESPONSE_FILE_LIMIT, word + 1);
             return false;
         }
+        VEC_PUSH(arena, paths, word + 1);
         Words inner = { 0 };
         if (!read_response_file(arena, word + 1, &inner))
             return false;

@@ -11,7 +11,8 @@ bool words_split(Arena *arena, const char *text, Words *words);
 /* The words with spaces between them, each quoted for a shell if it needs that. */
 const char *words_join(Arena *arena, const Words *words);
 
-/* Appends the word, or if it is @FILE the words in that file, in turn expanded. Reports a failure. */
-bool words_expand(Arena *arena, const char *word, Words *words);
+/* Appends the word, or if it is @FILE the words in that file, in turn expanded; and to *paths each such
+ * file. Reports a failure. */
+bool words_expand(Arena *arena, const char *word, Words *words, Words *paths);
 
 #endif

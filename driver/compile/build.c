@@ -34,6 +34,7 @@ static const char *how_to_reproduce(Arena *arena, const char *spec)
 
 static void expect_fault(Arena *arena, const char *spec)
 {
+    spec = quote_line(arena, spec);
     signals_on_crash(STATUS_FAULT, arena_printf(arena,
                                                 "crashed while building for %s, which is kiln's fault\n"
                                                 "kiln: note: %s",
@@ -46,8 +47,8 @@ static void expect_damage(Arena *arena, const Request *request, const char *spec
     const char *path = first_ir_input(request);
     if (path)
         signals_on_crash(STATUS_BAD_INPUT,
-                         arena_printf(arena, "reading '%s'%s crashed: the file is damaged, or nested too deeply", path,
-                                      request->inputs.count > 1 ? " or a later input" : ""));
+                         arena_printf(arena, "reading '%s'%s crashed: the file is damaged, or nested too deeply",
+                                      quote_line(arena, path), request->inputs.count > 1 ? " or a later input" : ""));
     else
         expect_fault(arena, spec);
 }
@@ -247,12 +248,12 @@ static Status report_compilation(const Build *build)
     const Plan *plan = build->plan;
     Messages errors = { .arena = plan->arena };
     VEC_EACH(i, &build->loads)
-        (void)fputs(text_string(&build->loads.items[i]->log), stderr);
+        (void)fputs(quote_lines(plan->arena, text_string(&build->loads.items[i]->log)), stderr);
     VEC_EACH(i, &plan->variants) {
         const Product *product = &build->products[i];
         if (product->log.length && plan->variants.count > 1)
             report_note("for %s:", product->target.spec);
-        (void)fputs(text_string(&product->log), stderr);
+        (void)fputs(quote_lines(plan->arena, text_string(&product->log)), stderr);
         if (!product->ok)
             messages_add(&errors,
                          arena_printf(plan->arena, "%s %s", place_of(plan->arena, plan->request, &product->diagnostic),

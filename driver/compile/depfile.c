@@ -40,7 +40,11 @@ void depfile_parse(Arena *arena, const char *rule, Words *files)
 typedef struct Rule {
     Text text, phony_rules;
     Map seen;
+    const char *unfit_for_ninja; /* the first such name */
 } Rule;
+
+/* Ninja 1.11's reader of these rules ends a name at each of these, and keeps a backslash that stands before one. */
+#define NINJA_SEPARATORS "\"&'*;<>?^`|\t"
 
 static void add_prerequisite(Rule *rule, const char *path, bool may_vanish)
 {
@@ -49,6 +53,8 @@ static void add_prerequisite(Rule *rule, const char *path, bool may_vanish)
     if (*seen)
         return;
     *seen = rule;
+    if (!rule->unfit_for_ninja && strpbrk(path, NINJA_SEPARATORS))
+        rule->unfit_for_ninja = path;
     const char *quoted = quote_make(arena, path);
     text_printf(&rule->text, " \\\n  %s", quoted);
     if (may_vanish)
@@ -70,6 +76,10 @@ Bytes depfile_write(Arena *arena, const Request *request, const Words *includes)
             add_prerequisite(&rule, request->profiles.items[i], options->phony_targets);
     VEC_EACH(i, includes)
         add_prerequisite(&rule, includes->items[i], options->phony_targets);
+    if (rule.unfit_for_ninja && !request->no_warnings)
+        report_warning(
+            "Ninja cannot read the '%c' of '%s' in a dependency file, and would rebuild every time; make can",
+            *strpbrk(rule.unfit_for_ninja, NINJA_SEPARATORS), rule.unfit_for_ninja);
     text_printf(&rule.text, "\n%s", text_string(&rule.phony_rules));
     return (Bytes){ rule.text.data, rule.text.length };
 }

@@ -12,6 +12,7 @@
 #include "driver/compile/depfile.h"
 #include "driver/compile/names.h"
 #include "driver/compile/process.h"
+#include "driver/quote.h"
 #include "driver/words.h"
 
 /* OpenCL C 1.x has no feature macros; 2.0 and C++ for OpenCL 1.0 have fixed ones; later languages have a choice. */
@@ -208,7 +209,7 @@ static FrontendResult run_clang(Arena *arena, const Request *request, const Targ
 {
     Words command = make_command(arena, request, target, input, goal, prelude);
     if (request->verbose)
-        (void)fputs(arena_printf(arena, "%s\n", words_join(arena, &command)), stderr);
+        (void)fputs(arena_printf(arena, "%s\n", quote_line(arena, words_join(arena, &command))), stderr);
     const char *text = prelude.text;
     Bytes declarations = { text, text ? strlen(text) : 0 };
     ProcessInput feed = { input->is_stream ? &input->content : NULL, text ? &declarations : NULL };

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "driver/quote.h"
 #include "driver/report.h"
 #include "util/text.h"
 
@@ -107,11 +108,41 @@ void messages_add_clang(Messages *messages, const char *diagnostics, const char 
     add_range(messages, start, line, target);
 }
 
+/* The length of the escape sequence here, if it is one of those with which clang colours its text; else 0. */
+static size_t colour_length(const char *text)
+{
+    if (strncmp(text, "\033[", 2) != 0)
+        return 0;
+    const char *at = text + 2;
+    while ((*at == '0' || *at == '1') && at[1] == ';')
+        at += 2;
+    if (*at == '3' && at[1] >= '0' && at[1] <= '7')
+        at++;
+    else if (*at != '0' && *at != '1' && *at != '7')
+        return 0;
+    return at[1] == 'm' ? (size_t)(at + 2 - text) : 0;
+}
+
+/* clang prints the names of files as they are, and the text of #error. */
+static void print_clang_text(Arena *arena, const char *text)
+{
+    bool in_colour = report_in_colour();
+    Text safe = { .arena = arena };
+    while (*text) {
+        size_t colour = in_colour ? colour_length(text) : 0;
+        size_t length = colour ? colour : 1 + strcspn(text + 1, "\033");
+        const char *piece = arena_strndup(arena, text, length);
+        text_printf(&safe, "%s", colour ? piece : quote_lines(arena, piece));
+        text += length;
+    }
+    (void)fputs(text_string(&safe), stderr);
+}
+
 void messages_print_clang(const Messages *messages, size_t target_count)
 {
     VEC_EACH(i, &messages->list) {
         const Message *message = messages->list.items[i];
-        (void)fputs(message->text, stderr);
+        print_clang_text(messages->arena, message->text);
         if (message->targets.count < target_count)
             report_note("the above is only for %s", messages_list(messages->arena, &message->targets));
     }

@@ -62,10 +62,11 @@ static Status read_input(Arena *arena, const Request *request, Input *input)
     if (input->language == LANGUAGE_CPP && request->standard && !strstr(request->standard, "++"))
         return report_error(STATUS_BAD_USAGE, "'%s' is C++ for OpenCL, which -cl-std=%s is not", input->path,
                             request->standard);
+    if (input->language != LANGUAGE_SPIRV && !file_check_encoding(input->path, input->content))
+        return STATUS_BAD_INPUT;
     size_t probe = input->content.size < BINARY_PROBE ? input->content.size : BINARY_PROBE;
     if (input_is_source(input) && memchr(input->content.data, 0, probe))
-        return report_error(STATUS_BAD_INPUT,
-                            "'%s' is neither LLVM IR nor source text; if it is UTF-16, save it as UTF-8", input->path);
+        return report_error(STATUS_BAD_INPUT, "'%s' is neither LLVM IR nor source text", input->path);
     if (input->language == LANGUAGE_SPIRV && request->language != LANGUAGE_SPIRV)
         return report_error(STATUS_BAD_INPUT, "'%s' is SPIR-V already; 'kiln bundle' packs such files", input->path);
     if (input->language == LANGUAGE_SPIRV && input->content.size % sizeof(uint32_t))

@@ -287,6 +287,22 @@ static void warn_left_out(const Plan *plan, const Variant *variant)
                        messages_first_error(plan->arena, result->diagnostics));
 }
 
+/* clang names UTF-16 only if it has a byte order mark. */
+static void check_encodings(const Plan *plan)
+{
+    Words includes = plan_includes(plan);
+    VEC_EACH(i, &includes) {
+        Arena scratch = { 0 };
+        const char *path = includes.items[i];
+        Bytes text;
+        bool is_sound =
+            !file_is_regular(path) || file_try_read(&scratch, path, &text) || file_check_encoding(path, text);
+        arena_release(&scratch);
+        if (!is_sound)
+            return;
+    }
+}
+
 static Status settle_variants(Plan *plan)
 {
     const bool *is_left_out = find_left_out(plan);
@@ -307,6 +323,8 @@ static Status settle_variants(Plan *plan)
     }
     plan->variants.count = kept;
     messages_print_clang(&messages, kept);
+    if (status)
+        check_encodings(plan);
     return status;
 }
 

@@ -533,7 +533,7 @@ static Status unwrap_clang_arguments(Arena *arena, CommandLine *line)
 
 Status request_parse(Arena *arena, const CommandLine *line, Request *request)
 {
-    *request = (Request){ .added_features = "", .backend.optimise = true };
+    *request = (Request){ .response_files = line->response_files, .added_features = "", .backend.optimise = true };
     Parser parser = { .arena = arena, .request = request };
     CommandLine flat = { 0 };
     Status status = flatten(arena, line, &flat);

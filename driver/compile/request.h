@@ -35,6 +35,7 @@ typedef struct OclocOptions {
 
 typedef struct Request {
     Vec(Input) inputs;
+    Words response_files;
     Language language; /* of all inputs, if the command line says */
 
     Words specs;

@@ -15,13 +15,13 @@ static const Option options[] = {
     { 0 },
 };
 
-static void print_summary(const Device *device)
+static void print_summary(Arena *arena, const Device *device)
 {
     KilnApi api = kiln_profile_api(device->profile);
     size_t count;
     const KilnTrait *traits = kiln_profile_traits(device->profile, &count);
     char text[TRAIT_TEXT_SIZE];
-    printf("%-10s%s", device->id, kiln_profile_name(device->profile));
+    printf("%-10s%s", device->id, quote_line(arena, kiln_profile_name(device->profile)));
     for (size_t i = 0; i < count; i++)
         if (traits[i].kind == KILN_TRAIT_API_VERSION)
             printf(": %s", trait_describe(api, &traits[i], text));
@@ -64,7 +64,7 @@ static Status run_devices(Arena *arena, const CommandLine *line)
         print_profiles(arena, &devices);
     else
         VEC_EACH(i, &devices)
-            print_summary(&devices.items[i]);
+            print_summary(arena, &devices.items[i]);
     return STATUS_DONE;
 }
 

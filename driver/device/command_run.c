@@ -5,6 +5,7 @@
 #include "driver/commands.h"
 #include "driver/device/launch_line.h"
 #include "driver/file.h"
+#include "driver/quote.h"
 #include "runtime/compute/session.h"
 #include "util/error.h"
 
@@ -77,12 +78,34 @@ static KilnStatus read_requests(Arena *arena, const CommandLine *line, const Lau
     return KILN_OK;
 }
 
-static void print_values(const Launch *launch, const Argument *argument, size_t most)
+/* Whether --save would replace neither the bundle, nor an argument's @FILE, nor what another --save writes. */
+static bool can_save(Arena *arena, const CommandLine *line, const Requests *requests)
+{
+    Words inputs = { 0 };
+    VEC_PUSH(arena, &inputs, line->operands.items[0]);
+    for (uint32_t i = 2; i < line->operands.count; i++) {
+        const char *at = strchr(line->operands.items[i], '@');
+        if (at)
+            VEC_PUSH(arena, &inputs, at + 1);
+    }
+    Vec(FileOutput) outputs = { 0 };
+    VEC_EACH(i, requests) {
+        const char *path = requests->items[i].path;
+        if (!path || strcmp(path, "-") == 0)
+            continue;
+        if (!file_spares_inputs(path, inputs.items, inputs.count))
+            return false;
+        VEC_PUSH(arena, &outputs, (FileOutput){ path });
+    }
+    return file_outputs_differ(arena, outputs.items, outputs.count);
+}
+
+static void print_values(Arena *arena, const Launch *launch, const Argument *argument, size_t most)
 {
     const Scalar *scalar = argument->values.scalar;
     size_t count = argument->values.size / scalar->size;
     if (*argument->parameter->name)
-        printf("%s:", argument->parameter->name);
+        printf("%s:", quote_line(arena, argument->parameter->name));
     else
         printf("%td:", argument - launch->arguments);
     for (size_t i = 0; i < count && i < most; i++)
@@ -105,7 +128,7 @@ static Status show_results(Arena *arena, const Launch *launch, const Requests *r
     for (uint32_t i = 0; !requests->count && i < launch->kernel->argument_count; i++) {
         const Argument *owner = &launch->arguments[launch->arguments[i].same_as];
         if (owner->result && is_writable(launch->arguments[i].parameter))
-            print_values(launch, owner, PREVIEW_VALUES);
+            print_values(arena, launch, owner, PREVIEW_VALUES);
     }
     VEC_EACH(i, requests) {
         const Request *request = &requests->items[i];
@@ -113,7 +136,7 @@ static Status show_results(Arena *arena, const Launch *launch, const Requests *r
         if (request->path)
             VEC_PUSH(arena, &outputs, (FileOutput){ request->path, content });
         else
-            print_values(launch, request->argument, SIZE_MAX);
+            print_values(arena, launch, request->argument, SIZE_MAX);
     }
     return file_write_all(outputs.items, outputs.count) ? STATUS_DONE : STATUS_BAD_INPUT;
 }
@@ -137,6 +160,8 @@ static Status run_in_session(Arena *arena, const CommandLine *line, const Device
     if (launch_parse(arena, session->variant, line, 1, NULL, &launch, &error) ||
         read_requests(arena, line, &launch, &requests, &error))
         return report_failure(&error);
+    if (!can_save(arena, line, &requests))
+        return STATUS_BAD_USAGE;
     warn_of_other_types(&launch);
 
     double fastest = 0;

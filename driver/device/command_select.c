@@ -44,18 +44,17 @@ static void print_choice(Arena *arena, const KilnBundle *bundle, const Choice *c
     Text reasons = { .arena = arena };
     for (size_t i = 0; (variant = kiln_bundle_variant(bundle, i)); i++)
         if (!chosen || (variant != chosen && variant->api == chosen->api))
-            text_printf(&reasons, "\n  %s", bundle_file_printable(arena, reason_against(arena, choice, variant)));
+            text_printf(&reasons, "\n  %s", quote_line(arena, reason_against(arena, choice, variant)));
     if (chosen) {
-        printf("%s (%s) gets variant %zu (%s)%s\n", device->id,
-               bundle_file_printable(arena, kiln_profile_name(device->profile)), chosen->index,
-               bundle_file_printable(arena, chosen->target), text_string(&reasons));
+        printf("%s (%s) gets variant %zu (%s)%s\n", quote_line(arena, device->id),
+               quote_line(arena, kiln_profile_name(device->profile)), chosen->index, quote_line(arena, chosen->target),
+               text_string(&reasons));
         return;
     }
     /* The library's own list of reasons has a limited length, so only its first line is used. */
     const char *message = choice->error.message, *heading = arena_strndup(arena, message, strcspn(message, "\n"));
     fflush(stdout);
-    report_error(STATUS_BAD_INPUT, "%s: %s%s", device->id, bundle_file_printable(arena, heading),
-                 text_string(&reasons));
+    report_error(STATUS_BAD_INPUT, "%s: %s%s", device->id, heading, text_string(&reasons));
 }
 
 static void print_choice_json(Arena *arena, const KilnBundle *bundle, const Choice *choice)

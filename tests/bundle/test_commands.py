@@ -45,7 +45,7 @@ class Commands(ScriptTest):
         self.assertEqual(piped.stdout, module)
         self.assertIn("there is no variant 2", self.error_of("extract", "a.kfb", "--variant=2", "-o", "b.spv"))
         self.assertIn("needs -o", self.error_of("extract", "a.kfb", status=2))
-        self.assertIn("would replace", self.error_of("extract", "a.kfb", "-o", "a.kfb", status=2))
+        self.assertIn("also an input", self.error_of("extract", "a.kfb", "-o", "a.kfb", status=2))
         self.assertIn("not a kiln bundle", self.error_of("extract", "a.spv", "-o", "b.spv"))
         self.assertFalse((self.folder / "b.spv").exists())
 
@@ -82,6 +82,21 @@ class Commands(ScriptTest):
         self.assertIn("'both' differs", self.error_of("bundle", "a.kfb", "b.kfb", "-o", "a.kfb"))
         self.command(KILN, "bundle", "a.kfb", "b.kfb", "--meta=both=3", "-o", "a.kfb")
         self.assertEqual((self.folder / "a.kfb").read_bytes(), whole)
+
+    def test_merging_hides_no_kernel(self) -> None:
+        for name, kernels in [("a", "kernel void a(int x) {}"), ("b", "kernel void b(int x) {}"),
+                              ("both", "kernel void a(int x) {} kernel void b(int x) {}"),
+                              ("wide", "kernel void a(long x) {}")]:
+            (self.folder / f"{name}.cl").write_text(kernels)
+            self.command(KILN, f"{name}.cl")
+        self.command(KILN, "b.cl", "--target=vulkan1.1", "--emit=spirv")
+        for other, message in [("b.kfb", "'a.kfb' has the kernel 'a' for OpenCL and 'b.kfb' does not"),
+                               ("both.kfb", "'both.kfb' has the kernel 'b'"), ("b.spv", "kernel 'a' for Vulkan")]:
+            self.assertIn(message, self.error_of("bundle", "a.kfb", other, "-o", "all.kfb"))
+        self.assertFalse((self.folder / "all.kfb").exists())
+        self.assertIn("'a' has different signatures", self.error_of("bundle", "a.kfb", "wide.kfb", "-oc.kfb", status=0))
+        self.command(KILN, "bundle", "--mixed-kernels", "a.kfb", "b.kfb", "-o", "all.kfb")
+        self.assertEqual(len(self.listing("all.kfb")["variants"]), 4)
 
     def test_bad_modules(self) -> None:
         module = self.compile("a.spv", "--target=opencl3.0", "--emit=spirv")

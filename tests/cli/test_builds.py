@@ -2,6 +2,7 @@
 
 import os
 import resource
+import shutil
 import signal
 import subprocess
 import time
@@ -32,6 +33,18 @@ class Dependencies(CliTest):
         os.utime(header, (time.time() + 10,) * 2)
         self.execute("make", "-q", status=1)
         self.refuses(2, "newline", "-MMD", "k.cl", "-o", "two\nlines")
+
+    def test_a_name_that_ninja_cannot_read_is_pointed_out(self) -> None:
+        self.write("build.ninja", f"rule kiln\n command = '{KILN}' -q --target opencl3.0 -MMD k.cl\n"
+                                  " depfile = k.kfb.d\n deps = gcc\nbuild k.kfb: kiln k.cl\n")
+        for characters, warns in [(" #$é:=@!~%(){}[],+", False), *((one, True) for one in ";|'&")]:
+            with self.subTest(characters):
+                self.write(f"a{characters}b.h", "")
+                self.write("k.cl", kernel("1", f'#include "a{characters}b.h"'))
+                self.assertEqual("Ninja cannot read" in self.kiln("-q", "-MMD", "k.cl"), warns)
+                if not warns and shutil.which("ninja"):
+                    self.execute("ninja")
+                    self.assertIn(b"no work to do", self.execute("ninja").stdout)
 
 
 class Jobs(CliTest):
@@ -101,6 +114,30 @@ class Failures(CliTest):
         self.write("log", "precious\n")
         self.execute("sh", "-c", '"$0" -E k.cl -o /dev/stdout >> log', KILN)
         self.assertRegex(self.read("log"), b"(?s)^precious.*kernel void k")
+
+    def test_no_command_replaces_its_input(self) -> None:
+        self.kiln(*MODULE, "k.cl")
+        self.write("outer", "@inner")
+        for inner, *words in [("k.cl", "@outer", "-o", "outer"), ("k.cl", "@outer", "-o", "./inner"),
+                              ("k.cl", "@outer", "-MF", "inner"), ("k.spv", "bundle", "@outer", "-o", "inner"),
+                              ("k.spv", "-spirv_input", "@outer", "-o", "inner"),
+                              ("", "bundle", "k.spv", "-o", "k.spv")]:
+            with self.subTest(words):
+                self.write("inner", inner)
+                self.refuses(2, "is also an input", *words)
+        self.execute("sh", "-c", '"$0" - -o k.cl < k.cl', KILN, status=2)
+        self.assertEqual(self.read("k.cl").decode(), kernel())
+
+    def test_save_replaces_no_input(self) -> None:
+        self.use_any_driver("vulkan")
+        self.kiln("k.cl")
+        self.write("data", bytes(4))
+        run = ("run", "k.kfb", "k", "--device=vulkan", "int[]:@data")
+        self.refuses(2, "'./k.kfb' is also an input", *run, "--save", "out=./k.kfb")
+        self.refuses(2, "'data' is also an input", *run, "--save", "out=data")
+        self.refuses(2, "two outputs", *run, "--save", "out=new", "--save", "0=./new")
+        self.kiln(*run, "--save", "out=new")
+        self.assertEqual((self.read("data"), self.read("new")), (bytes(4), (1).to_bytes(4, "little")))
 
     def test_links_and_modes_survive(self) -> None:
         (self.folder / "link").symlink_to("k.kfb")

@@ -278,6 +278,45 @@ class Messages(CliTest):
         self.write("k.cl", "\nkernel void k(write_only image2d_t image)\n{\n    write_imagef(image, (int2)0, 1.0f);\n}")
         self.refuses(1, r"k.cl:\d+.*error: .*__opencl_c_images.*\[opencl3.0\]", "--target", "opencl3.0", "k.cl")
 
+    def test_names_cannot_drive_a_terminal(self) -> None:
+        name = "é\033[8m\033]0;x\a\x9b\r"
+        self.write(f"{name}.cl", kernel("1", "#warning careful"))
+        self.write(f"{name}.json", '{"api": "vulkan", "version": "1.1"}')
+        self.write("symbol.ll", 'target triple = "spir64"\ndefine spir_kernel void @"k\\1B[8m"() { ret void }')
+        for status, *words in [
+            (0, "-v", f"{name}.cl", "--meta", f"key={name}", "-o", f"{name}.kfb"),
+            (0, "--dump-after=all", "symbol.ll"),
+            (0, "list", f"{name}.kfb"),
+            (0, "verify", f"{name}.kfb"),
+            (0, "select", f"{name}.kfb", "--profile", f"{name}.json"),
+            (0, "targets", f"opencl3.0,define=A={name}"),
+            (1, "list", f"{name}.cl"),
+            (1, f"absent{name}.cl"),
+            (2, f"--{name}"),
+        ]:
+            with self.subTest(words):
+                done = self.execute(KILN, *words, status=int(status))
+                said = (done.stdout + done.stderr).decode()
+                self.assertIn("\\x1b[8m", said)
+                self.assertNotRegex(said, "[\033\a\x9b\r]")
+        self.assertIn('"é\\u001b[8m\\u001b]0;x\\u0007\\u009b\\u000d"', self.output("list", "--json", f"{name}.kfb"))
+        said = self.execute("script", "-qec", f"'{KILN}' é*.cl", "/dev/null", env={"TERM": "xterm"}).stdout.decode()
+        self.assertIn("\033[1mé\\x1b[8m\\x1b]0;x\\x07", said)
+
+    def test_utf16_is_named(self) -> None:
+        self.write("user.cl", kernel("N", '#include "wide.h"'))
+        for name, text, status, *words in [
+            ("wide.cl", kernel(), 1, "wide.cl"),
+            ("wide.h", "#define N 1\n", 1, "user.cl"),
+            ("wide.ll", 'target triple = "spir64"', 1, "wide.ll"),
+            ("wide.json", "{}", 1, "--profile=wide.json", "k.cl"),
+            ("wide.txt", "k.cl", 2, "@wide.txt"),
+        ]:
+            for encoding in ("utf-16", "utf-16-le", "utf-16-be"):
+                with self.subTest(name=name, encoding=encoding):
+                    self.write(name, text.encode(encoding))
+                    self.refuses(status, f"{name}' is UTF-16|UTF-16 .*{name}", *words)
+
     def test_a_terminal_gets_colour_and_progress(self) -> None:
         self.write("k.cl", kernel("1", "#warning careful"))
         slow = self.script("slow", f'sleep 1.2; exec {self.real_clang()} "$@"')
