@@ -283,19 +283,19 @@ class Messages(CliTest):
         self.write(f"{name}.cl", kernel("1", "#warning careful"))
         self.write(f"{name}.json", '{"api": "vulkan", "version": "1.1"}')
         self.write("symbol.ll", 'target triple = "spir64"\ndefine spir_kernel void @"k\\1B[8m"() { ret void }')
-        for status, *words in [
-            (0, "-v", f"{name}.cl", "--meta", f"key={name}", "-o", f"{name}.kfb"),
-            (0, "--dump-after=all", "symbol.ll"),
-            (0, "list", f"{name}.kfb"),
-            (0, "verify", f"{name}.kfb"),
-            (0, "select", f"{name}.kfb", "--profile", f"{name}.json"),
-            (0, "targets", f"opencl3.0,define=A={name}"),
-            (1, "list", f"{name}.cl"),
-            (1, f"absent{name}.cl"),
-            (2, f"--{name}"),
+        for status, words in [
+            (0, ["-v", f"{name}.cl", "--meta", f"key={name}", "-o", f"{name}.kfb"]),
+            (0, ["--dump-after=all", "symbol.ll"]),
+            (0, ["list", f"{name}.kfb"]),
+            (0, ["verify", f"{name}.kfb"]),
+            (0, ["select", f"{name}.kfb", "--profile", f"{name}.json"]),
+            (0, ["targets", f"opencl3.0,define=A={name}"]),
+            (1, ["list", f"{name}.cl"]),
+            (1, [f"absent{name}.cl"]),
+            (2, [f"--{name}"]),
         ]:
             with self.subTest(words):
-                done = self.execute(KILN, *words, status=int(status))
+                done = self.execute(KILN, *words, status=status)
                 said = (done.stdout + done.stderr).decode()
                 self.assertIn("\\x1b[8m", said)
                 self.assertNotRegex(said, "[\033\a\x9b\r]")
@@ -305,12 +305,12 @@ class Messages(CliTest):
 
     def test_utf16_is_named(self) -> None:
         self.write("user.cl", kernel("N", '#include "wide.h"'))
-        for name, text, status, *words in [
-            ("wide.cl", kernel(), 1, "wide.cl"),
-            ("wide.h", "#define N 1\n", 1, "user.cl"),
-            ("wide.ll", 'target triple = "spir64"', 1, "wide.ll"),
-            ("wide.json", "{}", 1, "--profile=wide.json", "k.cl"),
-            ("wide.txt", "k.cl", 2, "@wide.txt"),
+        for name, text, status, words in [
+            ("wide.cl", kernel(), 1, ["wide.cl"]),
+            ("wide.h", "#define N 1\n", 1, ["user.cl"]),
+            ("wide.ll", 'target triple = "spir64"', 1, ["wide.ll"]),
+            ("wide.json", "{}", 1, ["--profile=wide.json", "k.cl"]),
+            ("wide.txt", "k.cl", 2, ["@wide.txt"]),
         ]:
             for encoding in ("utf-16", "utf-16-le", "utf-16-be"):
                 with self.subTest(name=name, encoding=encoding):
