@@ -90,7 +90,7 @@ class Format(ScriptTest):
                    forge.module(forge.instruction(21, 4000000, 32, 0), forge.instruction(43, 4000000, 7, 1),
                                 bound=4000001)]
         names = [self.write(f"{index}.spv", module) for index, module in enumerate(modules)]
-        self.command(KILN, "bundle", "--no-validate", *names, "-o", "all.kfb")
+        self.command(KILN, "bundle", "--no-validate", "--mixed-kernels", *names, "-o", "all.kfb")
         bundle = self.check_readers_agree(self.folder / "all.kfb")
         self.assertEqual([blob.encoding for blob in bundle.blobs], [1, 1, 1, 0, 1, 1])
         for index, module in enumerate(modules):
