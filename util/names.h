@@ -5,6 +5,8 @@
 
 #define build_log_append kiln_private_build_log_append
 #define buffers_find_aliases kiln_private_buffers_find_aliases
+#define branch_differing_kernel kiln_private_branch_differing_kernel
+#define branch_is_nearer kiln_private_branch_is_nearer
 #define bundle_allocate kiln_private_bundle_allocate
 #define bundle_checksum_matches kiln_private_bundle_checksum_matches
 #define bundle_inflate kiln_private_bundle_inflate
