@@ -111,6 +111,14 @@ static void order_by_ieee(IrValue *inst)
     inst->op = inst->op == IR_CL(FMax_common) ? IR_CL(Fmax) : IR_CL(Fmin);
 }
 
+/* PoCL takes the top bit of the result to be 0, even from source, although abs of the least int or long sets it. */
+static void abs_by_select(IrValue *inst)
+{
+    IrBuilder b = ir_builder_before(inst);
+    IrValue *x = ir_operand(inst, 0), *negated = ir_build_unary(&b, SpvOpSNegate, x);
+    ir_replace(inst, ir_build_select(&b, ir_build_compare_int(&b, SpvOpSLessThan, x, 0), negated, x));
+}
+
 static bool may_meet_barrier(const IrModule *module)
 {
     IR_EACH_FUNCTION(function, module)
@@ -187,6 +195,8 @@ void opencl_forms(IrModule *module)
                 choose_lane_by_selects(inst);
             else if (op == IR_CL(FMax_common) || op == IR_CL(FMin_common))
                 order_by_ieee(inst);
+            else if (op == IR_CL(SAbs) && ir_type_scalar(inst->type)->bits >= 32)
+                abs_by_select(inst);
             else if (op == IR_CL(Step))
                 step_by_select(inst);
             else if (inst->type == byte_triple && is_arithmetic(op))

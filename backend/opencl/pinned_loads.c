@@ -200,6 +200,21 @@ static void check_use(Pinner *pinner, IrValue *value, const Moment *now)
         VEC_PUSH(pinner->module->arena, &pinner->exposed, value);
 }
 
+/* LLVM may move arithmetic on a loaded value past the barrier, so the other operands of that do not count. */
+static uint32_t repeated_size(const IrModule *module, const IrValue *inst)
+{
+    uint32_t whole = 1, loaded = 1;
+    for (uint32_t i = 0; is_repeatable(inst) && i < inst->operand_count; i++) {
+        const IrValue *operand = ir_operand(inst, i);
+        if (operand->block && whole <= LARGEST_REPEATED)
+            whole += operand->uses;
+        if (loaded_of(module, operand))
+            loaded += operand->uses;
+    }
+    uint32_t size = loaded > 1 && address_operand(inst) < 0 ? loaded : whole;
+    return size > LARGEST_REPEATED ? LARGEST_REPEATED + 1 : size;
+}
+
 static void visit(Pinner *pinner, IrValue *inst, Moment *now)
 {
     IrModule *module = pinner->module;
@@ -208,11 +223,9 @@ static void visit(Pinner *pinner, IrValue *inst, Moment *now)
                         summary.loads[PRIVATE] ? now->writes[PRIVATE] : NEVER } };
     if (inst->op == SpvOpFunctionCall)
         pass_over(now, &summary);
-    inst->uses = 1;
+    inst->uses = repeated_size(module, inst);
     for (uint32_t i = 0; i < inst->operand_count; i++) {
         IrValue *operand = ir_operand(inst, i);
-        if (operand->block && is_repeatable(inst) && inst->uses <= LARGEST_REPEATED)
-            inst->uses += operand->uses;
         const Loaded *from = loaded_of(module, operand);
         if (from && inst->op != SpvOpPhi)
             check_use(pinner, operand, now);

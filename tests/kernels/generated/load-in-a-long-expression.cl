@@ -1,4 +1,4 @@
-// From the random generator. After a barrier, a loop with a uniform and a divergent exit, and then a counted one.
+// From the random generator. A value loaded before a barrier feeds a long expression, and its memory then changes.
 //! options --verify-each -w -cl-std=CL3.0
 //! targets opencl
 //! run generated --global 8 --local 4 uint[16]
