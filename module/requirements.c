@@ -7,11 +7,9 @@
 
 #include "module/limits.h"
 #include "spirv/interface.h"
+#include "spirv/numbers.h"
 #include "target/features.h"
 #include "target/trait.h"
-
-/* Opcodes that the oldest supported SPIRV-Headers lack. */
-enum { OP_FMA_KHR = 4427 };
 
 #define NOT_CONSTANT UINT32_MAX
 
@@ -269,7 +267,7 @@ static void read_vulkan(Reader *reader, ParsedInstruction instruction)
         require_feature(reader, value_at(reader, instruction, 3) == SpvScopeDevice ? "shaderDeviceClock"
                                                                                    : "shaderSubgroupClock");
         break;
-    case OP_FMA_KHR: {
+    case SPV_OP_FMA: {
         ParsedInstruction type = parsed_scalar(module, parsed_operand(module, instruction, 1));
         require_feature(reader, arena_printf(reader->scratch, "shaderFmaFloat%u", parsed_word(type, 2)));
         break;

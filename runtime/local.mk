@@ -27,11 +27,14 @@ libkiln_vulkan_core_la_CFLAGS = $(loader_cflags) $(VULKAN_CFLAGS)
 libkiln_vulkan_core_la_LIBADD = $(VULKAN_LIBS)
 libkiln_vulkan_core_la_SOURCES = \
 	runtime/vulkan/buffers.c \
+	runtime/vulkan/denormals.c \
+	runtime/vulkan/denormals.h \
 	runtime/vulkan/descriptors.c \
 	runtime/vulkan/dispatch.c \
 	runtime/vulkan/enable.c \
 	runtime/vulkan/formats.c \
 	runtime/vulkan/formats.h \
+	runtime/vulkan/instruction.h \
 	runtime/vulkan/kernel.c \
 	runtime/vulkan/memory.c \
 	runtime/vulkan/memory.h \
@@ -42,8 +45,12 @@ libkiln_vulkan_core_la_SOURCES = \
 	runtime/vulkan/program.h \
 	runtime/vulkan/reflection.c \
 	runtime/vulkan/reflection.h \
+	runtime/vulkan/subgroups.c \
+	runtime/vulkan/subgroups.h \
 	runtime/vulkan/switches.c \
-	runtime/vulkan/switches.h
+	runtime/vulkan/switches.h \
+	runtime/vulkan/usage.c \
+	runtime/vulkan/usage.h
 
 lib_LTLIBRARIES += libkiln-vulkan.la
 libkiln_vulkan_la_SOURCES =

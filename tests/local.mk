@@ -15,11 +15,22 @@ tests_launcher_SOURCES = tests/harness/expect.c tests/harness/expect.h tests/har
 # $(call run_suite,SCRIPT). TESTFLAGS passes options to it.
 TEST_JOBS = $(shell getconf _NPROCESSORS_ONLN)
 run_suite = $(test_environment) $(PYTHON) $(srcdir)/tests/harness/$(1) --build . -j $(TEST_JOBS) $(TESTFLAGS)
+# $(call at_both_widths,SCRIPT,ARGUMENTS), on the lavapipes only.
+at_both_widths = status=0; for width in 128 256; do \
+	$(call run_suite,$(1)) -d lavapipe -d lavapipe22 --width $$width $(2) || status=1; done; exit $$status
 suite_programs = kiln$(EXEEXT) tests/launcher$(EXEEXT)
 
 check-local: check-TESTS
 	$(AM_V_at)$(call run_suite,run_kernels.py)
 	$(AM_V_at)$(call run_suite,run_graphs.py)
+	$(AM_V_at)$(call at_both_widths,run_kernels.py,maths/rounding-doubles.cl)
+	$(AM_V_at)$(call accuracy_at_both_widths,--type double ceil floor fract modf rint round trunc '*_rte' exp sinpi)
+
+.PHONY: check-widths
+check-widths: $(suite_programs) $(check_PROGRAMS)
+	$(AM_V_at)$(call at_both_widths,run_kernels.py)
+	$(AM_V_at)$(call at_both_widths,run_graphs.py)
+	$(AM_V_at)$(call accuracy_at_both_widths)
 
 .PHONY: check-kernels check-graphs check-piglit check-darktable
 check-kernels: $(suite_programs)

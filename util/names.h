@@ -16,6 +16,9 @@
 #define cursor_fixed kiln_private_cursor_fixed
 #define cursor_span kiln_private_cursor_span
 #define cursor_varint64 kiln_private_cursor_varint64
+#define denormals_are_open kiln_private_denormals_are_open
+#define denormals_preserve kiln_private_denormals_preserve
+#define denormals_widths kiln_private_denormals_widths
 #define descriptors_bind kiln_private_descriptors_bind
 #define descriptors_destroy kiln_private_descriptors_destroy
 #define descriptors_recycle kiln_private_descriptors_recycle
@@ -52,6 +55,7 @@
 #define streams_decode kiln_private_streams_decode
 #define streams_number_layouts kiln_private_streams_number_layouts
 #define streams_shape kiln_private_streams_shape
+#define subgroups_choose kiln_private_subgroups_choose
 #define switch_find kiln_private_switch_find
 #define switch_has_extension kiln_private_switch_has_extension
 #define switch_structure_count kiln_private_switch_structure_count
@@ -70,6 +74,7 @@
 #define trait_list_has_feature kiln_private_trait_list_has_feature
 #define trait_list_release kiln_private_trait_list_release
 #define trait_normalise kiln_private_trait_normalise
+#define usage_measure kiln_private_usage_measure
 #define vulkan_check kiln_private_vulkan_check
 
 #endif

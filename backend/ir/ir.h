@@ -70,6 +70,8 @@ typedef enum IrFlag {
     /* For Vulkan's memory */
     IR_OBSERVED = 1 << 20, /* an IR_OFFSET whose address is compared, converted or stored */
     IR_COPIED = 1 << 21,   /* a load or store that is a piece of a copy, and so may move any type */
+    /* Globals */
+    IR_EXTERNALLY_INITIALISED = 1 << 24, /* its initialiser need not be what a kernel finds there */
 } IrFlag;
 
 /* The bits of memory semantics that give an order. With none, an atomic is relaxed. */

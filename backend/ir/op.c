@@ -1,6 +1,7 @@
 /* Facts about opcodes. Ranges follow the numbering of the SPIR-V specification, which never changes. */
 #include "backend/ir/builder.h"
 #include "spirv/grammar.h"
+#include "spirv/numbers.h"
 
 static bool within(IrOp op, IrOp first, IrOp last)
 {
@@ -72,6 +73,14 @@ bool ir_may_point_to_private(const IrValue *value)
            (type->space == SpvStorageClassFunction || type->space == SpvStorageClassGeneric);
 }
 
+/* What extensions of SPIR-V add to its arithmetic. */
+static bool is_added_arithmetic(IrOp op)
+{
+    return op == SPV_OP_FMA || op == SPV_OP_BITWISE_FUNCTION || op == SPV_OP_ROUND_F_TO_TF32 ||
+           within(op, SPV_OP_CONVERT_F_TO_BF16, SPV_OP_CONVERT_BF16_TO_F) ||
+           within(op, SpvOpUCountLeadingZerosINTEL, SpvOpUMul32x16INTEL);
+}
+
 bool ir_is_pure(const IrValue *inst)
 {
     IrOp op = inst->op;
@@ -81,6 +90,7 @@ bool ir_is_pure(const IrValue *inst)
         return !has_pointer_operand(inst);
     return op == IR_OFFSET || op == IR_BUILTIN || op == IR_BOUND_RANGE || op == SpvOpConstantSampler ||
            op == SpvOpArrayLength || within(op, SpvOpSDot, SpvOpSUDotAccSat) || op == SpvOpGenericPtrMemSemantics ||
+           is_added_arithmetic(op) ||
            (within(op, SpvOpImageQueryFormat, SpvOpImageQuerySamples) && op != SpvOpImageQueryLod);
 }
 
@@ -136,7 +146,7 @@ bool ir_op_is_lanewise(IrOp op)
         return op < IR_GLSL_BASE ? opencl_is_lanewise(op) : glsl_is_lanewise(op);
     return within(op, SpvOpConvertFToU, SpvOpGenericCastToPtrExplicit) ||
            within(op, SpvOpSNegate, SpvOpVectorTimesScalar) || within(op, SpvOpIsNan, SpvOpBitCount) ||
-           op == SpvOpCopyObject || op == IR_OFFSET;
+           op == SpvOpCopyObject || op == IR_OFFSET || is_added_arithmetic(op);
 }
 
 bool ir_op_is_commutative(IrOp op)

@@ -154,7 +154,10 @@ IrValue *import_global(Importer *importer, LLVMValueRef source)
     global->linkage =
         space == SpvStorageClassFunction && !LLVMIsDeclaration(source) ? IR_INTERNAL : linkage_of(importer, source);
     global->align = LLVMGetAlignment(source) ? LLVMGetAlignment(source) : element->align;
-    global->flags = LLVMIsGlobalConstant(source) ? IR_NO_WRITE : 0;
+    if (LLVMIsExternallyInitialized(source))
+        global->flags = IR_EXTERNALLY_INITIALISED;
+    else if (LLVMIsGlobalConstant(source))
+        global->flags = IR_NO_WRITE;
     map_set(importer->module->arena, &importer->constants, MAP_KEY(source), global);
     VEC_PUSH(importer->module->arena, &importer->jobs, (ImportJob){ source, global });
     return global;

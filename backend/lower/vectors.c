@@ -4,6 +4,7 @@
  * and an illegal integer. May add scalar integers of any width. */
 #include "backend/lower/parts.h"
 #include "backend/passes.h"
+#include "spirv/numbers.h"
 
 /* Where a lane's value is: in a legal vector, or in a scalar with index 0. Naming a lane builds nothing. */
 typedef struct Lane {
@@ -428,19 +429,24 @@ static void lower_reduction(Splitter *s, IrValue *inst, IrOp combine)
 }
 
 /* Group operations that move or combine a value treat each of its lanes alone. */
-static bool is_lanewise(IrOp op)
+static bool is_lanewise(const IrValue *inst)
 {
-    return ir_op_is_lanewise(op) || op == SpvOpExpectKHR || op == SpvOpGroupNonUniformBroadcast ||
-           op == SpvOpGroupNonUniformBroadcastFirst || op == SpvOpGroupNonUniformRotateKHR ||
+    IrOp op = inst->op;
+    return ir_op_is_lanewise(op) || op == SpvOpExpectKHR || op == SPV_OP_ARITHMETIC_FENCE ||
+           op == SpvOpGroupNonUniformBroadcast || op == SpvOpGroupNonUniformBroadcastFirst ||
+           op == SpvOpGroupNonUniformRotateKHR ||
            (op >= SpvOpGroupNonUniformShuffle && op <= SpvOpGroupNonUniformQuadSwap) ||
-           (op >= SpvOpGroupIAdd && op <= SpvOpGroupSMax);
+           (op >= SpvOpGroupIAdd && op <= SpvOpGroupSMax) ||
+           (op >= SpvOpGroupIMulKHR && op <= SpvOpGroupLogicalXorKHR) ||
+           (op >= SpvOpSubgroupShuffleINTEL && op <= SpvOpSubgroupShuffleXorINTEL) ||
+           (op == SpvOpGroupBroadcast && !is_vector(ir_operand(inst, 2)));
 }
 
 static void lower_computation(Splitter *s, IrValue *inst)
 {
     if (inst->type->kind == IR_TYPE_STRUCT && inst->type->count == 2)
         lower_lanewise_pair(s, inst);
-    else if (is_lanewise(inst->op))
+    else if (is_lanewise(inst))
         lower_lanewise(s, inst);
     else
         ir_error(s->module, inst, "%s cannot take a vector of this length or type on this target",

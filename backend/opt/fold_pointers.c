@@ -74,7 +74,7 @@ static IrValue *load_constant(IrModule *module, const IrValue *load)
         pointer = ir_operand(pointer, 0);
     }
     if (pointer->op != IR_GLOBAL || !pointer->operand_count || pointer->linkage == IR_LINK_ONCE ||
-        (load->flags & IR_VOLATILE) ||
+        (load->flags & IR_VOLATILE) || (pointer->flags & IR_EXTERNALLY_INITIALISED) ||
         (pointer->type->space != SpvStorageClassUniformConstant && !(pointer->flags & IR_NO_WRITE)))
         return NULL;
     IrValue *constant = constant_at(module, ir_operand(pointer, 0), offset, load->type);

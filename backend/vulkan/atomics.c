@@ -119,9 +119,6 @@ static IrValue *build_native(IrBuilder *b, const Atomic *atomic, const Place *pl
                                 atomic->type);
     IR_BUILD(b, atomic->op, ir_type_void(module), place->pointer, atomic->scope,
              semantics_of(module, atomic, SpvMemorySemanticsReleaseMask), value);
-    /* A release alone would let a later load overtake the store. */
-    if (atomic->sequential)
-        IR_BUILD(b, SpvOpMemoryBarrier, ir_type_void(module), atomic->scope, both);
     return NULL;
 }
 
@@ -144,6 +141,15 @@ static IrValue *build_private(Memory *memory, IrBuilder *b, Region *region, cons
     return old;
 }
 
+/* Vulkan's strongest order is acquire and release, which lets a load overtake an earlier store, and lets two work-items
+ * see independent stores in different orders. So a sequentially consistent atomic stands between two fences. */
+static void fence_if_sequential(IrBuilder *b, const Atomic *atomic)
+{
+    if (atomic->sequential)
+        IR_BUILD(b, SpvOpMemoryBarrier, ir_type_void(b->module), atomic->scope,
+                 semantics_of(b->module, atomic, SpvMemorySemanticsAcquireReleaseMask));
+}
+
 IrValue *atomic_lower(Memory *memory, IrBuilder *b, Region *region, const Address *address, const IrValue *inst)
 {
     Atomic atomic = read_atomic(memory, region, inst);
@@ -152,7 +158,9 @@ IrValue *atomic_lower(Memory *memory, IrBuilder *b, Region *region, const Addres
         const IrType *unit = region_has_views(region) ? atomic_unit(memory, region, inst) : region->unit;
         Place place = memory_place(memory, b, region, *address, unit, atomic.type->size);
         bool fits = ir_op_is_float_atomic(atomic.op) ? unit == atomic.type : unit->size == atomic.type->size;
+        fence_if_sequential(b, &atomic);
         old = fits || atomic.op == SpvOpAtomicLoad ? build_native(b, &atomic, &place) : build_retry(b, &atomic, &place);
+        fence_if_sequential(b, &atomic);
     } else {
         old = build_private(memory, b, region, address, &atomic, inst);
     }

@@ -39,6 +39,15 @@ IrValue *float_build_promote(IrBuilder *b, IrValue *x)
     return float_is_half(x->type) ? IR_BUILD(b, SpvOpFConvert, float_type_like(b->module, x->type, 32), x) : x;
 }
 
+bool float_keeps_special_values(const IrModule *module, const IrType *type, uint32_t flags)
+{
+    static const char *const properties[] = { "shaderSignedZeroInfNanPreserveFloat16",
+                                              "shaderSignedZeroInfNanPreserveFloat32",
+                                              "shaderSignedZeroInfNanPreserveFloat64" };
+    return (flags & MATHS_ORDINARY) != MATHS_ORDINARY && !module->options->relaxed_math &&
+           target_has_feature(module->target, properties[ir_type_scalar(type)->bits / 32]);
+}
+
 IrFunction *maths_function(Maths *maths, const char *name, const IrType *type)
 {
     IrModule *module = maths->module;

@@ -245,14 +245,15 @@ static void lower_access(Images *images, IrValue *inst, const Access *access)
 
 /* ---- What an instruction asks for, read while handles still have their types ---- */
 
-/* An image that comes from memory may be any argument of its type. */
+/* An image that comes from memory or through a call may be any argument of its type. */
 static Ordinals find_candidates(const Images *images, const IrValue *inst, IrValue *image)
 {
     IrModule *module = images->module;
     IrValues origins = vulkan_origins(module, image);
-    bool known = origins.count > 0;
-    VEC_EACH(i, &origins)
-        known &= origins.items[i]->op == SpvOpFunctionParameter;
+    uint32_t arguments = 0;
+    for (uint32_t i = 0; i < images->kernel->argument_count; i++)
+        arguments += ir_note(module, images->kernel->arguments[i].parameter) != NULL;
+    bool known = origins.count > 0 && arguments == origins.count;
     Ordinals candidates = { 0 };
     for (uint32_t i = 0; i < images->kernel->argument_count; i++) {
         const IrValue *parameter = images->kernel->arguments[i].parameter;
@@ -355,11 +356,28 @@ static void retype_handle(IrModule *module, IrValue *inst)
     case SpvOpPhi:
     case SpvOpSelect:
     case SpvOpLoad:
+    case SpvOpFunctionCall:
         inst->type = ir_type_int(module, 32);
         break;
     default:
         ir_error(module, inst, "on Vulkan an image or sampler cannot come from %s", ir_op_name(inst->op));
     }
+}
+
+static void retype_signature(IrFunction *function)
+{
+    const IrType *word = ir_type_int(function->module, 32);
+    if (vulkan_is_handle(function->value.type))
+        function->value.type = word;
+    VEC_EACH(i, &function->parameters)
+        if (vulkan_is_handle(function->parameters.items[i]->type))
+            function->parameters.items[i]->type = word;
+}
+
+static void retype_operands(IrModule *module, IrValue *inst)
+{
+    for (uint32_t i = 0; i < inst->operand_count; i++)
+        inst->operands[i] = handle_word(module, ir_operand(inst, i));
 }
 
 static void retype_handles(IrModule *module, VulkanKernel *kernel)
@@ -374,11 +392,17 @@ static void retype_handles(IrModule *module, VulkanKernel *kernel)
     }
     VEC_EACH(i, &kernel->handles)
         retype_handle(module, kernel->handles.items[i]);
-    VEC_EACH(i, &kernel->handles) {
-        IrValue *inst = kernel->handles.items[i];
-        for (uint32_t j = 0; inst->op != SpvOpConstantSampler && j < inst->operand_count; j++)
-            inst->operands[j] = handle_word(module, ir_operand(inst, j));
+    IrFunctions callees_first = ir_call_order(module, &kernel->function, 1);
+    VEC_EACH(i, &callees_first) {
+        if (!callees_first.items[i]->kernel)
+            retype_signature(callees_first.items[i]);
+        IR_EACH_FUNCTION_INST(inst, callees_first.items[i])
+            if (inst->op == SpvOpFunctionCall || inst->op == SpvOpReturnValue)
+                retype_operands(module, inst);
     }
+    VEC_EACH(i, &kernel->handles)
+        if (kernel->handles.items[i]->op != SpvOpConstantSampler)
+            retype_operands(module, kernel->handles.items[i]);
 }
 
 void vulkan_lower_images(IrModule *module, VulkanKernel *kernel)

@@ -9,6 +9,7 @@
 #include <math.h>
 
 #include "spirv/grammar.h"
+#include "spirv/numbers.h"
 
 /* One use of a builtin. */
 typedef struct Call {
@@ -26,6 +27,7 @@ typedef struct Call {
 typedef enum Leeway {
     NEVER,
     ALWAYS,
+    IF_UNPROTECTED, /* special values do not matter, or the target protects them in no instruction */
     IF_ORDINARY,    /* it is exact, but for special values */
     IF_APPROXIMATE, /* it has the accuracy of -cl-fast-relaxed-math, in single precision */
 } Leeway;
@@ -63,8 +65,13 @@ static bool is_approximate(const Call *call)
 
 static bool is_ordinary(const Call *call)
 {
-    const uint32_t no_special_values = IR_NOT_NAN | IR_NOT_INF | IR_NO_SIGNED_ZERO;
-    return (call->flags & no_special_values) == no_special_values;
+    return (call->flags & MATHS_ORDINARY) == MATHS_ORDINARY;
+}
+
+/* SignedZeroInfNanPreserve covers arithmetic, comparisons and selections, but no instruction of GLSL.std.450. */
+static bool needs_core_instructions(const Call *call)
+{
+    return !call->maths->in_library && float_keeps_special_values(call->b->module, call->type, call->flags);
 }
 
 static IrValue *call_library(const Call *call, const char *name)
@@ -105,9 +112,20 @@ static IrValue *expand_nan(const Call *call)
 
 /* ---- Arithmetic ---- */
 
-/* One instruction, which a device may fuse or not. A sum and a product that it may fuse it may also reassociate. */
+static IrValue *contractible(IrBuilder *b, IrOp op, IrValue *x, IrValue *y, uint32_t flags)
+{
+    IrValue *result = ir_build_binary(b, op, x, y);
+    result->flags = flags | IR_CONTRACT;
+    return result;
+}
+
+/* A device may fuse either form or not. */
 static IrValue *expand_mad(const Call *call)
 {
+    if (needs_core_instructions(call)) {
+        IrValue *product = contractible(call->b, SpvOpFMul, call->arguments[0], call->arguments[1], call->flags);
+        return contractible(call->b, SpvOpFAdd, product, call->arguments[2], call->flags);
+    }
     IrValue *result = ir_build(call->b, IR_GLSL(Fma), call->arguments[0]->type, call->arguments, 3);
     result->flags = call->flags;
     return result;
@@ -119,11 +137,47 @@ static IrValue *expand_fma(const Call *call)
         return expand_mad(call);
 
     IrModule *module = call->b->module;
-    const GrammarEntry *fused = grammar_find_name(GRAMMAR_CORE, "FmaKHR");
     const char *feature = float_format(call->type).bits == 64 ? "shaderFmaFloat64" : "shaderFmaFloat32";
-    if (fused && !float_is_half(call->type) && target_has_feature(module->target, feature))
-        return ir_build(call->b, fused->value, call->type, call->arguments, call->count);
+    if (!float_is_half(call->type) && target_has_feature(module->target, feature) && ir_op_grammar(SPV_OP_FMA))
+        return ir_build(call->b, SPV_OP_FMA, call->type, call->arguments, call->count);
     return call_library(call, "fma");
+}
+
+static bool cannot_be_nan(IrModule *module, IrValue *x)
+{
+    if (!ir_is_constant(x))
+        return x->op == SpvOpConvertSToF || x->op == SpvOpConvertUToF;
+    FloatFormat format = float_format(x->type);
+    for (uint32_t lane = 0; lane < ir_type_lanes(x->type); lane++) {
+        IrValue *scalar = x->type->kind == IR_TYPE_VECTOR ? ir_constant_member(module, x, lane) : x;
+        if (scalar->op == SpvOpConstant && ir_constant_bits(scalar, 0, format.bits - 1) > (uint64_t)format.infinity)
+            return false;
+    }
+    return true;
+}
+
+/* OpenCL's fmax is y if x < y or x is NaN, and otherwise x. One comparison tells, unless both may be NaN. */
+static IrValue *extreme(const Call *call, bool greatest, IrValue *x, bool x_is_number, IrValue *y)
+{
+    IrBuilder *b = call->b;
+    if (x_is_number || call->flags & IR_NOT_NAN)
+        return ir_build_select(b, ir_build_compare(b, greatest ? SpvOpFOrdLessThan : SpvOpFOrdGreaterThan, x, y), y, x);
+    IrValue *stays = ir_build_compare(b, greatest ? SpvOpFOrdGreaterThanEqual : SpvOpFOrdLessThanEqual, x, y);
+    if (!cannot_be_nan(b->module, y))
+        stays = ir_build_binary(b, SpvOpLogicalOr, stays, ir_build_compare(b, SpvOpFUnordNotEqual, y, y));
+    return ir_build_select(b, stays, x, y);
+}
+
+static IrValue *expand_extreme(const Call *call)
+{
+    IrValue *x = call->arguments[0];
+    return extreme(call, call->number != OpenCLstd_Fmin, x, cannot_be_nan(call->b->module, x), call->arguments[1]);
+}
+
+static IrValue *expand_clamp(const Call *call)
+{
+    bool is_number = cannot_be_nan(call->b->module, call->arguments[1]);
+    return extreme(call, false, expand_extreme(call), is_number, call->arguments[2]);
 }
 
 static bool must_round_correctly(const Maths *maths, const IrType *type)
@@ -317,9 +371,19 @@ static IrValue *expand_pair(const Call *call)
 
 /* OpenCL.std numbers its float instructions first. */
 static const Builtin builtins[OpenCLstd_Fast_normalize + 1] = {
-    [OpenCLstd_Fmax] = { .device = IR_GLSL(NMax), .leeway = ALWAYS, .keeps_half = true },
-    [OpenCLstd_Fmin] = { .device = IR_GLSL(NMin), .leeway = ALWAYS, .keeps_half = true },
-    [OpenCLstd_FClamp] = { .device = IR_GLSL(NClamp), .leeway = ALWAYS, .keeps_half = true },
+    [OpenCLstd_Fmax] = { .expand = expand_extreme,
+                         .device = IR_GLSL(NMax),
+                         .leeway = IF_UNPROTECTED,
+                         .keeps_half = true },
+    [OpenCLstd_Fmin] = { .expand = expand_extreme,
+                         .device = IR_GLSL(NMin),
+                         .leeway = IF_UNPROTECTED,
+                         .keeps_half = true },
+    [OpenCLstd_FClamp] = { .expand = expand_clamp,
+                           .device = IR_GLSL(NClamp),
+                           .leeway = IF_UNPROTECTED,
+                           .keeps_half = true },
+    /* OpenCL leaves these two undefined for NaN and infinity. */
     [OpenCLstd_FMax_common] = { .device = IR_GLSL(FMax), .leeway = ALWAYS, .keeps_half = true },
     [OpenCLstd_FMin_common] = { .device = IR_GLSL(FMin), .leeway = ALWAYS, .keeps_half = true },
 
@@ -413,6 +477,8 @@ static bool device_will_do(const Call *call, Leeway leeway)
     switch (leeway) {
     case ALWAYS:
         return true;
+    case IF_UNPROTECTED:
+        return !needs_core_instructions(call);
     case IF_ORDINARY:
         return is_ordinary(call) || call->maths->in_library;
     case IF_APPROXIMATE:
@@ -517,6 +583,18 @@ static IrValue *lower_division(Maths *maths, IrValue *inst)
     return float_is_half(inst->type) ? lower_builtin(maths, inst, IR_CL(Native_divide)) : NULL;
 }
 
+/* Lavapipe drops the lanes of a Dot that have a constant zero, even beside an infinity. */
+static IrValue *lower_dot(IrBuilder *b, const IrValue *inst)
+{
+    IrValue *sum = NULL;
+    for (uint32_t lane = 0; lane < ir_type_lanes(ir_operand(inst, 0)->type); lane++) {
+        IrValue *x = ir_build_extract(b, ir_operand(inst, 0), lane);
+        IrValue *product = contractible(b, SpvOpFMul, x, ir_build_extract(b, ir_operand(inst, 1), lane), inst->flags);
+        sum = sum ? contractible(b, SpvOpFAdd, product, sum, inst->flags) : product;
+    }
+    return sum;
+}
+
 /* Returns the value that replaces inst, or NULL if it stays. */
 static IrValue *lower(Maths *maths, IrValue *inst)
 {
@@ -551,6 +629,8 @@ static IrValue *lower(Maths *maths, IrValue *inst)
         return ir_build_compare(b, SpvOpFOrdNotEqual, ir_operand(inst, 0), ir_operand(inst, 1));
     case SpvOpFDiv:
         return lower_division(maths, inst);
+    case SpvOpDot:
+        return float_keeps_special_values(maths->module, inst->type, inst->flags) ? lower_dot(b, inst) : NULL;
     case SpvOpFRem:
         return lower_builtin(maths, inst, IR_CL(Fmod));
     case SpvOpFMod:

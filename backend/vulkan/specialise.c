@@ -1,18 +1,19 @@
 /* Gives each kernel its own copy of every function whose code depends on the kernel.
  *
  * On Vulkan a pointer, an image or a built-in leads to the bindings of one entry point, so such functions cannot be
- * shared; the others are. First, functions that handle opaque values are inlined, since those values must be traced to
- * arguments. So are functions that take pointers, within a budget that keeps growth linear: that lets their callers'
- * variables be promoted, and tells vulkan_memory() which object each access is to. No function is left with a by-value
- * parameter, kernels aside. */
+ * shared; the others are. First, functions that are passed images, samplers or pointers are inlined, within budgets
+ * that keep growth linear. That traces an image to its argument, lets the callers' variables be promoted, and tells
+ * vulkan_memory() which object each access is to. Functions that are passed other opaque values are always inlined. No
+ * function is left with a by-value parameter, kernels aside. */
 #include "backend/passes.h"
 
-enum { LARGEST_INLINED = 400, FREE_GROWTH = 4000 };
+/* An image that is not traced costs a branch at each access, so handles get the larger budget. */
+enum { LARGEST_INLINED = 400, FREE_GROWTH = 4000, HANDLE_BUDGET_FACTOR = 16 };
 
 /* Kept for each function, by its id. Copies share that of their original. */
 typedef struct Summary {
     uint32_t size;
-    bool depends_on_kernel, has_opaque, takes_pointer, must_inline;
+    bool depends_on_kernel, has_opaque, takes_pointer, takes_handle, must_inline;
     IrFunction *original;
     bool claimed;
 } Summary;
@@ -20,7 +21,7 @@ typedef struct Summary {
 typedef struct Specialiser {
     IrModule *module;
     Map summaries;
-    uint64_t budget; /* instructions that optional inlining may still add */
+    uint64_t budget, handle_budget; /* instructions that optional inlining may still add */
 } Specialiser;
 
 static Summary *summary_of(const Specialiser *specialiser, const IrFunction *function)
@@ -64,24 +65,31 @@ static bool depends_on_kernel(const Specialiser *specialiser, const IrValue *ins
     }
 }
 
+/* A value that enters or leaves the function. An image or a sampler can do so as a word. */
+static void summarise_passed(Summary *summary, const IrType *type)
+{
+    bool is_word = type->kind == IR_TYPE_OPAQUE && (type->opcode == SpvOpTypeImage || type->opcode == SpvOpTypeSampler);
+    summary->takes_handle |= is_word;
+    summary->must_inline |= !is_word && holds(type, IR_TYPE_OPAQUE);
+    summary->takes_pointer |= holds(type, IR_TYPE_POINTER);
+}
+
 static void summarise(Specialiser *specialiser, IrFunction *function)
 {
     Summary *summary = ARENA_NEW(specialiser->module->arena, Summary);
     summary->original = function;
-    summary->must_inline = holds(function->value.type, IR_TYPE_OPAQUE);
-    summary->takes_pointer = holds(function->value.type, IR_TYPE_POINTER);
-    VEC_EACH(i, &function->parameters) {
-        summary->must_inline |= holds(function->parameters.items[i]->type, IR_TYPE_OPAQUE);
-        summary->takes_pointer |= holds(function->parameters.items[i]->type, IR_TYPE_POINTER);
-    }
+    summarise_passed(summary, function->value.type);
+    VEC_EACH(i, &function->parameters)
+        summarise_passed(summary, function->parameters.items[i]->type);
     IR_EACH_FUNCTION_INST(inst, function) {
         summary->size++;
         summary->has_opaque |= inst->type->kind == IR_TYPE_OPAQUE;
         /* An opaque value may come through a pointer. */
-        summary->must_inline |= inst->op == SpvOpLoad && inst->type->kind == IR_TYPE_OPAQUE;
+        if (inst->op == SpvOpLoad && inst->type->kind == IR_TYPE_OPAQUE)
+            summarise_passed(summary, inst->type);
         summary->depends_on_kernel = summary->depends_on_kernel || depends_on_kernel(specialiser, inst);
     }
-    summary->depends_on_kernel |= summary->takes_pointer || summary->has_opaque;
+    summary->depends_on_kernel |= summary->takes_pointer || summary->takes_handle || summary->has_opaque;
     map_set(specialiser->module->arena, &specialiser->summaries, function->value.id, summary);
 }
 
@@ -90,6 +98,10 @@ static bool should_inline(Specialiser *specialiser, const IrFunction *callee)
     const Summary *summary = summary_of(specialiser, callee);
     if (summary->must_inline)
         return true;
+    if (summary->takes_handle && summary->size <= specialiser->handle_budget) {
+        specialiser->handle_budget -= summary->size;
+        return true;
+    }
     if (!summary->takes_pointer || !specialiser->module->options->optimise ||
         callee->control & SpvFunctionControlDontInlineMask || summary->size > LARGEST_INLINED ||
         summary->size > specialiser->budget)
@@ -143,6 +155,7 @@ void vulkan_specialise(IrModule *module)
     VEC_EACH(i, &callees_first)
         IR_EACH_FUNCTION_INST(inst, callees_first.items[i])
             specialiser.budget++;
+    specialiser.handle_budget = HANDLE_BUDGET_FACTOR * specialiser.budget;
     VEC_EACH(i, &callees_first) {
         inline_calls(&specialiser, callees_first.items[i]);
         summarise(&specialiser, callees_first.items[i]);

@@ -168,7 +168,8 @@ static IrValue *reduce_by_shuffles(IrBuilder *b, const Reduction *reduction, IrV
     IrValue *total = ir_build_variable(b, type);
     ir_build_store(b, total, identity, type->align);
 
-    IrValue *size = lane_count(b);
+    IrValue *last = IR_BUILD(b, SpvOpGroupNonUniformBallotFindMSB, ballot->element, scope, active);
+    IrValue *size = ir_build_binary_int(b, SpvOpIAdd, last, 1);
     IrValue *first = ir_u32(module, 0);
     IrLoop loop = ir_begin_loop(b, first, size, ir_u32(module, 1));
     IrValue *other = shuffle(b, value, loop.index);

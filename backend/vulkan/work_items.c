@@ -215,16 +215,48 @@ static void count_subgroup(IrModule *module, const VulkanKernel *kernel)
     ir_build_store(&b, kernel->subgroup_size, count, word->align);
 }
 
+/* The last work-item's index divided by `divisor`, which is one less than the quotient of the size rounded up. */
+static IrValue *last_index_over(WorkItems *items, SpvBuiltIn size, IrValue *divisor)
+{
+    return ir_build_binary(&items->b, SpvOpUDiv, ir_build_binary_int(&items->b, SpvOpISub, volume(items, size), 1),
+                           divisor);
+}
+
+/* Lavapipe 22.3 leaves a partial subgroup out of NumSubgroups. */
+static IrValue *subgroup_count(WorkItems *items)
+{
+    IrValue *least = last_index_over(items, SpvBuiltInWorkgroupSize, load_input(items, SpvBuiltInSubgroupSize, 1));
+    least = ir_build_binary_int(&items->b, SpvOpIAdd, least, 1);
+    return ir_build_binary(&items->b, IR_CL(UMax), least, load_input(items, SpvBuiltInNumSubgroups, 1));
+}
+
+/* Unless the host requires a size, a driver may run fewer lanes than SubgroupSize says: Intel's say 32 and run 8 or 16.
+ * The number of subgroups gives that away, if there are several and all but the last are full at a smaller size. */
+static IrValue *subgroup_lanes(WorkItems *items)
+{
+    IrBuilder *b = &items->b;
+    IrValue *stated = load_input(items, SpvBuiltInSubgroupSize, 1);
+    if (items->kernel->function->kernel->required_subgroup_size)
+        return stated;
+    IrValue *count = subgroup_count(items);
+    IrValue *zeros = ir_build_unary(b, IR_CL(Clz), last_index_over(items, SpvBuiltInWorkgroupSize, count));
+    IrValue *lanes = ir_build_binary(b, SpvOpShiftLeftLogical, ir_u32(b->module, 1),
+                                     ir_build_binary(b, SpvOpISub, ir_u32(b->module, 32), zeros));
+    IrValue *others = ir_build_binary_int(b, SpvOpISub, count, 1);
+    IrValue *full = ir_build_compare(b, SpvOpIEqual, last_index_over(items, SpvBuiltInWorkgroupSize, lanes), others);
+    IrValue *narrower = ir_build_binary(b, SpvOpLogicalAnd, full, ir_build_compare_int(b, SpvOpINotEqual, others, 0));
+    return ir_build_select(b, narrower, lanes, stated);
+}
+
 /* A smaller work-group at the edge cannot see how a whole one is divided, and takes its subgroups to be full. */
 static IrValue *enqueued_subgroup_count(WorkItems *items)
 {
     IrBuilder *b = &items->b;
     IrValue *enqueued = volume(items, SpvBuiltInEnqueuedWorkgroupSize);
     IrValue *whole = ir_build_compare(b, SpvOpIEqual, enqueued, volume(items, SpvBuiltInWorkgroupSize));
-    IrValue *last = ir_build_binary_int(b, SpvOpISub, enqueued, 1);
-    last = ir_build_binary(b, SpvOpUDiv, last, load_input(items, SpvBuiltInSubgroupSize, 1));
+    IrValue *last = last_index_over(items, SpvBuiltInEnqueuedWorkgroupSize, subgroup_lanes(items));
     IrValue *count = ir_build_binary_int(b, SpvOpIAdd, last, 1);
-    return ir_build_select(b, whole, load_input(items, SpvBuiltInNumSubgroups, 1), count);
+    return ir_build_select(b, whole, subgroup_count(items), count);
 }
 
 static IrValue *work_dim(IrModule *module)
@@ -248,11 +280,12 @@ static IrValue *build_whole(WorkItems *items, const IrValue *inst)
     case SpvBuiltInSubgroupSize:
         return subgroup_size(items);
     case SpvBuiltInSubgroupMaxSize:
-        return load_input(items, SpvBuiltInSubgroupSize, 1);
+        return subgroup_lanes(items);
+    case SpvBuiltInNumSubgroups:
+        return subgroup_count(items);
     case SpvBuiltInNumEnqueuedSubgroups:
         return enqueued_subgroup_count(items);
     case SpvBuiltInLocalInvocationIndex:
-    case SpvBuiltInNumSubgroups:
     case SpvBuiltInSubgroupId:
     case SpvBuiltInSubgroupLocalInvocationId:
         return load_input(items, builtin, 1);

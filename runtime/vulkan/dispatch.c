@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "runtime/vulkan/program.h"
+#include "runtime/vulkan/usage.h"
 #include "util/error.h"
 
 enum { PREFERRED_GROUP_SIZE = 64 };
@@ -157,10 +158,14 @@ static bool region_advance(Region *region, const KilnVulkanRange *range, const V
 
 /* ---- The values of fields ---- */
 
-static uint32_t subgroup_size(const KilnVulkanKernel *kernel)
+static uint32_t required_subgroup_size(const KilnVulkanKernel *kernel)
 {
-    bool is_required = kernel->signature && kernel->signature->required_subgroup_size;
-    return is_required ? kernel->signature->required_subgroup_size : kernel->program->subgroup_size;
+    return kernel->signature ? kernel->signature->required_subgroup_size : 0;
+}
+
+static SubgroupChoice choose_subgroups(const KilnVulkanKernel *kernel, const Region *region)
+{
+    return subgroups_choose(&kernel->program->subgroups, required_subgroup_size(kernel), region->local_size);
 }
 
 /* Word i of a field that is neither a value nor an address. */
@@ -198,7 +203,7 @@ static uint32_t field_word(const KilnVulkanKernel *kernel, const Field *field, c
     case SOURCE_REGION_GROUP_OFFSET:
         return region->first_group[i];
     case SOURCE_SUBGROUP_SIZE:
-        return subgroup_size(kernel);
+        return choose_subgroups(kernel, region).size;
     default:
         return 0;
     }
@@ -233,29 +238,55 @@ static void stage_fields(KilnVulkanKernel *kernel, const KilnVulkanRange *range,
 
 /* ---- Pipelines ---- */
 
-static KilnStatus compile_pipeline(const KilnVulkanKernel *kernel, const VkSpecializationInfo *specialization,
-                                   VkPipeline *pipeline, KilnError *error)
+static KilnStatus check_usage(const KilnVulkanKernel *kernel, const KernelUsage *usage, KilnError *error)
 {
     const KilnVulkanProgram *program = kernel->program;
-    uint32_t size = subgroup_size(kernel);
-    bool can_request = program->requestable_subgroup_sizes & size && !(size & (size - 1));
-    if (size != program->subgroup_size && !can_request)
-        return ERROR_SET(error, KILN_ERROR_NO_MATCH, "%s needs subgroups of %u: the device has %u, and cannot be asked",
-                         kernel->reflected->name, size, program->subgroup_size);
-    /* Unless it is requested, even the device's usual size may vary from SPIR-V 1.6 on. */
-    bool requests = can_request && kernel->signature && kernel->signature->required_subgroup_size;
+    if (usage->local_bytes > program->limits.maxComputeSharedMemorySize)
+        return ERROR_SET(error, KILN_ERROR_ARGUMENT,
+                         "the local variables and arguments of %s take %llu bytes, and the device has %u",
+                         kernel->reflected->name, (unsigned long long)usage->local_bytes,
+                         program->limits.maxComputeSharedMemorySize);
+    if (usage->device_scope && program->forbids_device_scope)
+        return ERROR_SET(error, KILN_ERROR_NO_MATCH,
+                         "%s has device-wide atomics or fences: enable vulkanMemoryModelDeviceScope, or leave "
+                         "vulkanMemoryModel off",
+                         kernel->reflected->name);
+    return KILN_OK;
+}
+
+static KilnStatus compile_pipeline(const KilnVulkanKernel *kernel, const Region *region,
+                                   const VkSpecializationInfo *specialization, VkPipeline *pipeline, KilnError *error)
+{
+    const KilnVulkanProgram *program = kernel->program;
+    KernelUsage usage;
+    if (!usage_measure(program->code, program->variant->code_size / sizeof(uint32_t), kernel->reflected->name,
+                       specialization, &usage))
+        return ERROR_NO_MEMORY(error);
+    KilnStatus status = check_usage(kernel, &usage, error);
+    if (status)
+        return status;
+    /* A kernel that cannot tell is left to run at the size that the driver finds fastest. */
+    uint32_t required = required_subgroup_size(kernel);
+    SubgroupChoice subgroups = usage.subgroups || required ? choose_subgroups(kernel, region) : (SubgroupChoice){ 0 };
+    if (required && !subgroups.size)
+        return ERROR_SET(error, KILN_ERROR_NO_MATCH,
+                         "%s needs subgroups of %u, into which the device cannot divide a work-group of %u,%u,%u",
+                         kernel->reflected->name, required, region->local_size[0], region->local_size[1],
+                         region->local_size[2]);
     VkPipelineShaderStageRequiredSubgroupSizeCreateInfo request = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO,
-        .requiredSubgroupSize = size
+        .requiredSubgroupSize = subgroups.size
     };
     VkComputePipelineCreateInfo info = { .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
                                          .stage = { .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
-                                                    .pNext = requests ? &request : NULL,
+                                                    .pNext = subgroups.is_required ? &request : NULL,
                                                     .stage = VK_SHADER_STAGE_COMPUTE_BIT,
                                                     .module = program->module,
                                                     .pName = kernel->reflected->name,
                                                     .pSpecializationInfo = specialization },
                                          .layout = kernel->layout };
+    if (subgroups.is_full)
+        info.stage.flags = VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT;
     VkResult result =
         vkCreateComputePipelines(program->device.device, program->device.pipeline_cache, 1, &info, NULL, pipeline);
     if (result != VK_SUCCESS)
@@ -264,7 +295,8 @@ static KilnStatus compile_pipeline(const KilnVulkanKernel *kernel, const VkSpeci
     return KILN_OK;
 }
 
-static KilnStatus create_pipeline(const KilnVulkanKernel *kernel, VkPipeline *pipeline, KilnError *error)
+static KilnStatus create_pipeline(const KilnVulkanKernel *kernel, const Region *region, VkPipeline *pipeline,
+                                  KilnError *error)
 {
     const Staging *staged = &kernel->staging[PLACE_SPECIALIZATION];
     VkSpecializationMapEntry *entries = calloc(kernel->field_count + 1, sizeof *entries);
@@ -275,13 +307,13 @@ static KilnStatus create_pipeline(const KilnVulkanKernel *kernel, VkPipeline *pi
         if (field->place == PLACE_SPECIALIZATION)
             entries[specialization.mapEntryCount++] =
                 (VkSpecializationMapEntry){ field->constant_id, field->offset, field->size };
-    KilnStatus status = compile_pipeline(kernel, &specialization, pipeline, error);
+    KilnStatus status = compile_pipeline(kernel, region, &specialization, pipeline, error);
     free(entries);
     return status;
 }
 
 /* The pipeline for the staged specialization constants. */
-static KilnStatus find_pipeline(KilnVulkanKernel *kernel, VkPipeline *handle, KilnError *error)
+static KilnStatus find_pipeline(KilnVulkanKernel *kernel, const Region *region, VkPipeline *handle, KilnError *error)
 {
     const Staging *staged = &kernel->staging[PLACE_SPECIALIZATION];
     Pipeline *pipeline = kernel->pipelines;
@@ -289,7 +321,8 @@ static KilnStatus find_pipeline(KilnVulkanKernel *kernel, VkPipeline *handle, Ki
         pipeline = pipeline->next;
     if (!pipeline) {
         pipeline = calloc(1, sizeof *pipeline + staged->size);
-        KilnStatus status = pipeline ? create_pipeline(kernel, &pipeline->handle, error) : ERROR_NO_MEMORY(error);
+        KilnStatus status =
+            pipeline ? create_pipeline(kernel, region, &pipeline->handle, error) : ERROR_NO_MEMORY(error);
         if (status) {
             free(pipeline);
             return status;
@@ -313,7 +346,7 @@ KilnStatus kiln_vulkan_pipeline(KilnVulkanKernel *kernel, const KilnVulkanRange 
     if (!status) {
         Region region = region_first(&complete, &kernel->program->limits);
         stage_fields(kernel, &complete, &region);
-        status = find_pipeline(kernel, &found, error);
+        status = find_pipeline(kernel, &region, &found, error);
     }
     if (pipeline)
         *pipeline = found;
@@ -330,7 +363,7 @@ static KilnStatus record_region(KilnVulkanKernel *kernel, VkCommandBuffer comman
     const Staging *pushed = &kernel->staging[PLACE_PUSH_CONSTANT];
     VkPipeline pipeline;
     stage_fields(kernel, range, region);
-    KilnStatus status = find_pipeline(kernel, &pipeline, error);
+    KilnStatus status = find_pipeline(kernel, region, &pipeline, error);
     if (status)
         return status;
     vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);

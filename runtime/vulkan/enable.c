@@ -11,6 +11,7 @@ struct KilnVulkanFeatures {
     TraitList wanted; /* the names of features and extensions */
     SwitchStorage structures[SWITCH_MAX_STRUCTURES];
     VkPhysicalDeviceFeatures basic;
+    bool has_device_scope;   /* the device supports vulkanMemoryModelDeviceScope */
     const char **extensions; /* the application's and these, once merged */
     size_t extension_capacity;
 };
@@ -72,6 +73,21 @@ static void want_grant(const Chooser *chooser, const KilnTrait *trait)
         want(chooser, first->name);
 }
 
+static bool uses_subgroups(const KilnVariant *variant)
+{
+    enum { GROUP_NON_UNIFORM = 61, GROUP_NON_UNIFORM_QUAD = 68 };
+    for (size_t i = 0; i < variant->requirement_count; i++) {
+        const KilnTrait *trait = &variant->requirements[i];
+        if (trait->kind == KILN_TRAIT_CAPABILITY && trait->value >= GROUP_NON_UNIFORM &&
+            trait->value <= GROUP_NON_UNIFORM_QUAD)
+            return true;
+    }
+    for (size_t i = 0; i < variant->kernel_count; i++)
+        if (variant->kernels[i]->required_subgroup_size)
+            return true;
+    return false;
+}
+
 static void want_requirements(const Chooser *chooser, const KilnVariant *variant)
 {
     /* The most precise first, so that what they grant anyway asks for nothing more. */
@@ -90,9 +106,12 @@ static void want_requirements(const Chooser *chooser, const KilnVariant *variant
                 want(chooser, "VK_KHR_spirv_1_4");
         }
     }
-    for (size_t i = 0; i < variant->kernel_count; i++)
-        if (variant->kernels[i]->required_subgroup_size)
-            want(chooser, "subgroupSizeControl");
+    if (uses_subgroups(variant)) {
+        want(chooser, "subgroupSizeControl");
+        want(chooser, "computeFullSubgroups");
+    }
+    if (trait_list_has_feature(chooser->wanted, "shaderFloat64"))
+        want(chooser, "shaderDenormPreserveFloat64");
     /* A device that has it demands it. */
     want(chooser, "VK_KHR_portability_subset");
 }
@@ -109,6 +128,7 @@ static KilnStatus choose(const KilnBundle *bundle, const KilnProfile *supported,
            kiln_profile_has(supported, KILN_TRAIT_API_VERSION, NULL, KILN_MAKE_VERSION(1, chooser.version - 9)))
         chooser.version++;
     want_requirements(&chooser, variant);
+    features->has_device_scope = kiln_profile_has(supported, KILN_TRAIT_FEATURE, "vulkanMemoryModelDeviceScope", 0);
 
     kiln_profile_traits(supported, &features->extension_capacity);
     features->extensions = (const char **)calloc(features->extension_capacity, sizeof *features->extensions);
@@ -158,6 +178,19 @@ static void add_extension(KilnVulkanFeatures *features, VkDeviceCreateInfo *merg
         features->extensions[merged->enabledExtensionCount++] = name;
 }
 
+/* With vulkanMemoryModel on, even a module of the older model needs this for its atomics on global memory. */
+static void allow_device_scope(KilnVulkanFeatures *features, VkDeviceCreateInfo *info)
+{
+    for (size_t i = 0; i < switch_structure_count; i++) {
+        const SwitchStructure *structure = &switch_structures[i];
+        if (structure->type != VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_MEMORY_MODEL_FEATURES)
+            continue;
+        const VkBool32 *model = switch_find(info, structure, &structure->switches[0]);
+        if (model && *model)
+            switch_on(features, info, i, &structure->switches[1]);
+    }
+}
+
 void kiln_vulkan_features_enable(KilnVulkanFeatures *features, VkDeviceCreateInfo *info)
 {
     const TraitList *wanted = &features->wanted;
@@ -174,6 +207,8 @@ void kiln_vulkan_features_enable(KilnVulkanFeatures *features, VkDeviceCreateInf
         for (const Switch *which = switch_structures[i].switches; which->name; which++)
             if (trait_list_has_feature(wanted, which->name))
                 switch_on(features, info, i, which);
+    if (features->has_device_scope)
+        allow_device_scope(features, info);
 }
 
 void kiln_vulkan_features_destroy(KilnVulkanFeatures *features)

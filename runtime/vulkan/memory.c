@@ -27,12 +27,16 @@ KilnStatus memory_allocate(const KilnVulkanDevice *device, const VkMemoryRequire
 
     /* The device's own memory first; the part of it that the host can see may be small. */
     const VkMemoryPropertyFlags choices[] = { properties | VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, properties };
+    /* These need features, protectedMemory and deviceCoherentMemory, that the application may have left off. */
+    const VkMemoryPropertyFlags avoided = VK_MEMORY_PROPERTY_PROTECTED_BIT |
+                                          VK_MEMORY_PROPERTY_DEVICE_COHERENT_BIT_AMD |
+                                          VK_MEMORY_PROPERTY_DEVICE_UNCACHED_BIT_AMD;
     VkResult result = VK_ERROR_OUT_OF_DEVICE_MEMORY;
     for (size_t choice = 0; choice < sizeof choices / sizeof *choices; choice++) {
         for (uint32_t type = 0; type < types.memoryTypeCount && result != VK_SUCCESS; type++) {
             info.memoryTypeIndex = type;
             if (requirements->memoryTypeBits >> type & 1 &&
-                (types.memoryTypes[type].propertyFlags & choices[choice]) == choices[choice])
+                (types.memoryTypes[type].propertyFlags & (choices[choice] | avoided)) == choices[choice])
                 result = vkAllocateMemory(device->device, &info, NULL, memory);
         }
     }

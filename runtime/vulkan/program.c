@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "runtime/vulkan/denormals.h"
 #include "runtime/vulkan/printf.h"
 #include "util/error.h"
 
@@ -66,22 +67,41 @@ VkBufferUsageFlags kiln_vulkan_buffer_usage(const KilnVulkanProgram *program)
     return program->reflection.uses_addresses ? usage | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT : usage;
 }
 
+static bool has_feature(const KilnProfile *profile, const char *name)
+{
+    return kiln_profile_has(profile, KILN_TRAIT_FEATURE, name, 0);
+}
+
 static void read_properties(KilnVulkanProgram *program, const KilnProfile *profile)
 {
-    bool has_control = kiln_profile_has(profile, KILN_TRAIT_FEATURE, "subgroupSizeControl", 0);
-    VkPhysicalDeviceSubgroupSizeControlProperties control = {
+    VkPhysicalDeviceSubgroupSizeControlProperties sizes = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_PROPERTIES
     };
-    VkPhysicalDeviceSubgroupProperties subgroups = { .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES,
-                                                     .pNext = has_control ? &control : NULL };
+    VkPhysicalDeviceSubgroupProperties subgroups = { .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES };
+    VkPhysicalDeviceFloatControlsProperties floats = { .sType =
+                                                           VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FLOAT_CONTROLS_PROPERTIES,
+                                                       .pNext = &subgroups };
     VkPhysicalDeviceProperties2 properties = { .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
                                                .pNext = &subgroups };
+    bool can_require = has_feature(profile, "subgroupSizeControl");
+    bool can_fill = has_feature(profile, "computeFullSubgroups");
+    if (can_require || can_fill)
+        subgroups.pNext = &sizes;
+    if (has_feature(profile, "shaderDenormPreserveFloat64"))
+        properties.pNext = &floats;
     vkGetPhysicalDeviceProperties2(program->device.physical_device, &properties);
+
+    can_require = can_require && sizes.requiredSubgroupSizeStages & VK_SHADER_STAGE_COMPUTE_BIT;
     program->limits = properties.properties.limits;
     program->is_lavapipe = properties.properties.vendorID == VK_VENDOR_ID_MESA;
-    program->subgroup_size = subgroups.subgroupSize;
-    if (control.requiredSubgroupSizeStages & VK_SHADER_STAGE_COMPUTE_BIT)
-        program->requestable_subgroup_sizes = 2 * control.maxSubgroupSize - control.minSubgroupSize;
+    program->subgroups = (SubgroupLimits){ .usual = subgroups.subgroupSize,
+                                           .least = subgroups.pNext ? sizes.minSubgroupSize : subgroups.subgroupSize,
+                                           .greatest = subgroups.pNext ? sizes.maxSubgroupSize : subgroups.subgroupSize,
+                                           .most_in_group = can_require ? sizes.maxComputeWorkgroupSubgroups : 0,
+                                           .can_fill = can_fill };
+    program->denormal_widths = denormals_widths(&floats);
+    program->forbids_device_scope =
+        has_feature(profile, "vulkanMemoryModel") && !has_feature(profile, "vulkanMemoryModelDeviceScope");
 }
 
 static KilnStatus find_address_function(KilnVulkanProgram *program, const KilnProfile *profile, KilnError *error)
@@ -99,14 +119,19 @@ static KilnStatus create_module(KilnVulkanProgram *program, const KilnProfile *p
     size_t count = program->variant->code_size / sizeof(uint32_t);
     /* A driver has no use for reflection, and validation layers refuse versions of it that are newer than they are. */
     bool takes_non_semantic = kiln_profile_has(profile, KILN_TRAIT_EXTENSION, "SPV_KHR_non_semantic_info", 0);
-    uint32_t *stripped = reflection_strip(program->code, &count, !takes_non_semantic);
-    if (!stripped)
+    uint32_t *code = reflection_strip(program->code, &count, !takes_non_semantic);
+    if (code && program->denormal_widths && denormals_are_open(code, count)) {
+        uint32_t *stripped = code;
+        code = denormals_preserve(stripped, &count, program->denormal_widths);
+        free(stripped);
+    }
+    if (!code)
         return ERROR_NO_MEMORY(error);
     VkShaderModuleCreateInfo info = { .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
                                       .codeSize = count * sizeof(uint32_t),
-                                      .pCode = stripped };
+                                      .pCode = code };
     KilnStatus status = VULKAN_CALL(error, vkCreateShaderModule, program->device.device, &info, NULL, &program->module);
-    free(stripped);
+    free(code);
     return status;
 }
 

@@ -5,6 +5,7 @@
 #include "runtime/vulkan/formats.h"
 #include "runtime/vulkan/memory.h"
 #include "runtime/vulkan/reflection.h"
+#include "runtime/vulkan/subgroups.h"
 #include "util/names.h"
 
 enum { SAMPLER_FLAG_LIMIT = 2 * KILN_SAMPLER_FILTER_LINEAR, BATCH_DISPATCHES = 64 };
@@ -13,8 +14,9 @@ struct KilnVulkanProgram {
     KilnVulkanDevice device;
     const KilnVariant *variant;
     VkPhysicalDeviceLimits limits;
-    uint32_t subgroup_size;
-    uint32_t requestable_subgroup_sizes; /* the sum of those powers of two */
+    SubgroupLimits subgroups;
+    uint32_t denormal_widths; /* see denormals_widths() */
+    bool forbids_device_scope;
     bool is_lavapipe;
     PFN_vkGetBufferDeviceAddress get_address;
     void *code; /* the reflection's strings are in here */

@@ -4,10 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "runtime/vulkan/instruction.h"
 #include "util/error.h"
 
-/* The little of SPIR-V that is needed here, so that the loader builds without SPIRV-Headers. */
-enum { HEADER_WORDS = 5, HEADER_BOUND = 3, MAX_BOUND = 1 << 22, EXT_INST_OPERANDS = 5 };
+enum { MAX_BOUND = 1 << 22, EXT_INST_OPERANDS = 5 };
 enum {
     OP_NAME = 5,
     OP_STRING = 7,
@@ -139,24 +139,6 @@ typedef struct Reader {
     bool uses_ids, has_regions, uses_group_count, has_launch_size, uses_global_id, has_offset;
     bool malformed, out_of_memory;
 } Reader;
-
-static uint32_t length_of(const uint32_t *instruction)
-{
-    return *instruction >> 16;
-}
-
-static uint32_t opcode_of(const uint32_t *instruction)
-{
-    return *instruction & 0xffff;
-}
-
-/* The string that starts at word `first` and ends within the instruction, or "". */
-static const char *string_at(const uint32_t *instruction, uint32_t first)
-{
-    uint32_t length = length_of(instruction);
-    const char *text = (const char *)(instruction + first);
-    return first < length && memchr(text, 0, (length - first) * sizeof *instruction) ? text : "";
-}
 
 static bool starts_with(const char *text, const char *prefix)
 {

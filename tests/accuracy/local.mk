@@ -14,6 +14,8 @@ tests_accuracy_oracle_SOURCES = \
 
 TESTS += tests/harness/run_accuracy.py
 
+accuracy_at_both_widths = $(call at_both_widths,run_accuracy.py,$(1))
+
 check-accuracy: $(suite_programs) tests/accuracy/oracle$(EXEEXT)
 	$(AM_V_at)$(call run_suite,run_accuracy.py) --type float --count 1000000
 	$(AM_V_at)$(call run_suite,run_accuracy.py) --type double --type half --count 100000

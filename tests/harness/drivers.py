@@ -24,11 +24,14 @@ class Driver:
     manifest: Path | None  # its ICD file or folder; None if it is not installed
     takes_spirv: bool = True
     layers: str | None = field(default=None, repr=False)  # where the validation layer is, if not in the system
+    width: int | None = None  # of lavapipe's vectors in bits, if not left to it
 
     def environment(self) -> dict[str, str]:
         variable = "OCL_ICD_VENDORS" if self.api == "opencl" else "VK_ICD_FILENAMES"
         layers = {"VK_LAYER_PATH": self.layers} if self.layers else {}
-        return {**os.environ, variable: str(self.manifest), **layers}
+        # To Mesa, "avx" means everything but AVX-512.
+        width = {"LP_NATIVE_VECTOR_WIDTH": str(self.width), "GALLIUM_OVERRIDE_CPU_CAPS": "avx"} if self.width else {}
+        return {**os.environ, variable: str(self.manifest), **layers, **width}
 
 
 def prefixes() -> Path:
@@ -52,7 +55,7 @@ def layer_manifests(library: Path) -> tempfile.TemporaryDirectory[str]:
     return folder
 
 
-def find_drivers() -> list[Driver]:
+def find_drivers(width: int | None = None) -> list[Driver]:
     """Every driver that the tests know. The first of each API that is present gets the most thorough runs."""
     def find(root: Path, pattern: str) -> Path | None:
         return min(root.glob(pattern), default=None)
@@ -64,9 +67,9 @@ def find_drivers() -> list[Driver]:
         Driver("intel", "opencl", find(prefixes(), "intel/etc/OpenCL/vendors")),
         Driver("pocl", "opencl", find(prefixes(), "pocl/etc/OpenCL/vendors")),
         Driver("pocl3", "opencl", find(Path("/etc/OpenCL/vendors"), "pocl.icd"), takes_spirv=False),
-        Driver("lavapipe", "vulkan", find(prefixes() / "lavapipe", lavapipe), layers=layers),
+        Driver("lavapipe", "vulkan", find(prefixes() / "lavapipe", lavapipe), layers=layers, width=width),
         # It loads the system's C++ library, which is too old for any layer but the system's.
-        Driver("lavapipe22", "vulkan", find(Path("/usr"), lavapipe)),
+        Driver("lavapipe22", "vulkan", find(Path("/usr"), lavapipe), width=width),
     ]
 
 

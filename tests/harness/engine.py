@@ -40,6 +40,8 @@ def make_parser(description: str | None) -> argparse.ArgumentParser:
     parser.add_argument("-j", "--jobs", type=int, default=1, help="cases to run at once")
     parser.add_argument("-v", "--verbose", action="store_true", help="show passes, commands and whole messages")
     parser.add_argument("--full", action="store_true", help="every mode on every driver, not only each API's first")
+    parser.add_argument("--width", type=int, choices=(128, 256),
+                        help="run lavapipe with vectors of this many bits, as on a processor without AVX-512")
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="leave the bundles and modules here")
     parser.add_argument("--remember", action="store_true",
                         help="do not run again what passed before with the same bundle, launches and launcher")
@@ -54,7 +56,7 @@ class Suite:
         self.settings = settings
         self.kiln = settings.build.resolve() / "kiln"
         self.launcher = settings.build.resolve() / "tests/launcher"
-        self.all_drivers = find_drivers()
+        self.all_drivers = find_drivers(settings.width)
         self.drivers = [d for d in self.all_drivers if not settings.driver or d.name in settings.driver]
         self.faults = [] if settings.try_faults else read_faults()
         self.tools = tools_year(self.kiln)

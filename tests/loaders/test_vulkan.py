@@ -1,5 +1,6 @@
 """The Vulkan loader: its interface, through vulkan.c, and reflection that kiln does not write."""
 
+import re
 from pathlib import Path
 
 from scripts import KILN, ScriptTest, main
@@ -19,6 +20,16 @@ class VulkanLoader(ScriptTest):
 
     def test_addresses_through_extensions(self) -> None:
         self.check("vulkan1.1+all,addressing=physical")
+
+    def test_devices_that_no_driver_here_is(self) -> None:
+        self.command(KILN, "compile", "-cl-std=CL3.0", "--target", "vulkan1.1+all+cl_intel_required_subgroup_size",
+                     SOURCE.with_name("demands.cl"), "-o", "demands.kfb")
+        self.command(KILN.parent / "tests/loaders/mock_vulkan", "demands.kfb")
+        for name, widths in {"unable": [], "all": [64], "32-bit-only": [16, 64], "none": [16, 32, 64]}.items():
+            self.command("spirv-val", "--target-env", "vulkan1.1", f"{name}.spv")
+            modes = re.findall(r"OpExecutionMode (\S+) DenormPreserve (\d+)", self.command("spirv-dis", f"{name}.spv").stdout)
+            self.assertEqual([int(bits) for _, bits in modes], 5 * widths)
+            self.assertEqual(len(set(modes)), len(modes))
 
     def test_module_of_another_compiler(self) -> None:
         self.use_any_driver("vulkan")

@@ -7,8 +7,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "runtime/vulkan/denormals.h"
 #include "runtime/vulkan/memory.h"
 #include "runtime/vulkan/reflection.h"
+#include "runtime/vulkan/usage.h"
 
 enum { SLOTS = 150, LARGE_WORDS = 40 };
 
@@ -240,10 +242,13 @@ static void test_damaged_reflection(Fixture *fixture)
             Reflection reflection;
             size_t kept = count;
             words[i] = changes[change];
-            if (reflection_read(words, count, &reflection, NULL) == KILN_OK)
+            if (reflection_read(words, count, &reflection, NULL) == KILN_OK) {
                 free(reflection_strip(words, &kept, change % 2));
-            else
+                free(denormals_preserve(words, &(size_t){ count }, 64));
+                REQUIRE(usage_measure(words, count, "scale", &(VkSpecializationInfo){ 0 }, &(KernelUsage){ 0 }));
+            } else {
                 refused++;
+            }
             reflection_release(&reflection);
         }
         words[i] = original;

@@ -7,6 +7,9 @@
 //! run shape --global 5,3,2 --local 5,3,2  uint[30]:1
 //! expect failed 0
 //! case count
+//! run count --global 42 --local 21  uint[42]:1
+//! expect failed 0
+//! case count-in-rows
 //! run count --global 5,3,2 --local 5,3,2  uint[30]:1
 //! expect failed 0
 //! case divergent
@@ -83,6 +86,7 @@ kernel void count(global uint *failed)
     uint bits = 0;
     note(get_num_sub_groups() == work_group_reduce_add(get_sub_group_local_id() == 0 ? 1u : 0u));
     note(get_num_sub_groups() == work_group_reduce_max(get_sub_group_id()) + 1);
+    note(get_max_sub_group_size() == work_group_reduce_max(get_sub_group_size()) || get_work_dim() > 1);
     note(get_enqueued_num_sub_groups() == get_num_sub_groups());
     failed[get_global_linear_id()] = bits;
 }
