@@ -12,6 +12,7 @@
 
 #define TYPE(name) VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_##name
 
+/* NOLINTBEGIN(*-non-const-global-variables): the functions of a driver have nowhere else to look. */
 /* What the device is, and what it was last asked. */
 static struct {
     VkBool32 controls_subgroups, keeps_subnormals, has_device_scope;
@@ -21,6 +22,7 @@ static struct {
 } mock;
 
 static KilnError error;
+/* NOLINTEND(*-non-const-global-variables) */
 
 static void require(bool holds, const char *what, int line)
 {
@@ -34,6 +36,7 @@ static void require(bool holds, const char *what, int line)
 
 /* ---- The driver ---- */
 
+/* NOLINTBEGIN(*-declaration-parameter-name) */
 void vkGetPhysicalDeviceProperties(VkPhysicalDevice device, VkPhysicalDeviceProperties *properties)
 {
     *properties = (VkPhysicalDeviceProperties){ .apiVersion = VK_API_VERSION_1_3,
@@ -156,6 +159,7 @@ DESTROYS(vkDestroyShaderModule, VkShaderModule)
 DESTROYS(vkDestroySampler, VkSampler)
 DESTROYS(vkDestroyBuffer, VkBuffer)
 DESTROYS(vkFreeMemory, VkDeviceMemory)
+/* NOLINTEND(*-declaration-parameter-name) */
 
 /* ---- The application, which enables vulkanMemoryModel for shaders of its own ---- */
 

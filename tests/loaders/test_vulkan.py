@@ -25,9 +25,11 @@ class VulkanLoader(ScriptTest):
         self.command(KILN, "compile", "-cl-std=CL3.0", "--target", "vulkan1.1+all+cl_intel_required_subgroup_size",
                      SOURCE.with_name("demands.cl"), "-o", "demands.kfb")
         self.command(KILN.parent / "tests/loaders/mock_vulkan", "demands.kfb")
-        for name, widths in {"unable": [], "all": [64], "32-bit-only": [16, 64], "none": [16, 32, 64]}.items():
+        kept: dict[str, list[int]] = {"unable": [], "all": [64], "32-bit-only": [16, 64], "none": [16, 32, 64]}
+        for name, widths in kept.items():
             self.command("spirv-val", "--target-env", "vulkan1.1", f"{name}.spv")
-            modes = re.findall(r"OpExecutionMode (\S+) DenormPreserve (\d+)", self.command("spirv-dis", f"{name}.spv").stdout)
+            listing = self.command("spirv-dis", f"{name}.spv").stdout
+            modes = re.findall(r"OpExecutionMode (\S+) DenormPreserve (\d+)", listing)
             self.assertEqual([int(bits) for _, bits in modes], 5 * widths)
             self.assertEqual(len(set(modes)), len(modes))
 
