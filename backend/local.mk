@@ -1,5 +1,5 @@
 noinst_LIBRARIES += libbackend.a
-libbackend_a_CPPFLAGS = $(AM_CPPFLAGS) $(SPIRV_HEADERS_CFLAGS) $(LLVM_CFLAGS)
+libbackend_a_CPPFLAGS = $(AM_CPPFLAGS) $(LLVM_CFLAGS)
 nodist_libbackend_a_SOURCES =
 libbackend_a_SOURCES = \
 	backend/backend.h \

@@ -45,10 +45,10 @@ static const char *spec_for(Arena *arena, const char *info)
             environment = known->name;
     Text spec = { .arena = arena };
     text_printf(&spec, "%s+all", environment);
-    for (size_t row = 0; row < feature_count; row++) {
+    for (size_t row = 0; row < FEATURE_COUNT; row++) {
         const Feature *feature = &feature_table[row];
-        if (feature->kind == FEATURE_EXTENSION && target_all_includes(TARGET_OPENCL, feature) &&
-            !target_feature_comes_with(feature) && !info_has(arena, info, "CL_DEVICE_EXTENSIONS", feature->name))
+        if (feature->kind == FEATURE_EXTENSION && target_all_includes(TARGET_OPENCL, feature) && !feature->comes_with &&
+            !info_has(arena, info, "CL_DEVICE_EXTENSIONS", feature->name))
             text_printf(&spec, "-%s", feature->name);
     }
     if (info_has(arena, info, "CL_DEVICE_IMAGE_SUPPORT", "0"))

@@ -37,14 +37,14 @@ static void print_feature(Arena *arena, const Feature *feature)
     if (feature->emulated)
         text_printf(&facts, "; emulated on Vulkan%s", feature->only_if_named ? " if named" : "");
     for (size_t i = 0; api == TARGET_OPENCL && !feature->emulated && feature->counterparts[i]; i++)
-        text_printf(&facts, "%s%s", i ? ", " : "; on Vulkan ", feature->counterparts[i]);
+        text_printf(&facts, "%s%s", i ? ", " : "; on Vulkan ", feature->counterparts[i]->name);
     printf("  %-*s%s\n", facts.length ? NAME_WIDTH : 0, feature->name, facts.length ? facts.data + strlen("; ") : "");
 }
 
 static void print_features(Arena *arena, KilnApi api, const char *heading)
 {
     printf("\n%s:\n", heading);
-    for (size_t row = 0; row < feature_count; row++)
+    for (size_t row = 0; row < FEATURE_COUNT; row++)
         if (feature_table[row].api == api && feature_table[row].kind != FEATURE_CORE)
             print_feature(arena, &feature_table[row]);
 }
@@ -84,7 +84,7 @@ static Status print_target(Arena *arena, const char *spec)
         return report_error(STATUS_BAD_USAGE, "bad target '%.200s': %s", spec, error);
     printf("%s: %u-bit pointers, SPIR-V up to 1.%u\n", quote_line(arena, spec), target.pointer_bits,
            minor_of(target.spirv_version));
-    for (size_t row = 0; row < feature_count; row++)
+    for (size_t row = 0; row < FEATURE_COUNT; row++)
         if (target.grants[row] && target_can_name(target.api, &feature_table[row]))
             printf("  %-*s%s\n", NAME_WIDTH, feature_table[row].name,
                    target.grants[row] == TARGET_CERTAIN ? "on" : "on, demanded if used");

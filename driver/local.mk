@@ -22,7 +22,7 @@ libcommands_a_SOURCES = \
 
 # kiln compile.
 noinst_LIBRARIES += libcompile.a
-libcompile_a_CPPFLAGS = $(AM_CPPFLAGS) $(SPIRV_HEADERS_CFLAGS)
+libcompile_a_CPPFLAGS = $(AM_CPPFLAGS)
 libcompile_a_SOURCES = \
 	driver/command_compile.c \
 	driver/compile/bitcode.c \
@@ -75,7 +75,7 @@ cl_offline_compiler_SOURCES = driver/cl_offline_compiler.c
 cl_offline_compiler_LDADD = libcommands.a libbase.a libkiln-common.la
 
 bin_PROGRAMS += kiln
-kiln_CPPFLAGS = $(AM_CPPFLAGS) $(SPIRV_HEADERS_CFLAGS) $(SPIRV_TOOLS_CFLAGS:-I%=-isystem%)
+kiln_CPPFLAGS = $(AM_CPPFLAGS) $(SPIRV_TOOLS_CFLAGS:-I%=-isystem%)
 kiln_CPPFLAGS += -DKILN_DATA_DIR="\"$(call relative_path,$(bindir),$(pkgdatadir))\""
 kiln_LDADD = libcompile.a libcommands.a libwriter.a libbackend.a libbase.a libkiln-core.la
 kiln_LDADD += $(LLVM_LIBS) $(SPIRV_TOOLS_LIBS) $(ZLIB_LIBS)

@@ -20,8 +20,8 @@ static bool device_has(const KilnProfile *profile, const Feature *feature)
 {
     if (feature->api == kiln_profile_api(profile))
         return kiln_profile_has(profile, KILN_TRAIT_FEATURE, feature->name, 0);
-    for (const char *const *name = feature->counterparts; *name && !feature->emulated; name++)
-        if (!kiln_profile_has(profile, KILN_TRAIT_FEATURE, *name, 0))
+    for (const Feature *const *other = feature->counterparts; *other && !feature->emulated; other++)
+        if (!kiln_profile_has(profile, KILN_TRAIT_FEATURE, (*other)->name, 0))
             return false;
     return true;
 }
@@ -31,7 +31,7 @@ static bool device_has(const KilnProfile *profile, const Feature *feature)
 static bool adds_feature(const KilnVariant *first, const KilnVariant *second)
 {
     bool names_all_it_has = !target_says(first, '+', "all") && !target_says(second, '+', "all");
-    for (size_t row = 0; row < feature_count; row++) {
+    for (size_t row = 0; row < FEATURE_COUNT; row++) {
         const char *name = feature_table[row].name;
         if (target_says(first, '+', name) &&
             (names_all_it_has ? !target_says(second, '+', name) : target_says(second, '-', name)))
@@ -44,7 +44,7 @@ bool branch_is_nearer(const KilnVariant *rival, const KilnVariant *variant, cons
 {
     if (!strchr(rival->target, '+') || !adds_feature(rival, variant) || adds_feature(variant, rival))
         return false;
-    for (size_t row = 0; row < feature_count; row++)
+    for (size_t row = 0; row < FEATURE_COUNT; row++)
         if (target_says(rival, '+', feature_table[row].name) && !device_has(profile, &feature_table[row]))
             return false;
     return true;

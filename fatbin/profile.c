@@ -1,4 +1,5 @@
 /* Profiles: the traits that a device reported, and all that follows from them. */
+#include <spirv/unified1/spirv.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -18,8 +19,8 @@ struct KilnProfile {
 /* The newest SPIR-V that each version of Vulkan takes. */
 static const struct {
     uint8_t vulkan, spirv_minor;
-    const char *feature; /* if it takes one */
-} vulkan_spirv[] = { { 10, 0 }, { 11, 3 }, { 11, 4, "VK_KHR_spirv_1_4" }, { 12, 5 }, { 13, 6 } };
+    const Feature *feature; /* if it takes one */
+} vulkan_spirv[] = { { 10, 0 }, { 11, 3 }, { 11, 4, FEATURE(VK_KHR_spirv_1_4) }, { 12, 5 }, { 13, 6 } };
 
 enum { MAX_SPIRV_VERSIONS = 7, MAX_TRAITS = 1 << 16 };
 
@@ -37,11 +38,9 @@ static void add(KilnProfile *profile, KilnTraitKind kind, const char *name, uint
 static size_t most_derived(void)
 {
     size_t count = MAX_SPIRV_VERSIONS + LIMIT_COUNT + 2;
-    for (size_t i = 0; i < feature_count; i++) {
+    for (size_t i = 0; i < FEATURE_COUNT; i++) {
         const Feature *feature = &feature_table[i];
-        count += 2;
-        for (const uint16_t *capability = feature->capabilities; *capability; capability++)
-            count++;
+        count += 2 + feature->capability_count;
         for (const char *const *extension = feature->extensions; *extension; extension++)
             count++;
     }
@@ -55,17 +54,16 @@ static bool has_feature(const KilnProfile *profile, const Feature *feature, uint
         return true;
     if (feature_is_mandatory(feature, version) && feature->kind != FEATURE_SWITCH && !feature->full_profile_only)
         return true;
-    for (const char *const *implied = feature->implies; *implied; implied++)
-        if (was_given(profile, KILN_TRAIT_FEATURE, *implied) &&
-            feature_list_has(feature_find(*implied)->implies, feature->name))
+    for (const Feature *const *implied = feature->implies; *implied; implied++)
+        if (was_given(profile, KILN_TRAIT_FEATURE, (*implied)->name) && feature_list_has((*implied)->implies, feature))
             return true;
     return false;
 }
 
 static void add_grants(KilnProfile *profile, const Feature *feature)
 {
-    for (const uint16_t *capability = feature->capabilities; *capability; capability++)
-        add(profile, KILN_TRAIT_CAPABILITY, "", *capability);
+    for (size_t i = 0; i < feature->capability_count; i++)
+        add(profile, KILN_TRAIT_CAPABILITY, "", feature->capabilities[i].number);
     for (const char *const *extension = feature->extensions; *extension; extension++)
         add(profile, KILN_TRAIT_EXTENSION, *extension, 0);
     if (feature->instruction_set)
@@ -74,11 +72,11 @@ static void add_grants(KilnProfile *profile, const Feature *feature)
 
 static void add_vulkan_basics(KilnProfile *profile, uint32_t version)
 {
-    add(profile, KILN_TRAIT_CAPABILITY, "", CAPABILITY_Matrix);
+    add(profile, KILN_TRAIT_CAPABILITY, "", SpvCapabilityMatrix);
     unsigned minor = 0;
     for (size_t i = 0; i < sizeof vulkan_spirv / sizeof vulkan_spirv[0]; i++) {
-        const char *feature = vulkan_spirv[i].feature;
-        if (version >= vulkan_spirv[i].vulkan && (!feature || was_given(profile, KILN_TRAIT_FEATURE, feature)))
+        const Feature *feature = vulkan_spirv[i].feature;
+        if (version >= vulkan_spirv[i].vulkan && (!feature || was_given(profile, KILN_TRAIT_FEATURE, feature->name)))
             for (; minor <= vulkan_spirv[i].spirv_minor; minor++)
                 add(profile, KILN_TRAIT_SPIRV_VERSION, "", KILN_MAKE_VERSION(1, minor));
     }
@@ -88,10 +86,10 @@ static void add_vulkan_basics(KilnProfile *profile, uint32_t version)
  * be followed: it lists SubgroupDispatch, which declares DeviceEnqueue, and has no device queues. */
 static void add_omitted_capabilities(KilnProfile *profile)
 {
-    const KilnTrait first = { KILN_TRAIT_CAPABILITY, "", CAPABILITY_GroupNonUniformVote };
+    const KilnTrait first = { KILN_TRAIT_CAPABILITY, "", SpvCapabilityGroupNonUniformVote };
     const KilnTrait *listed = trait_find_at_least(profile->given, profile->given_count, &first);
-    if (listed && listed->value <= CAPABILITY_GroupNonUniformQuad)
-        add(profile, KILN_TRAIT_CAPABILITY, "", CAPABILITY_GroupNonUniform);
+    if (listed && listed->value <= SpvCapabilityGroupNonUniformQuad)
+        add(profile, KILN_TRAIT_CAPABILITY, "", SpvCapabilityGroupNonUniform);
 }
 
 static void derive(KilnProfile *profile)
@@ -101,7 +99,7 @@ static void derive(KilnProfile *profile)
     uint32_t version = api_version ? trait_short_version(api_version->value) : 10;
     bool lists_its_own = was_given(profile, KILN_TRAIT_CAPABILITY, "");
 
-    for (size_t i = 0; i < feature_count; i++) {
+    for (size_t i = 0; i < FEATURE_COUNT; i++) {
         const Feature *feature = &feature_table[i];
         if (feature->api != profile->api || !has_feature(profile, feature, version))
             continue;

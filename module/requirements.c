@@ -48,8 +48,8 @@ void requirements_add_feature(Arena *arena, Requirements *requirements, const ch
     if (!feature || feature->api == requirements->api)
         add(arena, requirements, KILN_TRAIT_FEATURE, name, 0);
     else if (!feature->emulated)
-        for (const char *const *counterpart = feature->counterparts; *counterpart; counterpart++)
-            add(arena, requirements, KILN_TRAIT_FEATURE, *counterpart, 0);
+        for (const Feature *const *counterpart = feature->counterparts; *counterpart; counterpart++)
+            add(arena, requirements, KILN_TRAIT_FEATURE, (*counterpart)->name, 0);
 }
 
 static uint32_t value_at(const Reader *reader, ParsedInstruction instruction, uint32_t index)

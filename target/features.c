@@ -1,14 +1,36 @@
 /* Questions about the table of device features. */
 #include "target/features.h"
 
+#include <spirv/unified1/spirv.h>
 #include <string.h>
 
 const Feature *feature_find(const char *name)
 {
-    for (size_t i = 0; i < feature_count; i++)
+    for (size_t i = 0; i < FEATURE_COUNT; i++)
         if (strcmp(feature_table[i].name, name) == 0)
             return &feature_table[i];
     return NULL;
+}
+
+const Feature *feature_for_use(KilnApi api, FeatureUse use)
+{
+    for (const Feature *feature = feature_table; feature < feature_table + FEATURE_COUNT; feature++)
+        if (feature->use.opcode == use.opcode && feature->use.operand == use.operand && feature->use.bits == use.bits &&
+            feature->api == api)
+            return feature;
+    return NULL;
+}
+
+FeatureUse feature_atomic_use(uint32_t opcode, bool is_float, uint32_t bits, bool is_local)
+{
+    FeatureUse use = { SpvOpAtomicLoad, is_local ? SpvStorageClassWorkgroup : SpvStorageClassCrossWorkgroup, bits };
+    if (!is_float)
+        use.opcode = SpvOpAtomicIAdd;
+    else if (opcode == SpvOpAtomicFAddEXT)
+        use.opcode = SpvOpAtomicFAddEXT;
+    else if (opcode == SpvOpAtomicFMinEXT || opcode == SpvOpAtomicFMaxEXT)
+        use.opcode = SpvOpAtomicFMinEXT;
+    return use;
 }
 
 bool feature_is_mandatory(const Feature *feature, uint32_t api_version)
@@ -19,24 +41,26 @@ bool feature_is_mandatory(const Feature *feature, uint32_t api_version)
 
 bool feature_grants_capability(const Feature *feature, uint32_t capability)
 {
-    uint32_t listed_as = capability == CAPABILITY_Matrix ? CAPABILITY_Shader : capability;
-    for (const uint16_t *granted = feature->capabilities; *granted; granted++)
-        if (*granted == listed_as)
+    for (size_t i = 0; i < feature->capability_count; i++)
+        if (feature->capabilities[i].number == capability)
             return true;
     return false;
 }
 
-bool feature_list_has(const char *const *names, const char *name)
+bool feature_list_has(const Feature *const *list, const Feature *feature)
 {
-    for (; *names; names++)
-        if (strcmp(*names, name) == 0)
+    for (; *list; list++)
+        if (*list == feature)
             return true;
     return false;
 }
 
 bool feature_grants_extension(const Feature *feature, const char *extension)
 {
-    return feature_list_has(feature->extensions, extension);
+    for (const char *const *granted = feature->extensions; *granted; granted++)
+        if (strcmp(*granted, extension) == 0)
+            return true;
+    return false;
 }
 
 bool feature_grants(const Feature *feature, const KilnTrait *trait)
@@ -55,33 +79,35 @@ bool feature_grants(const Feature *feature, const KilnTrait *trait)
 
 const Feature *feature_granting(KilnApi api, const KilnTrait *trait)
 {
-    for (size_t i = 0; i < feature_count; i++)
+    for (size_t i = 0; i < FEATURE_COUNT; i++)
         if (feature_table[i].api == api && feature_grants(&feature_table[i], trait))
             return &feature_table[i];
     return NULL;
 }
 
-#define CAPABILITY_ROW(name, number) { #name, number },
-static const struct {
-    const char *name;
-    uint32_t number;
-} capabilities[] = { CAPABILITY_LIST(CAPABILITY_ROW) };
+/* By name, or by number if that is NULL. */
+static const FeatureCapability *find_capability(const char *name, uint32_t number)
+{
+    for (size_t row = 0; row < FEATURE_COUNT; row++) {
+        for (size_t i = 0; i < feature_table[row].capability_count; i++) {
+            const FeatureCapability *capability = &feature_table[row].capabilities[i];
+            if (name ? strcmp(capability->name, name) == 0 : capability->number == number)
+                return capability;
+        }
+    }
+    return NULL;
+}
 
 const char *feature_capability_name(uint32_t capability)
 {
-    for (size_t i = 0; i < sizeof capabilities / sizeof capabilities[0]; i++)
-        if (capabilities[i].number == capability)
-            return capabilities[i].name;
-    return NULL;
+    const FeatureCapability *found = find_capability(NULL, capability);
+    return found ? found->name : NULL;
 }
 
 bool feature_capability_number(const char *name, uint32_t *capability)
 {
-    for (size_t i = 0; i < sizeof capabilities / sizeof capabilities[0]; i++) {
-        if (strcmp(capabilities[i].name, name) == 0) {
-            *capability = capabilities[i].number;
-            return true;
-        }
-    }
-    return false;
+    const FeatureCapability *found = find_capability(name, 0);
+    if (found)
+        *capability = found->number;
+    return found;
 }

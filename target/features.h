@@ -1,11 +1,11 @@
-/* The one table of device features. Profiles read it to learn what a device grants, and targets what a module may use.
- */
+/* The one table of device features, whose rows are in features.def. Profiles read it to learn what a device grants, and
+ * targets what a module may use. Code names a row as FEATURE(cl_khr_fp64); bundles and profiles hold strings, which may
+ * name what the table lacks. */
 #ifndef KILN_TARGET_FEATURES_H
 #define KILN_TARGET_FEATURES_H
 
 #include <kiln/kiln.h>
 
-#include "spirv/capabilities.h"
 #include "util/names.h"
 
 typedef enum FeatureKind {
@@ -16,8 +16,20 @@ typedef enum FeatureKind {
     FEATURE_PROPERTY,  /* something that a device reports, and that needs no enabling */
 } FeatureKind;
 
-/* The longest lists in the table. Each list ends with a NULL or a 0. */
-enum { FEATURE_MAX_NAMES = 4, FEATURE_MAX_CAPABILITIES = 12 };
+typedef struct FeatureCapability {
+    const char *name;
+    uint32_t number;
+} FeatureCapability;
+
+/* An instruction that needs a feature, where its capability does not tell which. What does not apply is 0. */
+typedef struct FeatureUse {
+    uint16_t opcode;
+    uint16_t operand; /* its scope, storage class or execution mode */
+    uint32_t bits;    /* of its scalar type */
+} FeatureUse;
+
+/* The longest list in a row. Each list ends with a NULL. */
+enum { FEATURE_MAX_NAMES = 4 };
 
 typedef struct Feature {
     const char *name;
@@ -30,15 +42,51 @@ typedef struct Feature {
     bool emulated;
     /* Emulated only for a target that names it: sources that test for it assume more of the device than it says. */
     bool only_if_named;
-    /* What a module may then declare. Matrix, which is 0, is never listed: Shader implies it. */
-    uint16_t capabilities[FEATURE_MAX_CAPABILITIES + 1];
+    /* OpenCL features only: +all leaves it out, since no source needs it. */
+    bool is_hint;
+    /* Vulkan features only: +all has it although it is no counterpart, for OpenCL C's types and floating-point rules.
+     */
+    bool serves_opencl_c;
+    /* With that feature, a module may demand this one although the target does not name it. */
+    const struct Feature *comes_with;
+
+    /* What a module may then declare and do. */
+    const FeatureCapability *capabilities;
+    size_t capability_count;
     const char *extensions[FEATURE_MAX_NAMES + 1];
     const char *instruction_set;
+    FeatureUse use;
+
     /* Features of the same API that every device with this one has too. Synonyms imply each other. */
-    const char *implies[FEATURE_MAX_NAMES + 1];
+    const struct Feature *implies[FEATURE_MAX_NAMES + 1];
     /* The other API's features that together amount to this one. With none, and not emulated, it has no such thing. */
-    const char *counterparts[FEATURE_MAX_NAMES + 1];
+    const struct Feature *counterparts[FEATURE_MAX_NAMES + 1];
+
+    /* A macro besides its name by which a source tests for it, or NULL. */
+    const char *other_macro;
+    /* The types, constants and functions that clang declares for it: names between spaces, where a final "*" stands for
+     * any ending. NULL if it may change any source. */
+    const char *declares;
+    /* It also adds what is spelled like other code, such as a longer read_imagef, or ^ for blocks. */
+    bool declares_more;
+    /* The width of the floating-point type that it adds, or 0. */
+    uint8_t float_bits;
 } Feature;
+
+enum {
+#define ANY_FEATURE(row, ...) row,
+#include "target/features.def"
+    FEATURE_COUNT
+};
+
+extern const Feature feature_table[FEATURE_COUNT];
+
+#define FEATURE(name) (&feature_table[FEATURE_ROW_##name])
+
+static inline size_t feature_row(const Feature *feature)
+{
+    return (size_t)(feature - feature_table);
+}
 
 /* Bits of CL_DEVICE_ATOMIC_FENCE_CAPABILITIES. Profiles and requirements name them, but no target does. */
 #define FEATURE_FENCE_SEQ_CST "fence_order_seq_cst"
@@ -47,15 +95,16 @@ typedef struct Feature {
 /* Likewise, a size of subgroups that a kernel can demand: a format for printf. */
 #define FEATURE_SUBGROUP_SIZE "subgroupSize%u"
 
-extern const Feature feature_table[];
-extern const size_t feature_count;
-
-/* NULL if the table lacks it. */
+/* For a name from outside: NULL if the table lacks it. */
 const Feature *feature_find(const char *name);
+/* NULL if the instruction needs none on this API. */
+const Feature *feature_for_use(KilnApi api, FeatureUse use);
+/* Atomics that need the same feature are one use. */
+FeatureUse feature_atomic_use(uint32_t opcode, bool is_float, uint32_t bits, bool is_local);
 /* api_version is 10 * major + minor. */
 bool feature_is_mandatory(const Feature *feature, uint32_t api_version);
-/* Whether a list that ends with NULL, such as `implies`, holds the name. */
-bool feature_list_has(const char *const *names, const char *name);
+/* For `implies` and `counterparts`. */
+bool feature_list_has(const Feature *const *list, const Feature *feature);
 bool feature_grants_capability(const Feature *feature, uint32_t capability);
 bool feature_grants_extension(const Feature *feature, const char *extension);
 /* For a capability, an extension or an instruction set. */

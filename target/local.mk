@@ -1,6 +1,7 @@
 libkiln_common_la_SOURCES += \
 	target/feature_table.c \
 	target/features.c \
+	target/features.def \
 	target/features.h \
 	target/trait.c \
 	target/trait.h \

@@ -1,8 +1,6 @@
 /* The words of the target language, and what +all means. */
 #include "target/tables.h"
 
-#include <string.h>
-
 #include "spirv/grammar.h"
 
 #define ENVIRONMENT(text, which, number) .name = (text), .api = TARGET_##which, .version = (number)
@@ -68,42 +66,6 @@ const TargetExtension target_extensions[] = {
     { 0 },
 };
 
-/* +all leaves these out: no source needs them, so they could only make a module less portable. */
-static const char *const opencl_hints[] = {
-    "cl_khr_expect_assume",
-    "cl_khr_spirv_extended_debug_info",
-    "cl_khr_spirv_linkonce_odr",
-    "cl_khr_spirv_no_integer_wrap_decoration",
-    NULL,
-};
-
-/* Besides the counterparts of OpenCL's features, +all has OpenCL C's integer types and floating-point rules. */
-static const char *const vulkan_for_opencl_c[] = {
-    "shaderInt8",
-    "shaderInt16",
-    "shaderInt64",
-    "storageBuffer8BitAccess",
-    "storageBuffer16BitAccess",
-    "shaderSignedZeroInfNanPreserveFloat16",
-    "shaderSignedZeroInfNanPreserveFloat32",
-    "shaderSignedZeroInfNanPreserveFloat64",
-    "shaderRoundingModeRTEFloat16",
-    "shaderRoundingModeRTEFloat32",
-    "shaderRoundingModeRTEFloat64",
-    NULL,
-};
-
-static const struct {
-    const char *feature, *comes_with;
-} companions[] = {
-    { .feature = "cl_intel_spirv_subgroups", .comes_with = "cl_intel_subgroups" },
-    /* OpenCL C's images have no declared format. */
-    { .feature = "shaderStorageImageReadWithoutFormat", .comes_with = "__opencl_c_read_write_images" },
-    { .feature = "shaderStorageImageWriteWithoutFormat", .comes_with = "__opencl_c_images" },
-    /* The loader strips reflection for a device that lacks this. */
-    { .feature = "VK_KHR_shader_non_semantic_info", .comes_with = "Vulkan" },
-};
-
 bool target_can_name(TargetApi api, const Feature *feature)
 {
     if (feature->kind == FEATURE_CORE)
@@ -117,16 +79,7 @@ bool target_all_includes(TargetApi api, const Feature *feature)
 {
     if (!target_can_name(api, feature) || (api == TARGET_VULKAN && feature->only_if_named))
         return false;
-    return feature->api == KILN_OPENCL ? !feature_list_has(opencl_hints, feature->name)
-                                       : feature_list_has(vulkan_for_opencl_c, feature->name);
-}
-
-const char *target_feature_comes_with(const Feature *feature)
-{
-    for (size_t i = 0; i < COUNT_OF(companions); i++)
-        if (strcmp(companions[i].feature, feature->name) == 0)
-            return companions[i].comes_with;
-    return NULL;
+    return feature->api == KILN_OPENCL ? !feature->is_hint : feature->serves_opencl_c;
 }
 
 const char *target_known_extension(size_t index)

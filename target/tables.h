@@ -28,8 +28,6 @@ extern const TargetExtension target_extensions[];
 
 /* Whether +all switches the feature on for this API. */
 bool target_all_includes(TargetApi api, const Feature *feature);
-/* The feature whose presence lets a module demand this one although the spec does not name it, or NULL. */
-const char *target_feature_comes_with(const Feature *feature);
 /* Whether a target of this API may name the feature. */
 bool target_can_name(TargetApi api, const Feature *feature);
 

@@ -20,11 +20,6 @@ typedef struct Parser {
 
 typedef Vec(const Feature *) FeatureList;
 
-static size_t row_of(const Feature *feature)
-{
-    return (size_t)(feature - feature_table);
-}
-
 static bool is_native(const Target *target, const Feature *feature)
 {
     return feature->api == target_kiln_api(target->api);
@@ -49,10 +44,10 @@ static void names_remove(TargetNames *names, const char *name)
 
 /* ---- Switching features on and off ---- */
 
-static void push_features(Parser *parser, FeatureList *list, const char *const *names)
+static void push_features(Parser *parser, FeatureList *list, const Feature *const *features)
 {
-    for (; *names; names++)
-        VEC_PUSH(parser->arena, list, feature_find(*names));
+    for (; *features; features++)
+        VEC_PUSH(parser->arena, list, *features);
 }
 
 /* With all that it implies, and for an OpenCL feature on Vulkan, all that it amounts to there. */
@@ -63,10 +58,10 @@ static void switch_on(Parser *parser, const Feature *first, TargetGrant grant)
     VEC_PUSH(parser->arena, &pending, first);
     VEC_EACH(i, &pending) {
         const Feature *feature = pending.items[i];
-        if (target->grants[row_of(feature)] >= grant)
+        if (target->grants[feature_row(feature)] >= grant)
             continue;
-        target->grants[row_of(feature)] = grant;
-        parser->removed[row_of(feature)] = false;
+        target->grants[feature_row(feature)] = grant;
+        parser->removed[feature_row(feature)] = false;
         push_features(parser, &pending, feature->implies);
         if (!is_native(target, feature))
             push_features(parser, &pending, feature->counterparts);
@@ -74,10 +69,10 @@ static void switch_on(Parser *parser, const Feature *first, TargetGrant grant)
 }
 
 /* A Vulkan feature goes when the OpenCL feature that it stands for does, and the reverse unless that is emulated. */
-static bool depends_on(const Target *target, const Feature *feature, const char *name)
+static bool depends_on(const Target *target, const Feature *feature, const Feature *other)
 {
-    return feature_list_has(feature->implies, name) ||
-           (target->api == TARGET_VULKAN && !feature->emulated && feature_list_has(feature->counterparts, name));
+    return feature_list_has(feature->implies, other) ||
+           (target->api == TARGET_VULKAN && !feature->emulated && feature_list_has(feature->counterparts, other));
 }
 
 static void switch_off(Parser *parser, const Feature *first)
@@ -87,13 +82,13 @@ static void switch_off(Parser *parser, const Feature *first)
     VEC_PUSH(parser->arena, &pending, first);
     VEC_EACH(i, &pending) {
         const Feature *feature = pending.items[i];
-        if (parser->removed[row_of(feature)])
+        if (parser->removed[feature_row(feature)])
             continue;
-        parser->removed[row_of(feature)] = true;
-        target->grants[row_of(feature)] = TARGET_OFF;
+        parser->removed[feature_row(feature)] = true;
+        target->grants[feature_row(feature)] = TARGET_OFF;
         names_remove(&target->demanded, feature->name);
-        for (size_t row = 0; row < feature_count; row++)
-            if (depends_on(target, &feature_table[row], feature->name))
+        for (size_t row = 0; row < FEATURE_COUNT; row++)
+            if (depends_on(target, &feature_table[row], feature))
                 VEC_PUSH(parser->arena, &pending, &feature_table[row]);
     }
 }
@@ -101,7 +96,7 @@ static void switch_off(Parser *parser, const Feature *first)
 static void switch_on_baseline(Parser *parser, bool all)
 {
     const Target *target = parser->target;
-    for (size_t row = 0; row < feature_count; row++) {
+    for (size_t row = 0; row < FEATURE_COUNT; row++) {
         const Feature *feature = &feature_table[row];
         bool native = is_native(target, feature);
         if (native ? feature_is_mandatory(feature, target->api_version) : feature->emulated && !feature->only_if_named)
@@ -111,10 +106,10 @@ static void switch_on_baseline(Parser *parser, bool all)
     }
 }
 
-static TargetGrant weakest_grant(const Target *target, const char *const *names, TargetGrant grant)
+static TargetGrant weakest_grant(const Target *target, const Feature *const *features, TargetGrant grant)
 {
-    for (; *names && grant != TARGET_OFF; names++) {
-        TargetGrant other = target->grants[row_of(feature_find(*names))];
+    for (; *features && grant != TARGET_OFF; features++) {
+        TargetGrant other = target->grants[feature_row(*features)];
         grant = other < grant ? other : grant;
     }
     return grant;
@@ -124,7 +119,7 @@ static TargetGrant weakest_grant(const Target *target, const char *const *names,
 static void grant_counterparts(Parser *parser)
 {
     Target *target = parser->target;
-    for (size_t row = 0; row < feature_count; row++) {
+    for (size_t row = 0; row < FEATURE_COUNT; row++) {
         const Feature *feature = &feature_table[row];
         if (is_native(target, feature) || parser->removed[row] || !feature->counterparts[0] || feature->emulated)
             continue;
@@ -134,7 +129,7 @@ static void grant_counterparts(Parser *parser)
      * other, so this can only be settled by taking away. */
     for (bool changed = target->api == TARGET_VULKAN; changed;) {
         changed = false;
-        for (size_t row = 0; row < feature_count; row++) {
+        for (size_t row = 0; row < FEATURE_COUNT; row++) {
             if (is_native(target, &feature_table[row]))
                 continue;
             TargetGrant grant = weakest_grant(target, feature_table[row].implies, target->grants[row]);
@@ -146,12 +141,11 @@ static void grant_counterparts(Parser *parser)
 
 static void grant_companions(Parser *parser)
 {
-    for (size_t row = 0; row < feature_count; row++) {
+    for (size_t row = 0; row < FEATURE_COUNT; row++) {
         const Feature *feature = &feature_table[row];
         if (!is_native(parser->target, feature) || parser->removed[row] || parser->target->grants[row])
             continue;
-        const char *companion = target_feature_comes_with(feature);
-        if (companion && target_has_feature(parser->target, companion))
+        if (feature->comes_with && target_has_feature(parser->target, feature->comes_with))
             switch_on(parser, feature, TARGET_ON_DEMAND);
     }
 }
@@ -171,7 +165,7 @@ static const char *unknown_feature(Parser *parser, const char *name)
     Suggestion suggestion = { .word = name };
     suggest_consider(&suggestion, "all");
     suggest_consider(&suggestion, "auto");
-    for (size_t row = 0; row < feature_count; row++)
+    for (size_t row = 0; row < FEATURE_COUNT; row++)
         if (target_can_name(parser->target->api, &feature_table[row]))
             suggest_consider(&suggestion, feature_table[row].name);
     for (size_t i = 0; target_known_extension(i); i++)
@@ -198,10 +192,11 @@ static const char *apply_feature(Parser *parser, char sign, const char *name)
         switch_off(parser, feature);
     } else if (target_can_name(target->api, feature)) {
         switch_on(parser, feature, TARGET_CERTAIN);
-        if (!names_contain(&target->demanded, name))
+        if (!target_demands(target, feature))
             VEC_PUSH(parser->arena, &target->demanded, feature->name);
     } else if (feature->counterparts[0]) {
-        return arena_printf(parser->arena, "'%s' is Vulkan's name; OpenCL's is '%s'", name, feature->counterparts[0]);
+        return arena_printf(parser->arena, "'%s' is Vulkan's name; OpenCL's is '%s'", name,
+                            feature->counterparts[0]->name);
     } else {
         return arena_printf(parser->arena, "%s has nothing like '%s'", parser->environment->name, name);
     }
@@ -320,14 +315,15 @@ static const char *parse_environment(Parser *parser, const char *name)
 /* Asking for a feature also asks for the SPIR-V version that first has its capabilities. */
 static void raise_spirv_version(Target *target)
 {
-    if (target->api == TARGET_VULKAN && names_contain(&target->demanded, "VK_KHR_spirv_1_4") &&
+    if (target->api == TARGET_VULKAN && target_demands(target, FEATURE(VK_KHR_spirv_1_4)) &&
         target->spirv_version < SPIRV_VERSION(1, 4))
         target->spirv_version = SPIRV_VERSION(1, 4);
-    for (size_t row = 0; row < feature_count && target->api == TARGET_OPENCL; row++) {
+    for (size_t row = 0; row < FEATURE_COUNT && target->api == TARGET_OPENCL; row++) {
         if (!target->grants[row] || !is_native(target, &feature_table[row]))
             continue;
-        for (const uint16_t *capability = feature_table[row].capabilities; *capability; capability++) {
-            const GrammarEntry *entry = grammar_find(GRAMMAR_KIND_Capability, *capability);
+        for (size_t i = 0; i < feature_table[row].capability_count; i++) {
+            const GrammarEntry *entry =
+                grammar_find(GRAMMAR_KIND_Capability, feature_table[row].capabilities[i].number);
             if (entry && !entry->extension_count && entry->version != GRAMMAR_NO_VERSION &&
                 entry->version > target->spirv_version)
                 target->spirv_version = entry->version;
@@ -341,7 +337,7 @@ static const char *finish(Parser *parser)
     if (target->physical_addressing) {
         if (target->pointer_bits != 64)
             return "addressing=physical needs 64-bit pointers";
-        switch_on(parser, feature_find("bufferDeviceAddress"), TARGET_CERTAIN);
+        switch_on(parser, FEATURE(bufferDeviceAddress), TARGET_CERTAIN);
     }
     grant_counterparts(parser);
     grant_companions(parser);
@@ -357,9 +353,9 @@ const char *target_parse(Arena *arena, const char *spec, Target *target)
     *target = (Target){
         .spec = arena_strdup(arena, spec),
         .pointer_bits = 64,
-        .grants = ARENA_ARRAY(arena, uint8_t, feature_count),
+        .grants = ARENA_ARRAY(arena, uint8_t, FEATURE_COUNT),
     };
-    Parser parser = { .arena = arena, .target = target, .removed = ARENA_ARRAY(arena, bool, feature_count) };
+    Parser parser = { .arena = arena, .target = target, .removed = ARENA_ARRAY(arena, bool, FEATURE_COUNT) };
     char *settings = arena_strdup(arena, spec);
     const char *head = strsep(&settings, ",");
     size_t name_length = strcspn(head, "+-");
@@ -373,10 +369,15 @@ const char *target_parse(Arena *arena, const char *spec, Target *target)
 
 /* ---- Questions ---- */
 
-bool target_has_feature(const Target *target, const char *name)
+bool target_demands(const Target *target, const Feature *feature)
 {
-    const Feature *feature = feature_find(name);
-    return feature && target->grants[row_of(feature)] != TARGET_OFF;
+    return names_contain(&target->demanded, feature->name);
+}
+
+bool target_allows_use(const Target *target, FeatureUse use)
+{
+    const Feature *feature = feature_for_use(target_kiln_api(target->api), use);
+    return feature && target_has_feature(target, feature);
 }
 
 static bool names_provide(const TargetNames *extensions, const GrammarEntry *capability)
@@ -403,7 +404,7 @@ static bool grants_capability(const Target *target, uint32_t capability, TargetG
         return true;
     if (names_provide(&target->forbidden, entry) && entry->version > target->spirv_version)
         return false;
-    for (size_t row = 0; row < feature_count; row++) {
+    for (size_t row = 0; row < FEATURE_COUNT; row++) {
         const Feature *feature = &feature_table[row];
         if (is_native(target, feature) && feature_grants_capability(feature, capability) &&
             (target->grants[row] >= needed || is_permitted_by_extension(target, feature)))
@@ -426,7 +427,7 @@ bool target_allows_extension(const Target *target, const char *name)
 {
     if (names_contain(&target->forbidden, name))
         return false;
-    for (size_t row = 0; row < feature_count; row++)
+    for (size_t row = 0; row < FEATURE_COUNT; row++)
         if (target->grants[row] && is_native(target, &feature_table[row]) &&
             feature_grants_extension(&feature_table[row], name))
             return true;
@@ -437,7 +438,7 @@ const char *target_feature_for_capability(const Target *target, uint32_t capabil
 {
     KilnTrait trait = { .kind = KILN_TRAIT_CAPABILITY, .name = "", .value = capability };
     const Feature *feature = feature_granting(target_kiln_api(target->api), &trait);
-    if (feature && feature->kind != FEATURE_CORE && !target->grants[row_of(feature)])
+    if (feature && feature->kind != FEATURE_CORE && !target->grants[feature_row(feature)])
         return feature->name;
     const GrammarEntry *entry = grammar_find(GRAMMAR_KIND_Capability, capability);
     if (!entry || !entry->extension_count)

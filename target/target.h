@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "target/features.h"
 #include "util/vec.h"
 
 #define SPIRV_VERSION(major, minor) ((uint32_t)(major) << 16 | (uint32_t)(minor) << 8)
@@ -39,10 +40,19 @@ typedef struct Target {
 /* Returns NULL, or a sentence that says what is wrong with spec. */
 const char *target_parse(Arena *arena, const char *spec, Target *target);
 
+/* Whether a device feature is on, by either API's name: FEATURE(cl_khr_fp64), FEATURE(shaderInt8). */
+static inline bool target_has_feature(const Target *target, const Feature *feature)
+{
+    return target->grants[feature_row(feature)] != TARGET_OFF;
+}
+
+/* Whether the spec names it. */
+bool target_demands(const Target *target, const Feature *feature);
+
 /* Each of these questions walks the table of features, so a pass asks once rather than for each instruction. */
 
-/* Whether a device feature is on, by either API's name: "cl_khr_fp64", "__opencl_c_subgroups", "shaderInt8". */
-bool target_has_feature(const Target *target, const char *name);
+/* Whether this API has a feature for the instruction, and it is on. */
+bool target_allows_use(const Target *target, FeatureUse use);
 /* Whether a module may declare the SpvCapability, or the "SPV_..." extension. */
 bool target_allows_capability(const Target *target, uint32_t capability);
 bool target_allows_extension(const Target *target, const char *name);

@@ -26,10 +26,11 @@
 #define directory_read kiln_private_directory_read
 #define error_append kiln_private_error_append
 #define error_write kiln_private_error_write
+#define feature_atomic_use kiln_private_feature_atomic_use
 #define feature_capability_name kiln_private_feature_capability_name
 #define feature_capability_number kiln_private_feature_capability_number
-#define feature_count kiln_private_feature_count
 #define feature_find kiln_private_feature_find
+#define feature_for_use kiln_private_feature_for_use
 #define feature_granting kiln_private_feature_granting
 #define feature_grants kiln_private_feature_grants
 #define feature_grants_capability kiln_private_feature_grants_capability
@@ -58,7 +59,7 @@
 #define subgroups_choose kiln_private_subgroups_choose
 #define switch_find kiln_private_switch_find
 #define switch_has_extension kiln_private_switch_has_extension
-#define switch_structure_count kiln_private_switch_structure_count
+#define switch_places kiln_private_switch_places
 #define switch_structures kiln_private_switch_structures
 #define trait_api_name kiln_private_trait_api_name
 #define trait_compare kiln_private_trait_compare

@@ -4,27 +4,21 @@
 /* Without these modes Vulkan may round either way and assume that there is no infinity, NaN or negative zero. */
 static void write_float_controls(Emitter *emitter, const IrFunction *kernel)
 {
-    static const struct {
-        char property[40];
-        SpvExecutionMode mode;
-    } rows[] = {
-        { "shaderSignedZeroInfNanPreserveFloat", SpvExecutionModeSignedZeroInfNanPreserve },
-        { "shaderRoundingModeRTEFloat", SpvExecutionModeRoundingModeRTE },
-    };
+    static const SpvExecutionMode modes[] = { SpvExecutionModeSignedZeroInfNanPreserve,
+                                              SpvExecutionModeRoundingModeRTE };
     if (!emitter->vulkan || emitter->module->options->relaxed_math ||
         ir_find_annotation(kernel->execution_modes, SPV_MODE_FP_FAST_MATH_DEFAULT))
         return;
-    for (size_t i = 0; i < COUNT_OF(rows); i++) {
-        if (ir_find_annotation(kernel->execution_modes, rows[i].mode) ||
-            (rows[i].mode == SpvExecutionModeRoundingModeRTE &&
+    for (size_t i = 0; i < COUNT_OF(modes); i++) {
+        if (ir_find_annotation(kernel->execution_modes, modes[i]) ||
+            (modes[i] == SpvExecutionModeRoundingModeRTE &&
              ir_find_annotation(kernel->execution_modes, SpvExecutionModeRoundingModeRTZ)))
             continue;
         for (uint32_t bits = 16; bits <= 64; bits *= 2)
             if (emitter->float_widths & bits &&
-                target_has_feature(emitter->target,
-                                   arena_printf(emitter->module->arena, "%s%u", rows[i].property, bits)))
+                target_allows_use(emitter->target, (FeatureUse){ SpvOpExecutionMode, modes[i], bits }))
                 decorate_annotation(emitter, emitter_id(emitter, &kernel->value), GRAMMAR_KIND_ExecutionMode,
-                                    &(IrAnnotation){ .kind = rows[i].mode, .count = 1, .words = &bits });
+                                    &(IrAnnotation){ .kind = modes[i], .count = 1, .words = &bits });
     }
 }
 

@@ -134,8 +134,8 @@ static void lower_cycles(IrModule *module)
 {
     Cycles cycles = { .module = module };
     bool can_run_once = module->globals.count &&
-                        target_has_feature(module->target, "__opencl_c_atomic_order_acq_rel") &&
-                        target_has_feature(module->target, "__opencl_c_atomic_scope_device");
+                        target_has_feature(module->target, FEATURE(__opencl_c_atomic_order_acq_rel)) &&
+                        target_has_feature(module->target, FEATURE(__opencl_c_atomic_scope_device));
     ir_clear_notes(module);
     VEC_EACH(i, &module->globals) {
         if (module->globals.items[i]->type->space == SpvStorageClassCrossWorkgroup)

@@ -29,9 +29,7 @@ const IrType *atomic_unit(const Memory *memory, const Region *region, const IrVa
     IrModule *module = memory->module;
     const IrType *type = operand_type(memory, inst);
     if (ir_op_is_float_atomic(inst->op) && type->bits >= 32 && region_is_shared(region) &&
-        target_has_feature(module->target, arena_printf(module->arena, "shader%sFloat%uAtomic%s",
-                                                        region_is_local(region) ? "Shared" : "Buffer", type->bits,
-                                                        inst->op == SpvOpAtomicFAddEXT ? "Add" : "MinMax")))
+        target_allows_use(module->target, feature_atomic_use(inst->op, true, type->bits, region_is_local(region))))
         return type;
     if (!region_is_shared(region))
         return region_piece(memory, region, type, memory_alignment(inst, type));

@@ -34,7 +34,7 @@ IrValue *maths_round_to_half(Maths *maths, IrValue *x, IrRounding rounding)
 {
     const IrModule *module = maths->module;
     bool device_rounds =
-        target_has_feature(module->target, "shaderRoundingModeRTEFloat16") && !module->options->relaxed_math;
+        target_has_feature(module->target, FEATURE(shaderRoundingModeRTEFloat16)) && !module->options->relaxed_math;
     if (device_rounds && rounding == IR_ROUND_DEFAULT && float_format(x->type).bits == 32)
         return IR_BUILD(&maths->builder, SpvOpFConvert, float_type_like(maths->module, x->type, 16), x);
     return narrow(maths, x, 16, rounding);

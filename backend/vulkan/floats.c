@@ -41,9 +41,9 @@ IrValue *float_build_promote(IrBuilder *b, IrValue *x)
 
 bool float_keeps_special_values(const IrModule *module, const IrType *type, uint32_t flags)
 {
-    static const char *const properties[] = { "shaderSignedZeroInfNanPreserveFloat16",
-                                              "shaderSignedZeroInfNanPreserveFloat32",
-                                              "shaderSignedZeroInfNanPreserveFloat64" };
+    static const Feature *const properties[] = { FEATURE(shaderSignedZeroInfNanPreserveFloat16),
+                                                 FEATURE(shaderSignedZeroInfNanPreserveFloat32),
+                                                 FEATURE(shaderSignedZeroInfNanPreserveFloat64) };
     return (flags & MATHS_ORDINARY) != MATHS_ORDINARY && !module->options->relaxed_math &&
            target_has_feature(module->target, properties[ir_type_scalar(type)->bits / 32]);
 }

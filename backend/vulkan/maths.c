@@ -137,7 +137,8 @@ static IrValue *expand_fma(const Call *call)
         return expand_mad(call);
 
     IrModule *module = call->b->module;
-    const char *feature = float_format(call->type).bits == 64 ? "shaderFmaFloat64" : "shaderFmaFloat32";
+    const Feature *feature =
+        float_format(call->type).bits == 64 ? FEATURE(shaderFmaFloat64) : FEATURE(shaderFmaFloat32);
     if (!float_is_half(call->type) && target_has_feature(module->target, feature) && ir_op_grammar(SPV_OP_FMA))
         return ir_build(call->b, SPV_OP_FMA, call->type, call->arguments, call->count);
     return call_library(call, "fma");

@@ -216,7 +216,7 @@ static IrValue *reduce_scalar(IrBuilder *b, const Reduction *reduction, IrValue 
     if (type->bits < 32)
         return reduce_narrow_integer(b, reduction, value);
     if (target_allows_capability(target, SpvCapabilityInt64) &&
-        target_has_feature(target, "shaderSubgroupExtendedTypes"))
+        target_has_feature(target, FEATURE(shaderSubgroupExtendedTypes)))
         return reduce_natively(b, reduction, value);
     return reduce_by_shuffles(b, reduction, value);
 }

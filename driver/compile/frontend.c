@@ -59,11 +59,6 @@ static Era era_of(const char *standard)
     return strcmp(standard, "CL3.0") == 0 || strcmp(standard, "CLC++2021") == 0 ? ERA_3 : ERA_2;
 }
 
-const char *frontend_other_macro(const Feature *feature)
-{
-    return strcmp(feature->name, "__opencl_c_images") == 0 ? "__IMAGE_SUPPORT__" : NULL;
-}
-
 static bool is_fixed_in(Era era, const Feature *feature)
 {
     return era == ERA_2 && feature->kind == FEATURE_LANGUAGE && feature_is_mandatory(feature, FIRST_MODERN_VERSION);
@@ -80,8 +75,7 @@ bool frontend_heeds(const Request *request, const Feature *feature)
     VEC_EACH(i, &request->inputs) {
         const Input *input = &request->inputs.items[i];
         Era era = era_of(frontend_standard(request, input));
-        if (input_is_source(input) &&
-            ((exists_in(era, feature) && !is_fixed_in(era, feature)) || frontend_other_macro(feature)))
+        if (input_is_source(input) && ((exists_in(era, feature) && !is_fixed_in(era, feature)) || feature->other_macro))
             return true;
     }
     return false;
@@ -103,15 +97,15 @@ static void push_features(Arena *arena, Words *command, const Target *target, Er
 {
     Text extensions = { .arena = arena };
     text_printf(&extensions, "-cl-ext=-all");
-    for (size_t row = 0; row < feature_count; row++) {
+    for (size_t row = 0; row < FEATURE_COUNT; row++) {
         const Feature *feature = &feature_table[row];
         bool on = target->grants[row] || is_fixed_in(era, feature);
         if (on && exists_in(era, feature)) {
             text_printf(&extensions, ",+%s", feature->name);
             VEC_PUSH(arena, command, arena_printf(arena, "-D%s=1", feature->name));
         }
-        if (!on && frontend_other_macro(feature))
-            VEC_PUSH(arena, command, arena_printf(arena, "-U%s", frontend_other_macro(feature)));
+        if (!on && feature->other_macro)
+            VEC_PUSH(arena, command, arena_printf(arena, "-U%s", feature->other_macro));
     }
     VEC_PUSH(arena, command, text_string(&extensions));
     VEC_PUSH(arena, command, arena_printf(arena, "-D__OPENCL_VERSION__=%u", frontend_opencl_version(target)));
@@ -251,15 +245,15 @@ bool frontend_accepts_with_features(Arena *arena, const Request *request, const 
     Text text = { .arena = arena };
     text_printf(&text, "%s#pragma clang diagnostic ignored \"-Wmacro-redefined\"\n", declarations_text);
     Era era = era_of(frontend_standard(request, input));
-    for (size_t row = 0; row < feature_count; row++) {
+    for (size_t row = 0; row < FEATURE_COUNT; row++) {
         const Feature *feature = &feature_table[row];
         if (target->grants[row] || !richer->grants[row] || is_fixed_in(era, feature))
             continue;
         if (feature->kind == FEATURE_EXTENSION && exists_in(era, feature))
             text_printf(&text, "#pragma OPENCL EXTENSION %s : enable\n", feature->name);
         text_printf(&text, "#undef %s\n", feature->name);
-        if (frontend_other_macro(feature))
-            text_printf(&text, "#undef %s\n", frontend_other_macro(feature));
+        if (feature->other_macro)
+            text_printf(&text, "#undef %s\n", feature->other_macro);
     }
     return run_clang(arena, request, richer, input, FRONTEND_CHECK, (Prelude){ true, text_string(&text) }).ok;
 }

@@ -37,8 +37,6 @@ bool frontend_accepts_with_features(Arena *arena, const Request *request, const 
 const char *frontend_standard(const Request *request, const Input *input);
 /* Whether this OpenCL feature makes a difference to some source of the request, given their languages. */
 bool frontend_heeds(const Request *request, const Feature *feature);
-/* The macro by which a source tests for the feature, if that is not its name alone; else NULL. */
-const char *frontend_other_macro(const Feature *feature);
 /* The value of __OPENCL_VERSION__. */
 unsigned frontend_opencl_version(const Target *target);
 

@@ -167,10 +167,7 @@ static KilnVariant describe_variant(const Plan *plan, const Requirements *requir
 /* An OpenCL device can tell its sizes only with this extension. */
 static bool lists_subgroup_sizes(const Target *target)
 {
-    VEC_EACH(i, &target->demanded)
-        if (strcmp(target->demanded.items[i], "cl_intel_required_subgroup_size") == 0)
-            return true;
-    return target->api == TARGET_VULKAN;
+    return target->api == TARGET_VULKAN || target_demands(target, FEATURE(cl_intel_required_subgroup_size));
 }
 
 static Status describe_module(const Plan *plan, const Product *product, WriterVariant *variant)

@@ -222,7 +222,7 @@ static bool has_accepted_variant(const Plan *plan, const Target *asked)
 static bool has_more_features(const Target *first, const Target *second)
 {
     bool has_more = false;
-    for (size_t row = 0; row < feature_count; row++) {
+    for (size_t row = 0; row < FEATURE_COUNT; row++) {
         if (second->grants[row] && !first->grants[row])
             return false;
         has_more |= first->grants[row] && !second->grants[row];

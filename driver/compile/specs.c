@@ -58,7 +58,7 @@ static const char *features_of_profile(Arena *arena, const TargetEnvironment *en
     Text spec = { .arena = arena };
     (void)target_parse(arena, arena_printf(arena, "%s+all", environment->name), &all);
     text_printf(&spec, "%s", environment->name);
-    for (size_t row = 0; row < feature_count; row++) {
+    for (size_t row = 0; row < FEATURE_COUNT; row++) {
         const Feature *feature = &feature_table[row];
         if (all.grants[row] == TARGET_ON_DEMAND && feature->api == kiln_profile_api(profile) &&
             kiln_profile_has(profile, KILN_TRAIT_FEATURE, feature->name, 0))
@@ -199,7 +199,7 @@ static void try_choice(Arena *arena, const Target *base, const Rows *chosen, siz
 
 static const char *reason_to_vary(Arena *arena, const Vocabulary *vocabulary, const Feature *feature)
 {
-    const char *macros[] = { frontend_other_macro(feature), feature->name };
+    const char *macros[] = { feature->other_macro, feature->name };
     for (size_t i = 0; i < COUNT_OF(macros); i++) {
         const char *file = macros[i] ? vocabulary_tester_of(vocabulary, macros[i]) : NULL;
         if (file)
@@ -217,7 +217,7 @@ Status specs_expand(Arena *arena, const Request *request, const Vocabulary *voca
     Targets current = { 0 };
     Rows chosen = { 0 };
     VEC_PUSH(arena, &current, all);
-    for (size_t row = 0; row < feature_count; row++) {
+    for (size_t row = 0; row < FEATURE_COUNT; row++) {
         const Feature *feature = &feature_table[row];
         bool is_open = all.grants[row] == TARGET_ON_DEMAND && frontend_heeds(request, feature);
         const char *reason = is_open ? reason_to_vary(arena, vocabulary, feature) : NULL;

@@ -2,12 +2,12 @@
 #define CL_TARGET_OPENCL_VERSION 300
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
 #include <kiln/opencl.h>
+#include <spirv/unified1/spirv.h>
 
 #include <string.h>
 
 #include "runtime/compute/session.h"
 #include "runtime/opencl/build_log.h"
-#include "spirv/capabilities.h"
 #include "util/error.h"
 
 typedef struct OpenclSession {
@@ -106,7 +106,7 @@ static KilnStatus create_device_queue(OpenclSession *session, KilnError *error)
     cl_int code = CL_SUCCESS;
     for (size_t i = 0; i < variant->requirement_count; i++)
         if (variant->requirements[i].kind == KILN_TRAIT_CAPABILITY &&
-            variant->requirements[i].value == CAPABILITY_DeviceEnqueue)
+            variant->requirements[i].value == SpvCapabilityDeviceEnqueue)
             session->device_queue =
                 clCreateCommandQueueWithProperties(session->context, session->device, properties, &code);
     return check(code, "clCreateCommandQueueWithProperties", error);

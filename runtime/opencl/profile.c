@@ -15,12 +15,7 @@
 /* Queries that older headers lack. */
 enum {
     QUERY_CXX_VERSION = 0x4230,
-    QUERY_FLOAT_ATOMICS = 0x4231,
-    QUERY_DOUBLE_ATOMICS = 0x4232,
-    QUERY_HALF_ATOMICS = 0x4233,
     QUERY_SUBGROUP_SIZES = 0x4108,
-    QUERY_DOT_PRODUCTS = 0x1073,
-    QUERY_KERNEL_CLOCKS = 0x1076,
     QUERY_SPIRV_INSTRUCTION_SETS = 0x12B9,
     QUERY_SPIRV_EXTENSIONS = 0x12BA,
     QUERY_SPIRV_CAPABILITIES = 0x12BB,
@@ -31,44 +26,20 @@ typedef struct QueriedFeature {
     const char *name;
     cl_device_info query;
     uint64_t bits;
-    uint8_t since;         /* the version of OpenCL that has the query */
-    const char *extension; /* or the extension */
+    uint8_t since;       /* the version of OpenCL that has the query */
+    const Feature *with; /* or the extension */
 } QueriedFeature;
 
-#define ANY UINT64_MAX
-#define FLOAT_ATOMIC(name, query, bit) \
-    { "__opencl_c_ext_" name, query, 1U << (bit), .extension = "cl_ext_float_atomics" }
-#define FLOAT_ATOMICS(type, query)                                                                            \
-    FLOAT_ATOMIC(type "_global_atomic_add", query, 1), FLOAT_ATOMIC(type "_global_atomic_min_max", query, 2), \
-        FLOAT_ATOMIC(type "_local_atomic_add", query, 17), FLOAT_ATOMIC(type "_local_atomic_min_max", query, 18)
+#define ANY_BIT UINT64_MAX
+#define QUERY(...) __VA_ARGS__
+#define NO_QUERY 0
 
 static const QueriedFeature queried_features[] = {
-    { "__opencl_c_images", CL_DEVICE_IMAGE_SUPPORT, ANY, 10 },
-    { "__opencl_c_fp64", CL_DEVICE_DOUBLE_FP_CONFIG, ANY, 12 },
-    { "__opencl_c_read_write_images", CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS, ANY, 20 },
-    { "__opencl_c_program_scope_global_variables", CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE, ANY, 20 },
-    { "__opencl_c_subgroups", CL_DEVICE_MAX_NUM_SUB_GROUPS, ANY, 21 },
-    { "__opencl_c_generic_address_space", CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT, ANY, 30 },
-    { "__opencl_c_device_enqueue", CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES, ANY, 30 },
-    { "__opencl_c_pipes", CL_DEVICE_PIPE_SUPPORT, ANY, 30 },
-    { "__opencl_c_work_group_collective_functions", CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT, ANY, 30 },
-    { "__opencl_c_atomic_order_acq_rel", CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES, CL_DEVICE_ATOMIC_ORDER_ACQ_REL, 30 },
-    { "__opencl_c_atomic_order_seq_cst", CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES, CL_DEVICE_ATOMIC_ORDER_SEQ_CST, 30 },
-    { "__opencl_c_atomic_scope_device", CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES, CL_DEVICE_ATOMIC_SCOPE_DEVICE, 30 },
-    { "__opencl_c_atomic_scope_all_devices", CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES, CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES,
-      30 },
+#define OPENCL_C_FEATURE(name, query, ...) { #name, query },
+#include "target/features.def"
     { FEATURE_FENCE_SEQ_CST, CL_DEVICE_ATOMIC_FENCE_CAPABILITIES, CL_DEVICE_ATOMIC_ORDER_SEQ_CST, 30 },
     { FEATURE_FENCE_DEVICE, CL_DEVICE_ATOMIC_FENCE_CAPABILITIES, CL_DEVICE_ATOMIC_SCOPE_DEVICE, 30 },
     { FEATURE_FENCE_ALL_DEVICES, CL_DEVICE_ATOMIC_FENCE_CAPABILITIES, CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES, 30 },
-    { "__opencl_c_integer_dot_product_input_4x8bit", QUERY_DOT_PRODUCTS, 1 << 1, 31, "cl_khr_integer_dot_product" },
-    { "__opencl_c_kernel_clock_scope_device", QUERY_KERNEL_CLOCKS, 1 << 0, .extension = "cl_khr_kernel_clock" },
-    { "__opencl_c_kernel_clock_scope_work_group", QUERY_KERNEL_CLOCKS, 1 << 1, .extension = "cl_khr_kernel_clock" },
-    { "__opencl_c_kernel_clock_scope_sub_group", QUERY_KERNEL_CLOCKS, 1 << 2, .extension = "cl_khr_kernel_clock" },
-    FLOAT_ATOMICS("fp32", QUERY_FLOAT_ATOMICS),
-    FLOAT_ATOMICS("fp64", QUERY_DOUBLE_ATOMICS),
-    FLOAT_ATOMICS("fp16", QUERY_HALF_ATOMICS),
-    FLOAT_ATOMIC("fp16_global_atomic_load_store", QUERY_HALF_ATOMICS, 0),
-    FLOAT_ATOMIC("fp16_local_atomic_load_store", QUERY_HALF_ATOMICS, 16),
 };
 
 typedef struct Survey {
@@ -150,7 +121,7 @@ static void add_language_features(Survey *survey)
     for (size_t i = 0; i < sizeof queried_features / sizeof queried_features[0]; i++) {
         const QueriedFeature *feature = &queried_features[i];
         bool can_ask = (feature->since && survey->version >= feature->since) ||
-                       (feature->extension && has(survey, feature->extension));
+                       (feature->with && has(survey, feature->with->name));
         if (can_ask && ask_number(survey, feature->query) & feature->bits)
             trait_list_add_feature(&survey->list, feature->name);
     }
@@ -161,17 +132,17 @@ static void add_promised_features(Survey *survey)
 {
     TraitList *list = &survey->list;
     if (strcmp(ask_text(survey, CL_DEVICE_PROFILE), "FULL_PROFILE") == 0 || has(survey, "cles_khr_int64"))
-        trait_list_add_feature(list, "__opencl_c_int64");
-    if (has(survey, "cl_khr_subgroups"))
-        trait_list_add_feature(list, "__opencl_c_subgroups");
+        trait_list_add_feature(list, FEATURE(__opencl_c_int64)->name);
+    if (has(survey, FEATURE(cl_khr_subgroups)->name))
+        trait_list_add_feature(list, FEATURE(__opencl_c_subgroups)->name);
     if (survey->version < 20 || survey->version >= 30)
         return;
     trait_list_add_feature(list, FEATURE_FENCE_SEQ_CST);
     trait_list_add_feature(list, FEATURE_FENCE_DEVICE);
     trait_list_add_feature(list, FEATURE_FENCE_ALL_DEVICES);
-    if (has(survey, "__opencl_c_images")) {
-        trait_list_add_feature(list, "cl_khr_3d_image_writes");
-        trait_list_add_feature(list, "cl_khr_depth_images");
+    if (has(survey, FEATURE(__opencl_c_images)->name)) {
+        trait_list_add_feature(list, FEATURE(cl_khr_3d_image_writes)->name);
+        trait_list_add_feature(list, FEATURE(cl_khr_depth_images)->name);
     }
 }
 
@@ -231,7 +202,7 @@ static void add_subgroup_sizes(Survey *survey)
 {
     size_t size = 0;
     const size_t *sizes =
-        has(survey, "cl_intel_required_subgroup_size") ? ask(survey, QUERY_SUBGROUP_SIZES, &size) : NULL;
+        has(survey, FEATURE(cl_intel_required_subgroup_size)->name) ? ask(survey, QUERY_SUBGROUP_SIZES, &size) : NULL;
     for (size_t i = 0; i < size / sizeof *sizes; i++)
         trait_list_add_subgroup_size(&survey->list, (uint32_t)sizes[i]);
 }

@@ -2,13 +2,13 @@
 #define CL_TARGET_OPENCL_VERSION 300
 #include <kiln/opencl.h>
 
+#include <spirv/unified1/spirv.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "runtime/opencl/build_log.h"
 #include "runtime/opencl/macros.h"
-#include "spirv/capabilities.h"
 #include "util/error.h"
 
 /* The devices that a program is built for, and the variant that each gets. */
@@ -75,7 +75,7 @@ static const char *language_option(const KilnVariant *variant)
     for (size_t i = 0; variant->format != KILN_FORMAT_SOURCE && i < variant->requirement_count; i++) {
         const KilnTrait *trait = &variant->requirements[i];
         if (trait->kind == KILN_TRAIT_CAPABILITY &&
-            (trait->value == CAPABILITY_AtomicFloat16AddEXT || trait->value == CAPABILITY_AtomicFloat16MinMaxEXT))
+            (trait->value == SpvCapabilityAtomicFloat16AddEXT || trait->value == SpvCapabilityAtomicFloat16MinMaxEXT))
             return "-cl-std=CL2.0 ";
     }
     return "";

@@ -1,4 +1,5 @@
 /* From a variant's requirements back to the features and extensions that an application must enable. */
+#include <spirv/unified1/spirv.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,7 +10,7 @@
 
 struct KilnVulkanFeatures {
     TraitList wanted; /* the names of features and extensions */
-    SwitchStorage structures[SWITCH_MAX_STRUCTURES];
+    SwitchStorage structures[SWITCH_STRUCTURE_COUNT];
     VkPhysicalDeviceFeatures basic;
     bool has_device_scope;   /* the device supports vulkanMemoryModelDeviceScope */
     const char **extensions; /* the application's and these, once merged */
@@ -29,18 +30,14 @@ static bool is_extension(const char *name)
 
 static void want(const Chooser *chooser, const char *name);
 
-static void want_provider(const Chooser *chooser, const char *name)
+static void want_provider(const Chooser *chooser, const Feature *feature)
 {
-    for (size_t i = 0; i < switch_structure_count; i++) {
-        const SwitchStructure *structure = &switch_structures[i];
-        for (const Switch *which = structure->switches; which->name; which++) {
-            if (strcmp(which->name, name) != 0 || switch_is_core(structure, chooser->version))
-                continue;
-            want(chooser, structure->extension);
-            if (structure->prerequisite)
-                want(chooser, structure->prerequisite);
-        }
-    }
+    const SwitchStructure *structure = &switch_structures[switch_places[feature_row(feature)].structure];
+    if (switch_is_core(structure, chooser->version))
+        return;
+    want(chooser, structure->extension);
+    if (structure->prerequisite)
+        want(chooser, structure->prerequisite);
 }
 
 /* With all that it depends on. What the device lacks, or has without being asked, is left out. */
@@ -52,15 +49,16 @@ static void want(const Chooser *chooser, const char *name)
         (feature && feature->kind != FEATURE_SWITCH && feature_is_mandatory(feature, chooser->version)))
         return;
     trait_list_add_feature(chooser->wanted, name);
-    want_provider(chooser, name);
+    if (feature && feature->kind == FEATURE_SWITCH)
+        want_provider(chooser, feature);
     for (size_t i = 0; feature && feature->implies[i]; i++)
-        want(chooser, feature->implies[i]);
+        want(chooser, feature->implies[i]->name);
 }
 
 static void want_grant(const Chooser *chooser, const KilnTrait *trait)
 {
     const Feature *first = NULL;
-    for (size_t i = 0; i < feature_count; i++) {
+    for (size_t i = 0; i < FEATURE_COUNT; i++) {
         const Feature *feature = &feature_table[i];
         if (feature->api != KILN_VULKAN || !feature_grants(feature, trait))
             continue;
@@ -75,11 +73,10 @@ static void want_grant(const Chooser *chooser, const KilnTrait *trait)
 
 static bool uses_subgroups(const KilnVariant *variant)
 {
-    enum { GROUP_NON_UNIFORM = 61, GROUP_NON_UNIFORM_QUAD = 68 };
     for (size_t i = 0; i < variant->requirement_count; i++) {
         const KilnTrait *trait = &variant->requirements[i];
-        if (trait->kind == KILN_TRAIT_CAPABILITY && trait->value >= GROUP_NON_UNIFORM &&
-            trait->value <= GROUP_NON_UNIFORM_QUAD)
+        if (trait->kind == KILN_TRAIT_CAPABILITY && trait->value >= SpvCapabilityGroupNonUniform &&
+            trait->value <= SpvCapabilityGroupNonUniformQuad)
             return true;
     }
     for (size_t i = 0; i < variant->kernel_count; i++)
@@ -103,15 +100,15 @@ static void want_requirements(const Chooser *chooser, const KilnVariant *variant
             else if (trait->kind != KILN_TRAIT_SPIRV_VERSION)
                 want_grant(chooser, trait);
             else if (trait->value == KILN_MAKE_VERSION(1, 4))
-                want(chooser, "VK_KHR_spirv_1_4");
+                want(chooser, FEATURE(VK_KHR_spirv_1_4)->name);
         }
     }
     if (uses_subgroups(variant)) {
-        want(chooser, "subgroupSizeControl");
-        want(chooser, "computeFullSubgroups");
+        want(chooser, FEATURE(subgroupSizeControl)->name);
+        want(chooser, FEATURE(computeFullSubgroups)->name);
     }
-    if (trait_list_has_feature(chooser->wanted, "shaderFloat64"))
-        want(chooser, "shaderDenormPreserveFloat64");
+    if (trait_list_has_feature(chooser->wanted, FEATURE(shaderFloat64)->name))
+        want(chooser, FEATURE(shaderDenormPreserveFloat64)->name);
     /* A device that has it demands it. */
     want(chooser, "VK_KHR_portability_subset");
 }
@@ -128,7 +125,8 @@ static KilnStatus choose(const KilnBundle *bundle, const KilnProfile *supported,
            kiln_profile_has(supported, KILN_TRAIT_API_VERSION, NULL, KILN_MAKE_VERSION(1, chooser.version - 9)))
         chooser.version++;
     want_requirements(&chooser, variant);
-    features->has_device_scope = kiln_profile_has(supported, KILN_TRAIT_FEATURE, "vulkanMemoryModelDeviceScope", 0);
+    features->has_device_scope =
+        kiln_profile_has(supported, KILN_TRAIT_FEATURE, FEATURE(vulkanMemoryModelDeviceScope)->name, 0);
 
     kiln_profile_traits(supported, &features->extension_capacity);
     features->extensions = (const char **)calloc(features->extension_capacity, sizeof *features->extensions);
@@ -156,19 +154,20 @@ KilnStatus kiln_vulkan_features_create(const KilnBundle *bundle, VkPhysicalDevic
 }
 
 /* Vulkan forbids naming a feature in two structures, so one is added only if the application has none that holds it. */
-static void switch_on(KilnVulkanFeatures *features, VkDeviceCreateInfo *info, size_t index, const Switch *which)
+static void switch_on(KilnVulkanFeatures *features, VkDeviceCreateInfo *info, const Feature *feature)
 {
+    size_t index = switch_places[feature_row(feature)].structure;
     const SwitchStructure *structure = &switch_structures[index];
-    if (index == 0 && info->pEnabledFeatures) {
+    if (index == SWITCH_IN_Features2 && info->pEnabledFeatures) {
         features->basic = *info->pEnabledFeatures;
         info->pEnabledFeatures = &features->basic;
     }
-    if (!switch_find(info, structure, which)) {
+    if (!switch_find(info, feature)) {
         VkBaseOutStructure *link = &features->structures[index].header;
         *link = (VkBaseOutStructure){ structure->type, (VkBaseOutStructure *)info->pNext };
         info->pNext = link;
     }
-    *switch_find(info, structure, which) = VK_TRUE;
+    *switch_find(info, feature) = VK_TRUE;
 }
 
 /* There is room for all that the device supports. A list that overflows names something else, and fails regardless. */
@@ -181,14 +180,9 @@ static void add_extension(KilnVulkanFeatures *features, VkDeviceCreateInfo *merg
 /* With vulkanMemoryModel on, even a module of the older model needs this for its atomics on global memory. */
 static void allow_device_scope(KilnVulkanFeatures *features, VkDeviceCreateInfo *info)
 {
-    for (size_t i = 0; i < switch_structure_count; i++) {
-        const SwitchStructure *structure = &switch_structures[i];
-        if (structure->type != VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_MEMORY_MODEL_FEATURES)
-            continue;
-        const VkBool32 *model = switch_find(info, structure, &structure->switches[0]);
-        if (model && *model)
-            switch_on(features, info, i, &structure->switches[1]);
-    }
+    const VkBool32 *model = switch_find(info, FEATURE(vulkanMemoryModel));
+    if (model && *model)
+        switch_on(features, info, FEATURE(vulkanMemoryModelDeviceScope));
 }
 
 void kiln_vulkan_features_enable(KilnVulkanFeatures *features, VkDeviceCreateInfo *info)
@@ -203,10 +197,9 @@ void kiln_vulkan_features_enable(KilnVulkanFeatures *features, VkDeviceCreateInf
     info->ppEnabledExtensionNames = merged.ppEnabledExtensionNames;
     info->enabledExtensionCount = merged.enabledExtensionCount;
 
-    for (size_t i = 0; i < switch_structure_count; i++)
-        for (const Switch *which = switch_structures[i].switches; which->name; which++)
-            if (trait_list_has_feature(wanted, which->name))
-                switch_on(features, info, i, which);
+    for (size_t row = 0; row < FEATURE_COUNT; row++)
+        if (feature_table[row].kind == FEATURE_SWITCH && trait_list_has_feature(wanted, feature_table[row].name))
+            switch_on(features, info, &feature_table[row]);
     if (features->has_device_scope)
         allow_device_scope(features, info);
 }

@@ -15,24 +15,19 @@ typedef struct Survey {
 } Survey;
 
 static const struct {
-    const char *name;
+    const Feature *feature;
     VkSubgroupFeatureFlags bit;
 } subgroup_operations[] = {
-    { "subgroupBasic", VK_SUBGROUP_FEATURE_BASIC_BIT },
-    { "subgroupVote", VK_SUBGROUP_FEATURE_VOTE_BIT },
-    { "subgroupArithmetic", VK_SUBGROUP_FEATURE_ARITHMETIC_BIT },
-    { "subgroupBallot", VK_SUBGROUP_FEATURE_BALLOT_BIT },
-    { "subgroupShuffle", VK_SUBGROUP_FEATURE_SHUFFLE_BIT },
-    { "subgroupShuffleRelative", VK_SUBGROUP_FEATURE_SHUFFLE_RELATIVE_BIT },
-    { "subgroupClustered", VK_SUBGROUP_FEATURE_CLUSTERED_BIT },
-    { "subgroupQuad", VK_SUBGROUP_FEATURE_QUAD_BIT },
+#define VULKAN_SUBGROUP_OPERATION(name, bit, ...) { FEATURE(name), VK_SUBGROUP_FEATURE_##bit##_BIT },
+#include "target/features.def"
 };
 
-#define CONTROL(member) { #member, offsetof(VkPhysicalDeviceFloatControlsProperties, member) }
-#define CONTROLS(prefix) CONTROL(prefix##Float16), CONTROL(prefix##Float32), CONTROL(prefix##Float64)
-static const Switch float_controls[] = {
-    CONTROLS(shaderSignedZeroInfNanPreserve), CONTROLS(shaderDenormPreserve),  CONTROLS(shaderDenormFlushToZero),
-    CONTROLS(shaderRoundingModeRTE),          CONTROLS(shaderRoundingModeRTZ),
+static const struct {
+    const Feature *feature;
+    size_t offset;
+} float_controls[] = {
+#define VULKAN_FLOAT_CONTROL(name, ...) { FEATURE(name), offsetof(VkPhysicalDeviceFloatControlsProperties, name) },
+#include "target/features.def"
 };
 
 #define MEMBER(name) offsetof(VkPhysicalDeviceLimits, name)
@@ -68,20 +63,20 @@ static VkResult add_extensions(Survey *survey)
     return result;
 }
 
-static bool is_enabled(const Survey *survey, const SwitchStructure *structure, const Switch *which)
+static bool is_enabled(const Survey *survey, const Feature *feature)
 {
     if (!survey->enabled)
         return true;
-    const VkBool32 *member = switch_find(survey->enabled, structure, which);
+    const VkBool32 *member = switch_find(survey->enabled, feature);
     return member && *member;
 }
 
 static void add_switches(Survey *survey)
 {
-    SwitchStorage supported[SWITCH_MAX_STRUCTURES] = { 0 };
+    SwitchStorage supported[SWITCH_STRUCTURE_COUNT] = { 0 };
     VkBaseOutStructure *last = &supported[0].header;
     last->sType = switch_structures[0].type;
-    for (size_t i = 1; i < switch_structure_count; i++) {
+    for (size_t i = 1; i < SWITCH_STRUCTURE_COUNT; i++) {
         const SwitchStructure *structure = &switch_structures[i];
         if (switch_is_core(structure, survey->version) || trait_list_has_feature(&survey->list, structure->extension)) {
             last = last->pNext = &supported[i].header;
@@ -93,10 +88,13 @@ static void add_switches(Survey *survey)
     else
         vkGetPhysicalDeviceFeatures(survey->device, &supported[0].longest.features);
 
-    for (size_t i = 0; i < switch_structure_count; i++)
-        for (const Switch *which = switch_structures[i].switches; which->name; which++)
-            if (*switch_at(&supported[i], which->offset) && is_enabled(survey, &switch_structures[i], which))
-                trait_list_add_feature(&survey->list, which->name);
+    for (size_t row = 0; row < FEATURE_COUNT; row++) {
+        const Feature *feature = &feature_table[row];
+        const SwitchPlace *place = &switch_places[row];
+        if (feature->kind == FEATURE_SWITCH && *switch_at(&supported[place->structure], place->offset) &&
+            is_enabled(survey, feature))
+            trait_list_add_feature(&survey->list, feature->name);
+    }
 }
 
 static void add_properties(Survey *survey)
@@ -104,12 +102,12 @@ static void add_properties(Survey *survey)
     VkPhysicalDeviceFloatControlsProperties controls = { VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FLOAT_CONTROLS_PROPERTIES };
     VkPhysicalDeviceSubgroupProperties subgroups = { VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES };
     VkPhysicalDeviceProperties2 properties = { VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &subgroups };
-    if (survey->version >= 12 || trait_list_has_feature(&survey->list, "VK_KHR_shader_float_controls"))
+    if (survey->version >= 12 || trait_list_has_feature(&survey->list, FEATURE(VK_KHR_shader_float_controls)->name))
         subgroups.pNext = &controls;
     VkPhysicalDeviceSubgroupSizeControlProperties sizes = {
         VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_PROPERTIES, &subgroups
     };
-    if (trait_list_has_feature(&survey->list, "subgroupSizeControl"))
+    if (trait_list_has_feature(&survey->list, FEATURE(subgroupSizeControl)->name))
         properties.pNext = &sizes;
     vkGetPhysicalDeviceProperties2(survey->device, &properties);
 
@@ -120,10 +118,10 @@ static void add_properties(Survey *survey)
     for (size_t i = 0; i < sizeof subgroup_operations / sizeof subgroup_operations[0]; i++)
         if (subgroups.supportedStages & VK_SHADER_STAGE_COMPUTE_BIT &&
             subgroups.supportedOperations & subgroup_operations[i].bit)
-            trait_list_add_feature(&survey->list, subgroup_operations[i].name);
+            trait_list_add_feature(&survey->list, subgroup_operations[i].feature->name);
     for (size_t i = 0; i < sizeof float_controls / sizeof float_controls[0]; i++)
         if (*switch_at(&controls, float_controls[i].offset))
-            trait_list_add_feature(&survey->list, float_controls[i].name);
+            trait_list_add_feature(&survey->list, float_controls[i].feature->name);
 }
 
 static void add_limits(Survey *survey, const VkPhysicalDeviceLimits *limits)

@@ -6,6 +6,7 @@
 
 #include "runtime/vulkan/denormals.h"
 #include "runtime/vulkan/printf.h"
+#include "target/features.h"
 #include "util/error.h"
 
 VkDeviceAddress program_address(const KilnVulkanProgram *program, VkBuffer buffer)
@@ -67,9 +68,9 @@ VkBufferUsageFlags kiln_vulkan_buffer_usage(const KilnVulkanProgram *program)
     return program->reflection.uses_addresses ? usage | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT : usage;
 }
 
-static bool has_feature(const KilnProfile *profile, const char *name)
+static bool has_feature(const KilnProfile *profile, const Feature *feature)
 {
-    return kiln_profile_has(profile, KILN_TRAIT_FEATURE, name, 0);
+    return kiln_profile_has(profile, KILN_TRAIT_FEATURE, feature->name, 0);
 }
 
 static void read_properties(KilnVulkanProgram *program, const KilnProfile *profile)
@@ -83,11 +84,11 @@ static void read_properties(KilnVulkanProgram *program, const KilnProfile *profi
                                                        .pNext = &subgroups };
     VkPhysicalDeviceProperties2 properties = { .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
                                                .pNext = &subgroups };
-    bool can_require = has_feature(profile, "subgroupSizeControl");
-    bool can_fill = has_feature(profile, "computeFullSubgroups");
+    bool can_require = has_feature(profile, FEATURE(subgroupSizeControl));
+    bool can_fill = has_feature(profile, FEATURE(computeFullSubgroups));
     if (can_require || can_fill)
         subgroups.pNext = &sizes;
-    if (has_feature(profile, "shaderDenormPreserveFloat64"))
+    if (has_feature(profile, FEATURE(shaderDenormPreserveFloat64)))
         properties.pNext = &floats;
     vkGetPhysicalDeviceProperties2(program->device.physical_device, &properties);
 
@@ -100,8 +101,8 @@ static void read_properties(KilnVulkanProgram *program, const KilnProfile *profi
                                            .most_in_group = can_require ? sizes.maxComputeWorkgroupSubgroups : 0,
                                            .can_fill = can_fill };
     program->denormal_widths = denormals_widths(&floats);
-    program->forbids_device_scope =
-        has_feature(profile, "vulkanMemoryModel") && !has_feature(profile, "vulkanMemoryModelDeviceScope");
+    program->forbids_device_scope = has_feature(profile, FEATURE(vulkanMemoryModel)) &&
+                                    !has_feature(profile, FEATURE(vulkanMemoryModelDeviceScope));
 }
 
 static KilnStatus find_address_function(KilnVulkanProgram *program, const KilnProfile *profile, KilnError *error)

@@ -2,6 +2,7 @@
 #define CL_TARGET_OPENCL_VERSION 300
 #include <kiln/opencl.h>
 
+#include <spirv/unified1/spirv.h>
 #include <string.h>
 
 #include "target/features.h"
@@ -59,7 +60,7 @@ static KilnProfile *profile_of(struct _cl_device_id device)
     return profile;
 }
 
-#define CAN(name) kiln_profile_has(profile, KILN_TRAIT_CAPABILITY, NULL, CAPABILITY_##name)
+#define CAN(name) kiln_profile_has(profile, KILN_TRAIT_CAPABILITY, NULL, SpvCapability##name)
 #define HAS(name) kiln_profile_has(profile, KILN_TRAIT_FEATURE, name, 0)
 #define TAKES(minor) kiln_profile_has(profile, KILN_TRAIT_SPIRV_VERSION, NULL, KILN_MAKE_VERSION(1, minor))
 

@@ -9,13 +9,14 @@
 static void check_feature(const Feature *feature)
 {
     REQUIRE(feature_find(feature->name) == feature);
-    for (const char *const *name = feature->implies; *name; name++)
-        REQUIRE(feature_find(*name) && feature_find(*name)->api == feature->api);
-    for (const char *const *name = feature->counterparts; *name; name++)
-        REQUIRE(feature_find(*name) && feature_find(*name)->api != feature->api);
-    for (const uint16_t *capability = feature->capabilities; *capability; capability++) {
-        const GrammarEntry *entry = grammar_find_name(GRAMMAR_KIND_Capability, feature_capability_name(*capability));
-        REQUIRE(!entry || entry->value == *capability);
+    REQUIRE(!feature->use.opcode || feature_for_use(feature->api, feature->use) == feature);
+    for (const Feature *const *implied = feature->implies; *implied; implied++)
+        REQUIRE((*implied)->api == feature->api);
+    for (const Feature *const *counterpart = feature->counterparts; *counterpart; counterpart++)
+        REQUIRE((*counterpart)->api != feature->api);
+    for (size_t i = 0; i < feature->capability_count; i++) {
+        const GrammarEntry *entry = grammar_find_name(GRAMMAR_KIND_Capability, feature->capabilities[i].name);
+        REQUIRE(!entry || entry->value == feature->capabilities[i].number);
     }
 }
 
@@ -33,7 +34,7 @@ static void check_shape(uint32_t opcode)
 
 int main(void)
 {
-    for (size_t i = 0; i < feature_count; i++)
+    for (size_t i = 0; i < FEATURE_COUNT; i++)
         check_feature(&feature_table[i]);
     for (uint32_t opcode = 0; opcode <= UINT16_MAX; opcode++)
         check_shape(opcode);

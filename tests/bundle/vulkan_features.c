@@ -77,22 +77,10 @@ static void test_version(const KilnBundle *bundle, uint32_t version)
     vkDestroyInstance(instance, NULL);
 }
 
-static void test_every_switch_has_a_place(void)
-{
-    size_t places = 0, switches = 0;
-    for (size_t i = 0; i < switch_structure_count; i++)
-        for (const Switch *which = switch_structures[i].switches; which->name; which++, places++)
-            REQUIRE(feature_find(which->name) && feature_find(which->name)->kind == FEATURE_SWITCH);
-    for (size_t i = 0; i < feature_count; i++)
-        switches += feature_table[i].kind == FEATURE_SWITCH;
-    REQUIRE(places == switches);
-}
-
 int main(int argc, char **argv)
 {
     KilnBundle *bundle;
     REQUIRE(argc == 2 && kiln_bundle_open_file(argv[1], &bundle, NULL) == KILN_OK);
-    test_every_switch_has_a_place();
     test_version(bundle, VK_API_VERSION_1_1);
     test_version(bundle, VK_API_VERSION_1_3);
     kiln_bundle_close(bundle);

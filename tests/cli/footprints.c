@@ -1,4 +1,4 @@
-/* Checks the table of driver/compile/sharing.c against clang's own headers: a source that mentions what a declaration
+/* Checks `declares` in the table of features against clang's own headers: a source that mentions what a declaration
  * does must not be served by a run of clang that differs in having that declaration. */
 #include <stdio.h>
 #include <stdlib.h>
@@ -69,7 +69,7 @@ int main(void)
 
     Headers all = preprocess(&arena, &request, "opencl3.0+all");
     unsigned checked = 0, missed = 0;
-    for (size_t row = 0; row < feature_count; row++) {
+    for (size_t row = 0; row < FEATURE_COUNT; row++) {
         if (!target_all_includes(TARGET_OPENCL, &feature_table[row]))
             continue;
         Arena scratch = { 0 };

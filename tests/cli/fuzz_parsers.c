@@ -26,7 +26,7 @@ static void parse_target(Arena *arena, Bytes text)
         return;
     VEC_EACH(i, &target.permitted)
         require(target_allows_extension(&target, target.permitted.items[i]));
-    require(target_has_feature(&target, "cl_khr_fp64") == target_has_feature(&target, "__opencl_c_fp64"));
+    require(target_has_feature(&target, FEATURE(cl_khr_fp64)) == target_has_feature(&target, FEATURE(__opencl_c_fp64)));
 }
 
 static void parse_options(Arena *arena, Bytes text)

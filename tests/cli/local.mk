@@ -21,7 +21,7 @@ EXTRA_DIST += tests/cli/fuzz_parsers.c tests/cli/fuzz_parsers.dict
 CLEANFILES += tests/cli/fuzz_parsers
 
 tests/cli/fuzz_parsers: $(parser_sources) $(grammar_files)
-	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(CLANG) $(AM_CPPFLAGS) $(SPIRV_HEADERS_CFLAGS) -g -O1 \
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(CLANG) $(AM_CPPFLAGS) -g -O1 \
 		-fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all $(filter %.c,$^) -o $@
 
 .PHONY: fuzz-parsers
