@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "spirv/grammar.h"
+#include "target/tables.h"
 
 enum { HEADER_WORDS = 5, VERSION_WORD = 1 };
 enum { IMAGE_DIM = 3, IMAGE_ARRAYED = 5, IMAGE_MULTISAMPLED, IMAGE_SAMPLED, IMAGE_FORMAT, IMAGE_ACCESS };
@@ -121,20 +122,10 @@ static Validation impossible(Arena *arena, const char *what)
 /* The parser has no error code for "newer than I am", only these words. */
 static Validation interpret_failure(Arena *arena, const char *message, spv_const_binary_t binary)
 {
-    /* Older validators know these extensions by name, but not what they allow. */
-    static const struct {
-        const char *extension, *complaint;
-    } unlearned[] = {
-        { "SPV_EXT_relaxed_printf_string_address_space", "expected Format storage class" },
-        { "SPV_INTEL_arbitrary_precision_integers", "Invalid number of bits" },
-        { "SPV_INTEL_function_pointers", "has not been defined" },
-        { "SPV_INTEL_memory_access_aliasing", "DeclINTEL must appear in a block" },
-        { "SPV_KHR_shader_clock", "must be a constant for WorkgroupSize" },
-    };
-    for (size_t i = 0; i < COUNT_OF(unlearned); i++)
-        if (strstr(message, unlearned[i].complaint) && memmem(binary.code, binary.wordCount * sizeof *binary.code,
-                                                              unlearned[i].extension, strlen(unlearned[i].extension)))
-            return impossible(arena, unlearned[i].extension);
+    for (const TargetExtension *extension = target_extensions; extension->name; extension++)
+        if (extension->old_validator_error && strstr(message, extension->old_validator_error) &&
+            memmem(binary.code, binary.wordCount * sizeof *binary.code, extension->name, strlen(extension->name)))
+            return impossible(arena, extension->name);
 
     static const char unknown_capability[] = "Invalid capability operand: ";
     if (strncmp(message, unknown_capability, sizeof unknown_capability - 1) == 0) {

@@ -83,6 +83,14 @@ extern const Feature feature_table[FEATURE_COUNT];
 
 #define FEATURE(name) (&feature_table[FEATURE_ROW_##name])
 
+enum {
+#define SPIRV_EXTENSION(name, ...) EXTENSION_ROW_##name,
+#include "target/features.def"
+};
+
+/* The name of a SPIR-V extension as a string. It compiles only if the extension has a row. */
+#define EXTENSION_NAME(name) ((void)EXTENSION_ROW_##name, #name)
+
 static inline size_t feature_row(const Feature *feature)
 {
     return (size_t)(feature - feature_table);

@@ -20,6 +20,8 @@ typedef struct TargetExtension {
     const char *name;
     TargetFallback fallback;
     bool by_name_only; /* --spirv-ext=+all leaves it out, since validators reject what it allows */
+    /* Part of the message of a validator that knows the extension by name, but not what it allows; or NULL. */
+    const char *old_validator_error;
 } TargetExtension;
 
 /* Both end with an empty row. The extensions are those that kiln knows more about than the grammar tells. */

@@ -232,7 +232,8 @@ void require_instruction(Emitter *emitter, const IrValue *inst)
         ir_operand(inst, 0)->type->space == SpvStorageClassUniformConstant)
         ir_error(emitter->module, inst, "constant memory cannot be written");
     if (op == IR_CL(Printf) && ir_operand(inst, 0)->type->space != SpvStorageClassUniformConstant)
-        require_extension(emitter, "SPV_EXT_relaxed_printf_string_address_space", "a format outside constant memory");
+        require_extension(emitter, EXTENSION_NAME(SPV_EXT_relaxed_printf_string_address_space),
+                          "a format outside constant memory");
     if (op >= IR_LITERAL)
         return;
     if (op >= SpvOpAtomicLoad)

@@ -195,7 +195,7 @@ uint32_t declare_instruction_set(Emitter *emitter, IrOp op)
         if (emitter->vulkan == (op < IR_GLSL_BASE))
             ir_fault(emitter->module, emitter->at, "no pass lowered this %s instruction", names[set]);
         if (op >= IR_REFLECTION_BASE)
-            require_extension(emitter, "SPV_KHR_non_semantic_info", "reflection");
+            require_extension(emitter, EXTENSION_NAME(SPV_KHR_non_semantic_info), "reflection");
         write_word(emitter, emitter->instruction_sets[set] = emitter_new_id(emitter));
         write_string(emitter, needs_reflection_6(emitter->module, op) ? "NonSemantic.ClspvReflection.6" : names[set]);
         write_end(emitter, SECTION_IMPORTS, SpvOpExtInstImport);

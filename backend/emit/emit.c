@@ -304,7 +304,7 @@ const uint32_t *spirv_emit(IrModule *module, Arena *arena, size_t *word_count)
     emitter.float_controls2 = target_invites_capability(target, SPV_CAPABILITY_FLOAT_CONTROLS2);
     ir_clear_notes(module);
     declare_module_needs(&emitter);
-    emitter.wrap_hints = target_allows_extension(target, "SPV_KHR_no_integer_wrap_decoration") ||
+    emitter.wrap_hints = target_allows_extension(target, EXTENSION_NAME(SPV_KHR_no_integer_wrap_decoration)) ||
                          (!emitter.vulkan && emitter.version >= SPIRV_VERSION(1, 4));
 
     VEC_EACH(i, &module->functions)

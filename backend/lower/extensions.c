@@ -23,14 +23,14 @@ static Extensions extensions_of(IrModule *module)
         .fence = target_invites_capability(target, SPV_CAPABILITY_ARITHMETIC_FENCE),
         .optnone = target_invites_capability(target, SpvCapabilityOptNoneINTEL),
         .runtime_aligned = target_invites_capability(target, SpvCapabilityRuntimeAlignedAttributeINTEL),
-        .link_once = target_allows_extension(target, "SPV_KHR_linkonce_odr"),
+        .link_once = target_allows_extension(target, EXTENSION_NAME(SPV_KHR_linkonce_odr)),
         .usm = target_invites_capability(target, SpvCapabilityUSMStorageClassesINTEL),
         .function_pointers = target_invites_capability(target, SpvCapabilityFunctionPointersINTEL),
         .variable_arrays = target_invites_capability(target, SpvCapabilityVariableLengthArrayINTEL),
         .float_controls2 = target_invites_capability(target, SPV_CAPABILITY_FLOAT_CONTROLS2),
-        .max_error = target_allows_extension(target, "SPV_INTEL_fp_max_error"),
-        .cache_controls = target_allows_extension(target, "SPV_INTEL_cache_controls"),
-        .aliasing = target_allows_extension(target, "SPV_INTEL_memory_access_aliasing"),
+        .max_error = target_allows_extension(target, EXTENSION_NAME(SPV_INTEL_fp_max_error)),
+        .cache_controls = target_allows_extension(target, EXTENSION_NAME(SPV_INTEL_cache_controls)),
+        .aliasing = target_allows_extension(target, EXTENSION_NAME(SPV_INTEL_memory_access_aliasing)),
     };
 }
 
@@ -103,7 +103,7 @@ static bool is_usm_cast(IrOp op)
 
 static void check_function_pointer(const Extensions *extensions, const IrValue *at, const char *what)
 {
-    static const char name[] = "SPV_INTEL_function_pointers";
+    const char *name = EXTENSION_NAME(SPV_INTEL_function_pointers);
     if (extensions->module->target->api == TARGET_VULKAN)
         ir_error(extensions->module, at, "%s needs the extension %s, which Vulkan does not have", what, name);
     if (!extensions->function_pointers)
@@ -287,7 +287,7 @@ static void lower_function(Extensions *extensions, IrFunction *function)
 
 static void require_raw_formats(IrModule *module)
 {
-    static const char name[] = "SPV_EXT_image_raw10_raw12";
+    const char *name = EXTENSION_NAME(SPV_EXT_image_raw10_raw12);
     const IrValue *test = lower_find_raw_format_test(module);
     if (test && !target_allows_extension(module->target, name))
         ir_error(module, test,

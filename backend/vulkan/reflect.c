@@ -259,7 +259,7 @@ void vulkan_reflect(IrModule *module)
     const VulkanInterface *interface = module->vulkan;
     if (interface->group_size[0])
         declare_group_size(module, interface);
-    if (!target_allows_extension(module->target, "SPV_KHR_non_semantic_info"))
+    if (!target_allows_extension(module->target, EXTENSION_NAME(SPV_KHR_non_semantic_info)))
         return;
     Record record = { .module = module };
     VEC_EACH(i, &interface->kernels)

@@ -3,8 +3,16 @@
 
 #include "fatbin/streams.h"
 #include "spirv/grammar.h"
-#include "target/features.h"
+#include "target/tables.h"
 #include "tests/bundle/support.h"
+
+static bool is_known_extension(const char *name)
+{
+    for (size_t i = 0; target_known_extension(i); i++)
+        if (strcmp(target_known_extension(i), name) == 0)
+            return true;
+    return false;
+}
 
 static void check_feature(const Feature *feature)
 {
@@ -14,10 +22,14 @@ static void check_feature(const Feature *feature)
         REQUIRE((*implied)->api == feature->api);
     for (const Feature *const *counterpart = feature->counterparts; *counterpart; counterpart++)
         REQUIRE((*counterpart)->api != feature->api);
+    bool is_newer_than_grammar = false;
     for (size_t i = 0; i < feature->capability_count; i++) {
         const GrammarEntry *entry = grammar_find_name(GRAMMAR_KIND_Capability, feature->capabilities[i].name);
         REQUIRE(!entry || entry->value == feature->capabilities[i].number);
+        is_newer_than_grammar |= !entry;
     }
+    for (const char *const *extension = feature->extensions; *extension; extension++)
+        REQUIRE(is_newer_than_grammar || is_known_extension(*extension));
 }
 
 /* A wrong shape would lose nothing but bytes, so no round trip would show it. */
