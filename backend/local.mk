@@ -48,11 +48,8 @@ libbackend_a_SOURCES = \
 	backend/lower/float_atomics.h \
 	backend/lower/links.c \
 	backend/lower/raw_formats.c \
-	backend/opencl/hidden_offsets.c \
 	backend/opencl/hints.c \
 	backend/opencl/indices.c \
-	backend/opencl/loop_guards.c \
-	backend/opencl/pinned_loads.c \
 	backend/opencl/pointees.c \
 	backend/opencl/storage.c \
 	backend/opencl/storage.h \
@@ -62,7 +59,6 @@ libbackend_a_SOURCES = \
 	backend/vulkan/accesses.c \
 	backend/vulkan/atomics.c \
 	backend/vulkan/foreign.c \
-	backend/vulkan/masked_loads.c \
 	backend/vulkan/memory.c \
 	backend/vulkan/memory.h \
 	backend/vulkan/objects.h \
@@ -79,3 +75,4 @@ include backend/opt/local.mk
 include backend/structure/local.mk
 include backend/vulkan/local.mk
 include backend/vulkan/lib/local.mk
+include backend/workarounds/local.mk

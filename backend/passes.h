@@ -42,11 +42,6 @@ void structure_irreducible_flow(IrModule *module);
 /* opencl/ */
 void opencl_work_item_globals(IrModule *module);
 void opencl_indices(IrModule *module);
-/* A 32-bit 0 that a driver sees through only once it knows the launch. Nearby variants are different instructions. */
-IrValue *opencl_hidden_zero(IrBuilder *b, uint32_t variant);
-void opencl_hidden_offsets(IrModule *module);
-void opencl_guard_loops(IrModule *module);
-void opencl_pin_loads(IrModule *module);
 void opencl_operations(IrModule *module);
 void opencl_forms(IrModule *module);
 void opencl_pointees(IrModule *module);
@@ -58,8 +53,15 @@ void vulkan_maths(IrModule *module);
 void vulkan_specialise(IrModule *module);
 void vulkan_interface(IrModule *module);
 void vulkan_memory(IrModule *module);
-void vulkan_mask_loads(IrModule *module);
 void vulkan_arithmetic(IrModule *module);
 void vulkan_reflect(IrModule *module);
+
+/* workarounds/ */
+void workaround_hidden_offsets(IrModule *module);
+void workaround_guard_loops(IrModule *module);
+void workaround_pin_loads(IrModule *module);
+void workaround_opencl_instructions(IrModule *module);
+void workaround_mask_loads(IrModule *module);
+void workaround_vulkan_instructions(IrModule *module);
 
 #endif

@@ -70,10 +70,22 @@ static void print_settings(void)
         { "bits=32|64", "the width of pointers and size_t" },
         { "addressing=descriptor|physical", "how Vulkan kernels reach buffers" },
         { "define=NAME[=VALUE]", "a macro for this target alone" },
+        { "no-workaround=NAME|all", "the plain code, without a workaround below" },
     };
     puts("\nSettings:");
     for (size_t i = 0; i < COUNT_OF(settings); i++)
         printf("  %-*s%s\n", NAME_WIDTH, settings[i].name, settings[i].meaning);
+}
+
+static void print_workarounds(void)
+{
+    enum { WORKAROUND_WIDTH = 24 };
+    puts("\nWorkarounds for faults of drivers, all on by default:");
+    for (size_t i = 0; i < WORKAROUND_COUNT; i++) {
+        const Workaround *row = &workaround_table[i];
+        printf("  %-*s%s %s: %s\n", WORKAROUND_WIDTH, row->name, row->driver, row->versions, row->fault);
+        printf("  %-*skiln emits %s\n", WORKAROUND_WIDTH, "", row->remedy);
+    }
 }
 
 static Status print_target(Arena *arena, const char *spec)
@@ -103,13 +115,14 @@ static Status run_targets(Arena *arena, const CommandLine *line)
     print_features(arena, KILN_VULKAN, "Vulkan's features (+all also has those named above)");
     print_extensions();
     print_settings();
+    print_workarounds();
     return STATUS_DONE;
 }
 
 const Command command_targets = {
     .name = "targets",
     .usage = "[SPEC]",
-    .summary = "List the environments, features and extensions, or those of one target",
+    .summary = "List the environments, features, extensions and workarounds, or the features of one target",
     .max_operands = 1,
     .run = run_targets,
 };

@@ -13,5 +13,7 @@ libbase_a_SOURCES += \
 	target/tables.c \
 	target/tables.h \
 	target/target.c \
-	target/target.h
+	target/target.h \
+	target/workarounds.c \
+	target/workarounds.h
 endif

@@ -272,6 +272,21 @@ static const char *set_define(Parser *parser, const char *value)
     return NULL;
 }
 
+static const char *set_no_workaround(Parser *parser, const char *value)
+{
+    Suggestion suggestion = { .word = value };
+    bool found = false;
+    for (size_t i = 0; i < WORKAROUND_COUNT; i++) {
+        suggest_consider(&suggestion, workaround_table[i].name);
+        if (strcmp(value, "all") == 0 || strcmp(value, workaround_table[i].name) == 0)
+            found = parser->target->workarounds_off[i] = true;
+    }
+    if (found)
+        return NULL;
+    return arena_printf(parser->arena, "unknown workaround '%s'%s", value,
+                        suggestion.nearest ? suggest_phrase(parser->arena, &suggestion) : "; see 'kiln targets'");
+}
+
 static const char *parse_setting(Parser *parser, char *setting)
 {
     static const struct {
@@ -282,6 +297,7 @@ static const char *parse_setting(Parser *parser, char *setting)
         { "bits", set_bits },
         { "addressing", set_addressing },
         { "define", set_define },
+        { "no-workaround", set_no_workaround },
     };
     const char *name = strsep(&setting, "=");
     if (!setting)

@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 #include "target/features.h"
+#include "target/workarounds.h"
 #include "util/vec.h"
 
 #define SPIRV_VERSION(major, minor) ((uint32_t)(major) << 16 | (uint32_t)(minor) << 8)
@@ -35,6 +36,7 @@ typedef struct Target {
     TargetNames permitted;    /* +SPV_... */
     TargetNames forbidden;    /* -SPV_... */
     TargetNames defines;      /* NAME or NAME=VALUE */
+    bool workarounds_off[WORKAROUND_COUNT];
 } Target;
 
 /* Returns NULL, or a sentence that says what is wrong with spec. */
@@ -48,6 +50,11 @@ static inline bool target_has_feature(const Target *target, const Feature *featu
 
 /* Whether the spec names it. */
 bool target_demands(const Target *target, const Feature *feature);
+
+static inline bool target_works_around(const Target *target, WorkaroundId workaround)
+{
+    return !target->workarounds_off[workaround];
+}
 
 /* Each of these questions walks the table of features, so a pass asks once rather than for each instruction. */
 

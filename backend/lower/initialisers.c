@@ -1,6 +1,6 @@
 /* Turns into code the initialisers that a module cannot state: those of local memory, and on OpenCL the addresses that
  * close a cycle of variables, since a declaration can name only earlier ones. Addresses within an aggregate go the
- * same way: PoCL moves the variables and leaves those addresses behind. */
+ * same way under WORKAROUND_INITIALISER_ADDRESSES. */
 #include "backend/passes.h"
 
 static bool is_initialised_local(const IrValue *value)
@@ -133,9 +133,9 @@ static void enter(Cycles *cycles, IrValue *value)
 static void lower_cycles(IrModule *module)
 {
     Cycles cycles = { .module = module };
-    bool can_run_once = module->globals.count &&
-                        target_has_feature(module->target, FEATURE(__opencl_c_atomic_order_acq_rel)) &&
-                        target_has_feature(module->target, FEATURE(__opencl_c_atomic_scope_device));
+    bool can_defer = module->globals.count && target_works_around(module->target, WORKAROUND_INITIALISER_ADDRESSES) &&
+                     target_has_feature(module->target, FEATURE(__opencl_c_atomic_order_acq_rel)) &&
+                     target_has_feature(module->target, FEATURE(__opencl_c_atomic_scope_device));
     ir_clear_notes(module);
     VEC_EACH(i, &module->globals) {
         if (module->globals.items[i]->type->space == SpvStorageClassCrossWorkgroup)
@@ -147,7 +147,7 @@ static void lower_cycles(IrModule *module)
                 continue;
             }
             if (top->op == IR_GLOBAL && top->type->space == SpvStorageClassCrossWorkgroup) {
-                cycles.defers_members = can_run_once && ir_type_is_aggregate(top->element);
+                cycles.defers_members = can_defer && ir_type_is_aggregate(top->element);
                 top->operands[0] = without_cycles(&cycles, top, ir_operand(top, 0), 0);
             }
             ir_set_note(module, VEC_POP(&cycles.stack), module);

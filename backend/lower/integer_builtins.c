@@ -424,7 +424,8 @@ static IrValue *expand_extended(IrBuilder *b, const Call *call)
 /* Where an instruction may stay, if its widths are legal. */
 typedef enum Home {
     HOME_OPENCL,
-    HOME_VULKAN,           /* on 32 bits. OpenCL drivers fail to link the instructions that give a pair. */
+    HOME_VULKAN,           /* on 32 bits */
+    HOME_PAIR,             /* the same, and OpenCL but for a workaround */
     HOME_CORE,             /* OpenCL, and Vulkan on 32 bits */
     HOME_BIT_INSTRUCTIONS, /* the same, but OpenCL needs the extension */
     HOME_DOT_PRODUCT,      /* OpenCL with the extension */
@@ -460,12 +461,9 @@ static const Builtin builtins[] = {
     { .signed_op = IR_GLSL(SMin), .unsigned_op = IR_GLSL(UMin), .home = HOME_VULKAN, .expand = expand_min },
     { .signed_op = IR_GLSL(SMax), .unsigned_op = IR_GLSL(UMax), .home = HOME_VULKAN, .expand = expand_max },
     { .signed_op = IR_GLSL(SClamp), .unsigned_op = IR_GLSL(UClamp), .home = HOME_VULKAN, .expand = expand_clamp },
-    { .signed_op = SpvOpSMulExtended,
-      .unsigned_op = SpvOpUMulExtended,
-      .home = HOME_VULKAN,
-      .expand = expand_extended },
-    { .unsigned_op = SpvOpIAddCarry, .home = HOME_VULKAN, .expand = expand_extended },
-    { .unsigned_op = SpvOpISubBorrow, .home = HOME_VULKAN, .expand = expand_extended },
+    { .signed_op = SpvOpSMulExtended, .unsigned_op = SpvOpUMulExtended, .home = HOME_PAIR, .expand = expand_extended },
+    { .unsigned_op = SpvOpIAddCarry, .home = HOME_PAIR, .expand = expand_extended },
+    { .unsigned_op = SpvOpISubBorrow, .home = HOME_PAIR, .expand = expand_extended },
     { .unsigned_op = SpvOpBitCount, .home = HOME_CORE, .expand = expand_popcount },
     { .unsigned_op = SpvOpBitReverse, .home = HOME_BIT_INSTRUCTIONS, .expand = expand_bit_reverse },
     { .unsigned_op = SpvOpBitFieldInsert, .home = HOME_BIT_INSTRUCTIONS, .expand = expand_field_insert },
@@ -509,9 +507,10 @@ static bool may_stay(const IrModule *module, const Legality *legality, const IrV
     const IrValue *x = ir_operand(inst, 0);
     if (legality_is_vulkan(module))
         return home != HOME_OPENCL && home != HOME_DOT_PRODUCT && width_of(x) == LIMB_BITS;
-    /* Intel's CPU runtime gets these wrong, from source too. */
     if ((inst->op == IR_CL(SMad_sat) || inst->op == IR_CL(UMad_sat)) && width_of(x) >= LIMB_BITS)
-        return false;
+        return !target_works_around(module->target, WORKAROUND_MAD_SAT);
+    if (home == HOME_PAIR)
+        return !target_works_around(module->target, WORKAROUND_EXTENDED_ARITHMETIC);
     if (home == HOME_DOT_PRODUCT)
         return has_dot_product(module->target, x->type);
     return home == HOME_BIT_INSTRUCTIONS ? has_bit_instructions(module) : home != HOME_VULKAN;

@@ -172,5 +172,7 @@ void structure_all_flow(IrModule *module)
 
 void structure_irreducible_flow(IrModule *module)
 {
+    if (!target_works_around(module->target, WORKAROUND_IRREDUCIBLE_LOOPS))
+        return;
     rebuild_functions(module, reduce_function);
 }

@@ -584,7 +584,6 @@ static IrValue *lower_division(Maths *maths, IrValue *inst)
     return float_is_half(inst->type) ? lower_builtin(maths, inst, IR_CL(Native_divide)) : NULL;
 }
 
-/* Lavapipe drops the lanes of a Dot that have a constant zero, even beside an infinity. */
 static IrValue *lower_dot(IrBuilder *b, const IrValue *inst)
 {
     IrValue *sum = NULL;
@@ -631,7 +630,10 @@ static IrValue *lower(Maths *maths, IrValue *inst)
     case SpvOpFDiv:
         return lower_division(maths, inst);
     case SpvOpDot:
-        return float_keeps_special_values(maths->module, inst->type, inst->flags) ? lower_dot(b, inst) : NULL;
+        return target_works_around(maths->module->target, WORKAROUND_DOT) &&
+                       float_keeps_special_values(maths->module, inst->type, inst->flags)
+                   ? lower_dot(b, inst)
+                   : NULL;
     case SpvOpFRem:
         return lower_builtin(maths, inst, IR_CL(Fmod));
     case SpvOpFMod:

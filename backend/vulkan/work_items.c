@@ -222,9 +222,10 @@ static IrValue *last_index_over(WorkItems *items, SpvBuiltIn size, IrValue *divi
                            divisor);
 }
 
-/* Lavapipe 22.3 leaves a partial subgroup out of NumSubgroups. */
 static IrValue *subgroup_count(WorkItems *items)
 {
+    if (!target_works_around(items->b.module->target, WORKAROUND_SUBGROUP_COUNT))
+        return load_input(items, SpvBuiltInNumSubgroups, 1);
     IrValue *least = last_index_over(items, SpvBuiltInWorkgroupSize, load_input(items, SpvBuiltInSubgroupSize, 1));
     least = ir_build_binary_int(&items->b, SpvOpIAdd, least, 1);
     return ir_build_binary(&items->b, IR_CL(UMax), least, load_input(items, SpvBuiltInNumSubgroups, 1));

@@ -13,7 +13,7 @@ nodist_EXTRA_tests_cli_footprints_SOURCES = driver/link_as.cpp
 tests_cli_footprints_LDADD = $(kiln_LDADD)
 tests_cli_footprints_LDFLAGS = $(kiln_LDFLAGS)
 
-parser_sources = tests/cli/fuzz_parsers.c spirv/grammar.c target/target.c target/tables.c \
+parser_sources = tests/cli/fuzz_parsers.c spirv/grammar.c target/target.c target/tables.c target/workarounds.c \
 	$(addprefix util/,arena.c map.c suggest.c text.c) target/feature_table.c target/features.c \
 	$(addprefix driver/,file.c options.c quote.c report.c words.c) \
 	$(addprefix driver/compile/,bitcode.c depfile.c lexer.c messages.c vocabulary.c)

@@ -2,12 +2,12 @@
  *
  * PoCL up to 7.1 does not save a small expression that lives across a barrier but computes it again, loads included,
  * although their memory may have changed. It also adds barriers of its own: at loops, and at any branch of a function
- * that has a barrier. It repeats no call of an intrinsic, so the address of such a load gets the bit count of a hidden
+ * that has a barrier. It repeats no call of an intrinsic, so the address of such a load gets the bit count of an opaque
  * zero as an offset. A volatile load would serve too, but costs far more on other devices.
  *
  * In reverse postorder, whatever lies on a path from a value to its use lies between the two, or in a loop whose header
  * does. So counters, kept along one walk, say whether a write and a barrier may lie between. */
-#include "backend/passes.h"
+#include "backend/workarounds/workarounds.h"
 
 /* PoCL's limit is 11 instructions, after its optimiser has run. */
 enum { LARGEST_REPEATED = 32 };
@@ -304,7 +304,7 @@ static void pin(IrValue *load)
     IrValue *address = ir_operand(load, index);
     const IrType *element = load->op == SpvOpLoad ? load->type : ir_type_int(b.module, 8);
     load->operands[index] =
-        ir_build_offset(&b, address, element, ir_build_unary(&b, SpvOpBitCount, opencl_hidden_zero(&b, 0)));
+        ir_build_offset(&b, address, element, ir_build_unary(&b, SpvOpBitCount, workaround_opaque_zero(&b, 0)));
 }
 
 static void expose_results(Pinner *pinner, const IrFunction *function)
@@ -338,8 +338,10 @@ static void pin_exposed(Pinner *pinner)
     }
 }
 
-void opencl_pin_loads(IrModule *module)
+void workaround_pin_loads(IrModule *module)
 {
+    if (!target_works_around(module->target, WORKAROUND_PINNED_LOADS))
+        return;
     Pinner pinner = { .module = module };
     IrFunctions callees_first = ir_call_order(module, module->functions.items, module->functions.count);
     ir_clear_notes(module);

@@ -5,7 +5,7 @@
  * that is never taken, on the result of an intrinsic, which PoCL does not take to be uniform.
  *
  * Requires that IR_BUILTIN is not yet lowered. Leaves a function whose flow is irreducible as it is. */
-#include "backend/passes.h"
+#include "backend/workarounds/workarounds.h"
 
 /* If the values that vary are not settled after this many walks, every loop counts as divergent. */
 enum { MOST_WALKS = 8 };
@@ -165,7 +165,7 @@ static void add_guard(Loop *loop, IrBlock *from)
     IrBlock *guard = ir_split_edge(from, loop->header);
     ir_remove(guard->last);
     IrBuilder b = ir_builder_at_end(guard);
-    IrValue *count = ir_build_unary(&b, SpvOpBitCount, opencl_hidden_zero(&b, 0));
+    IrValue *count = ir_build_unary(&b, SpvOpBitCount, workaround_opaque_zero(&b, 0));
     /* LLVM would turn a comparison with 0, 1 or 2 into arithmetic. */
     ir_build_branch_if(&b, ir_build_compare_int(&b, SpvOpULessThan, count, 4), loop->header, *loop->exit);
     IR_EACH_PHI(phi, *loop->exit)
@@ -237,8 +237,10 @@ static void guard_loops(IrFunction *function, const Loops *loops)
     opt_promote_function(function);
 }
 
-void opencl_guard_loops(IrModule *module)
+void workaround_guard_loops(IrModule *module)
 {
+    if (!target_works_around(module->target, WORKAROUND_LOOP_GUARDS))
+        return;
     Map summaries = { 0 };
     IrFunctions callees_first = ir_call_order(module, module->functions.items, module->functions.count);
     VEC_EACH(i, &callees_first) {

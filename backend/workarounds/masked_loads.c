@@ -21,9 +21,9 @@ static IrValue *build_divergent_zero(IrFunction *function)
     return ir_build_binary(&b, SpvOpBitwiseAnd, even, interface->masked_loads);
 }
 
-void vulkan_mask_loads(IrModule *module)
+void workaround_mask_loads(IrModule *module)
 {
-    if (!module->target->physical_addressing)
+    if (!module->target->physical_addressing || !target_works_around(module->target, WORKAROUND_MASKED_LOADS))
         return;
     IR_EACH_FUNCTION(function, module) {
         IrValue *zero = NULL;

@@ -1,10 +1,10 @@
 /* Gives some addresses an offset of zero that a driver cannot see through, where those for CPUs would otherwise keep
  * them across a barrier wrongly or slowly. pinned_loads.c does the same for loads. */
-#include "backend/passes.h"
+#include "backend/workarounds/workarounds.h"
 
 enum { MOST_STEPS = 8 };
 
-IrValue *opencl_hidden_zero(IrBuilder *b, uint32_t variant)
+IrValue *workaround_opaque_zero(IrBuilder *b, uint32_t variant)
 {
     IrValue *dimensions = IR_BUILD(b, IR_BUILTIN, ir_type_int(b->module, 32), ir_literal(b->module, SpvBuiltInWorkDim));
     return ir_build_binary_int(b, SpvOpShiftRightLogical, dimensions, 2 + variant % 30);
@@ -21,7 +21,7 @@ static void renew_address(IrValue *store, IrValue *barrier, uint32_t barriers)
     if (!ir_note(b.module, address))
         ir_set_note(b.module, address, barrier);
     if (ir_note(b.module, address) != barrier)
-        store->operands[0] = ir_build_offset(&b, address, address->element, opencl_hidden_zero(&b, barriers));
+        store->operands[0] = ir_build_offset(&b, address, address->element, workaround_opaque_zero(&b, barriers));
 }
 
 static bool is_fixed_place_in_variable(const IrValue *address)
@@ -47,7 +47,7 @@ static void hide_variable(IrValue *user, uint32_t index, bool is_at_risk)
         IrBuilder b = address->op == SpvOpVariable ? ir_builder_at_start(address->block) : ir_builder_after(address);
         const IrType *byte = ir_type_int(module, 8);
         if (!ir_note(module, address))
-            ir_set_note(module, address, ir_build_offset(&b, address, byte, opencl_hidden_zero(&b, 0)));
+            ir_set_note(module, address, ir_build_offset(&b, address, byte, workaround_opaque_zero(&b, 0)));
         user->operands[index] = ir_note(module, address);
     }
 }
@@ -70,6 +70,7 @@ static Barriers renew_addresses(IrFunction *function)
 {
     IrModule *module = function->module;
     IrValue *barrier = &function->value;
+    bool renews = module->options->optimise && target_works_around(module->target, WORKAROUND_LOCAL_STORES);
     Barriers barriers = { 0 };
     uint32_t furthest = 0; /* the last block that an edge so far leads to or comes back from */
     ir_analyse_flow(function);
@@ -82,7 +83,7 @@ static Barriers renew_addresses(IrFunction *function)
                 barrier = inst;
                 barriers.count++;
                 barriers.rejoined |= furthest > block->index || (callee && callee->rejoined);
-            } else if (inst->op == SpvOpStore && module->options->optimise) {
+            } else if (inst->op == SpvOpStore && renews) {
                 renew_address(inst, barrier, barriers.count);
             }
         }
@@ -93,7 +94,7 @@ static Barriers renew_addresses(IrFunction *function)
     return barriers;
 }
 
-void opencl_hidden_offsets(IrModule *module)
+void workaround_hidden_offsets(IrModule *module)
 {
     IrFunctions callees_first = ir_call_order(module, module->functions.items, module->functions.count);
     ir_clear_notes(module);
@@ -102,7 +103,8 @@ void opencl_hidden_offsets(IrModule *module)
         Barriers barriers = renew_addresses(function);
         if (barriers.count)
             ir_set_note(module, &function->value, arena_copy(module->arena, &barriers, sizeof barriers));
-        if (barriers.rejoined || !function->kernel)
+        if ((barriers.rejoined || !function->kernel) &&
+            target_works_around(module->target, WORKAROUND_PRIVATE_ADDRESSES))
             IR_EACH_FUNCTION_INST(inst, function)
                 for (uint32_t i = 0; i < inst->operand_count; i++)
                     if (passes_on(module, inst, i))

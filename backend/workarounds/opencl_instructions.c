@@ -1,0 +1,165 @@
+/* Rewrites single instructions that an OpenCL driver gets wrong. It follows the legalisers, whose own instructions need
+ * this too. */
+#include "backend/passes.h"
+
+enum { TRIPLE = 3, MOST_LANES = 16 };
+
+static bool is_arithmetic(IrOp op)
+{
+    return (op >= SpvOpSNegate && op <= SpvOpSMod) || (op >= SpvOpShiftRightLogical && op <= SpvOpNot) ||
+           op == SpvOpSelect;
+}
+
+/* Intel's CPU runtime crashes on vectors of three bytes with AVX-512, even from source, and its optimiser would undo
+ * padding to four. */
+static void split_byte_triple(IrValue *inst)
+{
+    IrBuilder b = ir_builder_before(inst);
+    IrValue *lanes[TRIPLE];
+    for (uint32_t lane = 0; lane < TRIPLE; lane++) {
+        IrValue *operands[3] = { 0 };
+        for (uint32_t i = 0; i < inst->operand_count; i++) {
+            IrValue *operand = ir_operand(inst, i);
+            operands[i] = operand->type->kind == IR_TYPE_VECTOR ? ir_build_extract(&b, operand, lane) : operand;
+        }
+        lanes[lane] = ir_build_like(&b, inst, inst->type->element, operands, inst->operand_count);
+    }
+    ir_replace(inst, ir_build_construct(&b, inst->type, lanes));
+}
+
+/* PoCL stores a pointer in a volatile private variable through that pointer instead, even from source. */
+static void access_as_integer(IrValue *access)
+{
+    IrBuilder b = ir_builder_before(access);
+    const IrType *size = ir_type_size(b.module);
+    if (access->op == SpvOpStore) {
+        access->operands[1] = ir_build_bitcast(&b, ir_operand(access, 1), size);
+        return;
+    }
+    IrValue *bits = ir_build_like(&b, access, size, access->operands, 1);
+    ir_replace(access, ir_build_bitcast(&b, bits, access->type));
+}
+
+static bool has_dynamic_lane(const IrValue *inst)
+{
+    return (inst->op == SpvOpVectorExtractDynamic || inst->op == SpvOpVectorInsertDynamic) &&
+           ir_operand(inst, 0)->type->count <= MOST_LANES;
+}
+
+/* Across a barrier, Intel's CPU runtime keeps one copy of the result for all work-items, if only their indexes differ.
+ */
+static void choose_lane_by_selects(IrValue *inst)
+{
+    IrBuilder b = ir_builder_before(inst);
+    bool inserts = inst->op == SpvOpVectorInsertDynamic;
+    IrValue *vector = ir_operand(inst, 0), *index = ir_operand(inst, inserts ? 2 : 1);
+    IrValue *lanes[MOST_LANES], *chosen = NULL;
+    for (uint32_t lane = 0; lane < vector->type->count; lane++) {
+        IrValue *old = ir_build_extract(&b, vector, lane);
+        IrValue *is_lane = ir_build_compare_int(&b, SpvOpIEqual, index, lane);
+        if (inserts)
+            lanes[lane] = ir_build_select(&b, is_lane, ir_operand(inst, 1), old);
+        else
+            chosen = chosen ? ir_build_select(&b, is_lane, old, chosen) : old;
+    }
+    ir_replace(inst, inserts ? ir_build_construct(&b, inst->type, lanes) : chosen);
+}
+
+/* Intel's CPU runtime does not give 1 where an operand is NaN, even from source. */
+static void step_by_select(IrValue *step)
+{
+    IrBuilder b = ir_builder_before(step);
+    IrValue *below = ir_build_compare(&b, SpvOpFOrdLessThan, ir_operand(step, 1), ir_operand(step, 0));
+    ir_replace(step, ir_build_select(&b, below, ir_zero(b.module, step->type), ir_float(b.module, step->type, 1)));
+}
+
+/* Intel's CPU runtime crashes on a loop that reduces by max or min of floats. fmax and fmin give the same wherever
+ * those are defined. */
+static void order_by_ieee(IrValue *inst)
+{
+    inst->op = inst->op == IR_CL(FMax_common) ? IR_CL(Fmax) : IR_CL(Fmin);
+}
+
+/* PoCL takes the top bit of the result to be 0, even from source, although abs of the least int or long sets it. */
+static void abs_by_select(IrValue *inst)
+{
+    IrBuilder b = ir_builder_before(inst);
+    IrValue *x = ir_operand(inst, 0), *negated = ir_build_unary(&b, SpvOpSNegate, x);
+    ir_replace(inst, ir_build_select(&b, ir_build_compare_int(&b, SpvOpSLessThan, x, 0), negated, x));
+}
+
+static bool may_meet_barrier(const IrModule *module)
+{
+    IR_EACH_FUNCTION(function, module)
+        IR_EACH_FUNCTION_INST(inst, function)
+            if (ir_op_is_collective(inst->op))
+                return true;
+    return module->options->create_library;
+}
+
+static IrValue *atomic_through(IrBuilder *b, const IrValue *atomic, IrValue *pointer)
+{
+    IrValue *copy = ir_build_like(b, atomic, atomic->type, atomic->operands, atomic->operand_count);
+    copy->operands[0] = pointer;
+    return copy;
+}
+
+/* Intel's CPU runtime links an atomic on a generic pointer only if the host passes -cl-std. OpenCL defines atomics for
+ * global and local memory alone. */
+static void split_generic_atomic(IrValue *atomic)
+{
+    IrBuilder b = ir_builder_before(atomic);
+    IrModule *module = b.module;
+    IrValue *generic = ir_operand(atomic, 0);
+    IrValue *global =
+        IR_BUILD(&b, SpvOpGenericCastToPtrExplicit, ir_type_pointer(module, SpvStorageClassCrossWorkgroup, NULL),
+                 generic, ir_literal(module, SpvStorageClassCrossWorkgroup));
+    IrValue *address = ir_build_bitcast(&b, global, ir_type_size(module));
+    IrIf branch = ir_begin_if(&b, ir_build_compare_int(&b, SpvOpINotEqual, address, 0));
+    IrValue *in_global = atomic_through(&b, atomic, global);
+    ir_begin_else(&b, &branch);
+    IrValue *local =
+        IR_BUILD(&b, SpvOpGenericCastToPtr, ir_type_pointer(module, SpvStorageClassWorkgroup, NULL), generic);
+    IrValue *in_local = atomic_through(&b, atomic, local);
+    ir_end_if(&b, &branch);
+    if (atomic->type->kind == IR_TYPE_VOID)
+        ir_remove(atomic);
+    else
+        ir_replace(atomic, ir_if_result(&b, &branch, in_global, in_local));
+}
+
+static bool moves_volatile_pointer(const IrValue *inst)
+{
+    if (!(inst->flags & IR_VOLATILE) || (inst->op != SpvOpLoad && inst->op != SpvOpStore))
+        return false;
+    return (inst->op == SpvOpLoad ? inst : ir_operand(inst, 1))->type->kind == IR_TYPE_POINTER;
+}
+
+void workaround_opencl_instructions(IrModule *module)
+{
+    const Target *target = module->target;
+    const IrType *byte_triple = ir_type_vector(module, ir_type_int(module, 8), TRIPLE);
+    bool has_barrier = may_meet_barrier(module);
+    IR_EACH_FUNCTION(function, module) {
+        IR_EACH_FUNCTION_INST(inst, function) {
+            IrOp op = inst->op;
+            if (moves_volatile_pointer(inst) && target_works_around(target, WORKAROUND_VOLATILE_POINTERS))
+                access_as_integer(inst);
+            else if (ir_op_is_atomic(op) && ir_operand(inst, 0)->type->space == SpvStorageClassGeneric &&
+                     target_works_around(target, WORKAROUND_GENERIC_ATOMICS))
+                split_generic_atomic(inst);
+            else if (has_barrier && has_dynamic_lane(inst) && target_works_around(target, WORKAROUND_RUN_TIME_LANES))
+                choose_lane_by_selects(inst);
+            else if ((op == IR_CL(FMax_common) || op == IR_CL(FMin_common)) &&
+                     target_works_around(target, WORKAROUND_FLOAT_MIN_MAX))
+                order_by_ieee(inst);
+            else if (op == IR_CL(SAbs) && ir_type_scalar(inst->type)->bits >= 32 &&
+                     target_works_around(target, WORKAROUND_ABS))
+                abs_by_select(inst);
+            else if (op == IR_CL(Step) && target_works_around(target, WORKAROUND_STEP))
+                step_by_select(inst);
+            else if (inst->type == byte_triple && is_arithmetic(op) && target_works_around(target, WORKAROUND_CHAR3))
+                split_byte_triple(inst);
+        }
+    }
+}

@@ -1,0 +1,12 @@
+/* What exists only because some driver is wrong. target/workarounds.c has the table of these, and each does nothing
+ * when the target turns it off. */
+#ifndef KILN_WORKAROUNDS_WORKAROUNDS_H
+#define KILN_WORKAROUNDS_WORKAROUNDS_H
+
+#include "backend/passes.h"
+
+/* An opaque zero: a 32-bit 0 that a driver can fold only once it knows the launch. Nearby variants are different
+ * instructions. */
+IrValue *workaround_opaque_zero(IrBuilder *b, uint32_t variant);
+
+#endif

@@ -1,0 +1,45 @@
+/* The faults of drivers that kiln works around. The table is here because targets name its rows; the code is in
+ * backend/workarounds/. */
+#ifndef KILN_TARGET_WORKAROUNDS_H
+#define KILN_TARGET_WORKAROUNDS_H
+
+#include <stdbool.h>
+
+typedef enum WorkaroundId {
+    /* OpenCL */
+    WORKAROUND_ABS,
+    WORKAROUND_CHAR3,
+    WORKAROUND_EXTENDED_ARITHMETIC,
+    WORKAROUND_FLOAT_MIN_MAX,
+    WORKAROUND_GENERIC_ATOMICS,
+    WORKAROUND_INITIALISER_ADDRESSES,
+    WORKAROUND_IRREDUCIBLE_LOOPS,
+    WORKAROUND_LOCAL_STORES,
+    WORKAROUND_LOOP_GUARDS,
+    WORKAROUND_MAD_SAT,
+    WORKAROUND_PINNED_LOADS,
+    WORKAROUND_PRIVATE_ADDRESSES,
+    WORKAROUND_RUN_TIME_LANES,
+    WORKAROUND_STEP,
+    WORKAROUND_VOLATILE_POINTERS,
+    /* Vulkan */
+    WORKAROUND_DOT,
+    WORKAROUND_DOUBLE_ROUNDING,
+    WORKAROUND_MASKED_LOADS,
+    WORKAROUND_SELECT_MINUS_ONE,
+    WORKAROUND_SUBGROUP_COUNT,
+    WORKAROUND_ZERO_OPERANDS,
+    WORKAROUND_COUNT
+} WorkaroundId;
+
+typedef struct Workaround {
+    const char *name;
+    const char *driver, *versions; /* where the fault was seen */
+    const char *fault, *remedy;    /* what the driver does, and what the module has instead */
+    const char *test;              /* under tests/kernels; it fails on that driver without the workaround */
+    bool for_speed;                /* the driver is only slow, so the test passes either way */
+} Workaround;
+
+extern const Workaround workaround_table[WORKAROUND_COUNT];
+
+#endif
