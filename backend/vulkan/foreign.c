@@ -1,8 +1,9 @@
 /* Finds the addresses that enter or leave a launch through memory.
  *
  * A buffer's tag names one of the kernel's bindings, so it means nothing to the host or to another launch. Only
- * addressing=physical can carry such an address. With descriptors, following one is an error, and leaving one in a
- * buffer is reported to the driver, whose default targets then change to physical addresses.
+ * addressing=physical can carry such an address. With descriptors, following one or comparing it with an argument is an
+ * error, and leaving one in a buffer is reported to the driver, whose default targets then change to physical
+ * addresses.
  *
  * An address may travel as an integer, in pieces, or inside a copy. So this builds a graph of where bits may flow,
  * through arithmetic, calls and variables, and spreads marks along it. What is added to an address is taken to be an
@@ -19,18 +20,20 @@ typedef enum Mark {
     MARK_FOREIGN = 4, /* what the host or another launch wrote */
 } Mark;
 
-typedef struct Node {
-    Vec(struct Node *) users;
-    uint32_t marks;
-    bool computes; /* from its sources, rather than choosing or holding them */
-    bool has_source;
-} Node;
-
 /* The bytes that an access may touch: `size` of them, at `offset` plus any multiple of `stride`. */
 typedef struct Shape {
     const IrValue *object; /* NULL if it is not known */
     uint64_t offset, stride, size;
 } Shape;
+
+typedef struct Node {
+    Vec(struct Node *) users;
+    const IrValue *pointer; /* the value, if it is one */
+    Shape shape;            /* of one byte there; its size is 0 until it is found */
+    uint32_t marks;
+    bool computes; /* from its sources, rather than choosing or holding them */
+    bool has_source;
+} Node;
 
 /* A variable often holds a pointer beside numbers from the host, so the two are kept apart. */
 typedef struct Contents {
@@ -64,7 +67,9 @@ static Node *node_in(Graph *graph, Map *map, const IrValue *value)
 
 static Node *node_of(Graph *graph, const IrValue *value)
 {
-    return node_in(graph, &graph->values, value);
+    Node *node = node_in(graph, &graph->values, value);
+    node->pointer = memory_is_pointer(value) ? value : NULL;
+    return node;
 }
 
 static void connect(Graph *graph, Node *from, Node *to)
@@ -96,21 +101,62 @@ static const IrType *accessed_type(const IrValue *inst)
     return inst->op == SpvOpStore ? ir_operand(inst, 1)->type : inst->type;
 }
 
-static Shape shape_of(const IrValue *inst)
+static const Shape anywhere = { .stride = 1, .size = 1 };
+
+/* Lets a pointer also lead to where one of its sources does, and tells whether that is news. */
+static bool widen(Node *node, Shape source)
 {
-    enum { MOST_STEPS = 32 };
-    Shape shape = { .size = accessed_type(inst)->size };
-    const IrValue *pointer = ir_operand(inst, 0);
-    for (int step = 0; pointer->op == IR_OFFSET && step < MOST_STEPS; step++, pointer = ir_operand(pointer, 0)) {
-        if (ir_operand(pointer, 1)->op == SpvOpConstant)
-            shape.offset += (uint64_t)ir_signed_value(ir_operand(pointer, 1)) * pointer->element->size;
-        else
-            shape.stride = common_divisor(shape.stride, pointer->element->size);
+    const IrValue *pointer = node->pointer;
+    if (pointer->op == IR_OFFSET && ir_operand(pointer, 1)->op == SpvOpConstant)
+        source.offset += (uint64_t)ir_signed_value(ir_operand(pointer, 1)) * pointer->element->size;
+    else if (pointer->op == IR_OFFSET)
+        source.stride = common_divisor(source.stride, pointer->element->size);
+    Shape old = node->shape;
+    if (old.size) {
+        uint64_t distance = source.offset - old.offset;
+        distance = (int64_t)distance < 0 ? -distance : distance;
+        source.stride = common_divisor(common_divisor(source.stride, old.stride), distance);
+        source.object = source.object == old.object ? old.object : NULL;
+        source.offset = old.offset;
     }
-    if (pointer->op == SpvOpVariable || pointer->op == IR_GLOBAL)
-        shape.object = pointer;
-    else
-        shape.stride = 1;
+    node->shape = source;
+    return memcmp(&old, &source, sizeof old) != 0;
+}
+
+static bool passes_pointer_on(const IrValue *pointer)
+{
+    return pointer->op == IR_OFFSET || pointer->op == SpvOpFunctionParameter || pointer->op == SpvOpFunctionCall ||
+           pointer->op == SpvOpFunction || pointer->op == SpvOpPhi || pointer->op == SpvOpSelect ||
+           pointer->op == SpvOpPtrCastToGeneric || pointer->op == SpvOpGenericCastToPtr;
+}
+
+/* A stride only shrinks to a divisor of itself, so each pointer changes a few times at most. */
+static void find_shapes(Graph *graph)
+{
+    Vec(Node *) changed = { 0 };
+    VEC_EACH(i, &graph->nodes) {
+        Node *node = graph->nodes.items[i];
+        if (!node->pointer || passes_pointer_on(node->pointer))
+            continue;
+        bool is_variable = node->pointer->op == SpvOpVariable || node->pointer->op == IR_GLOBAL;
+        node->shape = is_variable ? (Shape){ .object = node->pointer, .size = 1 } : anywhere;
+        VEC_PUSH(graph->arena, &changed, node);
+    }
+    while (changed.count) {
+        const Node *from = VEC_POP(&changed);
+        VEC_EACH(i, &from->users) {
+            Node *to = from->users.items[i];
+            if (to->pointer && passes_pointer_on(to->pointer) && widen(to, from->shape))
+                VEC_PUSH(graph->arena, &changed, to);
+        }
+    }
+}
+
+static Shape shape_of(const Graph *graph, const IrValue *inst)
+{
+    const Node *node = map_get(&graph->values, ir_operand(inst, 0)->id);
+    Shape shape = node->shape.size ? node->shape : anywhere;
+    shape.size = accessed_type(inst)->size;
     return shape;
 }
 
@@ -152,7 +198,7 @@ static bool is_address_sized(const Graph *graph, const IrType *type)
  */
 static bool may_pun(const Graph *graph, const Contents *contents, const IrValue *inst)
 {
-    Shape shape = shape_of(inst);
+    Shape shape = shape_of(graph, inst);
     return is_address_sized(graph, accessed_type(inst)) && (!shape.stride || shape.stride > shape.size) &&
            may_touch_pointer(contents, shape);
 }
@@ -171,7 +217,7 @@ static void connect_read(Graph *graph, const Region *region, const IrValue *inst
     bool is_pointer = inst->type->kind == IR_TYPE_POINTER;
     if (!is_pointer)
         connect(graph, contents->numbers, node_of(graph, inst));
-    if (inst->flags & IR_COPIED && (!contents->shapes.count || may_touch_pointer(contents, shape_of(inst))))
+    if (inst->flags & IR_COPIED && (!contents->shapes.count || may_touch_pointer(contents, shape_of(graph, inst))))
         connect(graph, contents->pointers, node_in(graph, &graph->copied_pointers, inst));
     else if (is_pointer || may_pun(graph, contents, inst))
         connect(graph, contents->pointers, node_of(graph, inst));
@@ -189,7 +235,7 @@ static void connect_write(Graph *graph, const Region *region, const IrValue *ins
     Contents *contents = contents_of(graph, region);
     if (!is_pointer)
         connect(graph, node_of(graph, value), contents->numbers);
-    if (is_copy ? !contents->shapes.count || may_touch_pointer(contents, shape_of(inst))
+    if (is_copy ? !contents->shapes.count || may_touch_pointer(contents, shape_of(graph, inst))
                 : is_pointer || may_pun(graph, contents, inst))
         connect(graph, pointers, contents->pointers);
 }
@@ -200,7 +246,7 @@ static void connect_accesses(Graph *graph)
     VEC_EACH(i, &memory->accesses) {
         const Access *access = &memory->accesses.items[i];
         for (uint32_t j = 0; accessed_type(access->inst)->kind == IR_TYPE_POINTER && j < access->regions.count; j++)
-            record_shape(graph, contents_of(graph, access->regions.items[j]), shape_of(access->inst));
+            record_shape(graph, contents_of(graph, access->regions.items[j]), shape_of(graph, access->inst));
     }
     VEC_EACH(i, &memory->accesses) {
         const Access *access = &memory->accesses.items[i];
@@ -303,6 +349,24 @@ static bool has_addresses_in_memory(const Memory *memory)
     return false;
 }
 
+/* Whether it compares or subtracts a buffer argument's address and this operand, a pointer from outside the launch. */
+static bool relates_foreign_to_binding(Graph *graph, const IrValue *inst, uint32_t operand)
+{
+    if (inst->op != SpvOpISub && !ir_op_compares_integers(inst->op))
+        return false;
+    const IrValue *address = ir_operand(inst, operand);
+    return address->op == SpvOpConvertPtrToU && node_of(graph, address)->marks & MARK_FOREIGN &&
+           memory_may_be_foreign(ir_note(graph->memory->module, ir_operand(address, 0))) &&
+           node_of(graph, ir_operand(inst, 1 - operand))->marks & MARK_BINDING;
+}
+
+static void refuse(IrModule *module, const IrValue *inst)
+{
+    module->sink->diagnostic.wants_physical_addressing = true;
+    ir_error(module, inst,
+             "this address may come from the host or from another launch, which needs addressing=physical");
+}
+
 void memory_check_foreign(Memory *memory)
 {
     IrModule *module = memory->module;
@@ -314,17 +378,21 @@ void memory_check_foreign(Memory *memory)
     IR_EACH_FUNCTION(function, module)
         IR_EACH_FUNCTION_INST(inst, function)
             connect_operation(&graph, inst);
+    VEC_EACH(i, &memory->accesses)
+        node_of(&graph, ir_operand(memory->accesses.items[i].inst, 0));
+    find_shapes(&graph);
     connect_accesses(&graph);
     spread_marks(&graph);
 
     module->sink->diagnostic.wants_physical_addressing = graph.buffers->marks & MARK_BINDING;
     VEC_EACH(i, &memory->accesses) {
         const Access *access = &memory->accesses.items[i];
-        if (!memory_may_be_foreign(access->pointer) ||
-            !(node_of(&graph, ir_operand(access->inst, 0))->marks & MARK_FOREIGN))
-            continue;
-        module->sink->diagnostic.wants_physical_addressing = true;
-        ir_error(module, access->inst,
-                 "this address may come from the host or from another launch, which needs addressing=physical");
+        if (memory_may_be_foreign(access->pointer) &&
+            node_of(&graph, ir_operand(access->inst, 0))->marks & MARK_FOREIGN)
+            refuse(module, access->inst);
     }
+    IR_EACH_FUNCTION(function, module)
+        IR_EACH_FUNCTION_INST(inst, function)
+            if (relates_foreign_to_binding(&graph, inst, 0) || relates_foreign_to_binding(&graph, inst, 1))
+                refuse(module, inst);
 }
