@@ -53,7 +53,8 @@ class Tables:
         self.offsets: dict[str, int] = {}
         self.size = 0
         self.rows: dict[str, list[str]] = {
-            name: [] for name in ("operands", "capabilities", "extensions", "entries", "names", "tables")
+            name: [] for name in ("operands", "capabilities", "extensions", "entries", "names", "tables",
+                                  "classes")
         }
 
     def string(self, text: str) -> int:
@@ -67,6 +68,10 @@ class Tables:
         self.rows[array] += rows
         return first
 
+    def class_of(self, item: Json) -> int:
+        row = str(self.string(item.get("class", "")))
+        return self.rows["classes"].index(row) if row in self.rows["classes"] else self.extend("classes", [row])
+
     def add_entry(self, spellings: list[Json]) -> int:
         """Older grammars list each alias as an item of its own, with only its own extension."""
         item = spellings[0]
@@ -78,7 +83,8 @@ class Tables:
         extensions = list(dict.fromkeys(str(self.string(e)) for s in spellings for e in s.get("extensions", [])))
         fields = [value_of(item), version_of(item), self.string(names_of(item)[0]), self.extend("operands", rest),
                   self.extend("capabilities", capabilities), self.extend("extensions", extensions), len(rest),
-                  len(capabilities), len(extensions), int("IdResultType" in kinds), int("IdResult" in kinds)]
+                  len(capabilities), len(extensions), int("IdResultType" in kinds), int("IdResult" in kinds),
+                  self.class_of(item)]
         return self.extend("entries", ["{" + ", ".join(map(str, fields)) + "}"])
 
     def add_table(self, items: list[Json], category: str) -> None:
@@ -96,7 +102,7 @@ class Tables:
     def write(self) -> None:
         print("static const char strings[] =")
         print("\n".join(f'    "{text}\\0"' for text in self.offsets) + ";")
-        types = ["GrammarOperand", "uint16_t", "uint32_t", "GrammarEntry", "GrammarName", "GrammarTable"]
+        types = ["GrammarOperand", "uint16_t", "uint32_t", "GrammarEntry", "GrammarName", "GrammarTable", "uint32_t"]
         for c_type, (name, rows) in zip(types, self.rows.items()):
             print(f"static const {c_type} {name}[] = {{")
             print("".join(f"    {row},\n" for row in rows) + "};")

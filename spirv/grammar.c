@@ -51,6 +51,11 @@ const char *grammar_name(const GrammarEntry *entry)
     return strings + entry->name;
 }
 
+const char *grammar_class(const GrammarEntry *entry)
+{
+    return strings + classes[entry->class_index];
+}
+
 const GrammarOperand *grammar_operands(const GrammarEntry *entry)
 {
     return operands + entry->first_operand;

@@ -36,6 +36,7 @@ typedef struct GrammarEntry {
     uint8_t capability_count; /* any one enables it; of a capability, those that it implies */
     uint8_t extension_count;  /* any one provides it */
     bool has_type, has_result;
+    uint8_t class_index;
 } GrammarEntry;
 
 /* A table is the enumerants of a GrammarKind, or the instructions of one of these sets. */
@@ -46,6 +47,8 @@ const GrammarEntry *grammar_find(unsigned table, uint32_t value);
 const GrammarEntry *grammar_find_name(unsigned table, const char *name);
 
 const char *grammar_name(const GrammarEntry *entry);
+/* Of a core instruction, such as "Arithmetic"; otherwise "". */
+const char *grammar_class(const GrammarEntry *entry);
 const GrammarOperand *grammar_operands(const GrammarEntry *entry);
 uint32_t grammar_capability(const GrammarEntry *entry, unsigned index);
 const char *grammar_extension(const GrammarEntry *entry, unsigned index);

@@ -3,7 +3,9 @@ libkiln_common_la_SOURCES += spirv/interface.h spirv/numbers.h
 if BUILD_COMPILER
 libbase_a_SOURCES += \
 	spirv/grammar.c \
-	spirv/grammar.h
+	spirv/grammar.h \
+	spirv/opcodes.c \
+	spirv/opcodes.h
 
 grammar_generator = $(srcdir)/spirv/generate_grammar.py
 grammar_folder = $(SPIRV_HEADERS_INCLUDEDIR)/spirv/unified1

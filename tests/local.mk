@@ -48,6 +48,7 @@ check-sanitizers check-threads:
 	+$(AM_V_at)PKG_CONFIG_PATH='$(PKG_CONFIG_PATH)' $(srcdir)/tests/instrumented $(@:check-%=%)
 
 include tests/accuracy/local.mk
+include tests/backend/local.mk
 include tests/cli/local.mk
 include tests/loaders/local.mk
 include tests/opencl/local.mk

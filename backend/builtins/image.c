@@ -2,13 +2,14 @@
  * each environment's lowering makes of it what it needs. */
 #include "backend/ir/image.h"
 #include "backend/builtins/builtin.h"
+#include "spirv/grammar.h"
 
 static IrValue *expand_sampler(BuiltinCall *call)
 {
     IrModule *module = call->module;
     uint32_t bits = builtin_constant(call, 0);
     uint32_t addressing = (bits & SAMPLER_ADDRESSING) / SAMPLER_ADDRESSING_UNIT;
-    if (addressing > SpvSamplerAddressingModeRepeatMirrored)
+    if (!grammar_find(GRAMMAR_KIND_SamplerAddressingMode, addressing))
         ir_error(module, call->inst, "the sampler 0x%x has no valid addressing mode", bits);
     uint32_t filter = bits & SAMPLER_LINEAR ? SpvSamplerFilterModeLinear : SpvSamplerFilterModeNearest;
     return IR_BUILD(call->b, SpvOpConstantSampler, call->result, ir_literal(module, addressing),

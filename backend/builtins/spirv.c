@@ -82,21 +82,17 @@ static const IrType *declared_pointee(const BuiltinCall *call)
 /* Front ends without vectors of bool pass and return integers in their place. */
 static bool yields_bool(IrOp op)
 {
-    return (op >= SpvOpAny && op <= SpvOpFUnordGreaterThanEqual && op != SpvOpSelect) || op == SpvOpGroupAll ||
+    OpcodeKind kind = ir_op_kind(op);
+    return kind == OPCODE_ANY_OR_ALL || kind == OPCODE_FLOAT_TEST || kind == OPCODE_LOGICAL ||
+           kind == OPCODE_INTEGER_COMPARISON || kind == OPCODE_FLOAT_COMPARISON || op == SpvOpGroupAll ||
            op == SpvOpGroupAny;
 }
 
 static uint32_t leading_bool_operands(const BuiltinCall *call, IrOp op)
 {
-    if (op >= SpvOpLogicalEqual && op <= SpvOpLogicalNot)
+    if (ir_op_kind(op) == OPCODE_LOGICAL)
         return call->count;
     return op == SpvOpAny || op == SpvOpAll || op == SpvOpSelect;
-}
-
-static bool takes_block(IrOp op)
-{
-    return (op >= SpvOpEnqueueKernel && op <= SpvOpGetKernelPreferredWorkGroupSizeMultiple) ||
-           op == SpvOpGetKernelLocalSizeForSubgroupCount || op == SpvOpGetKernelMaxNumSubgroups;
 }
 
 /* Two instructions have left SPIR-V, each for another that does the same. */
@@ -112,14 +108,14 @@ static void normalise_operands(BuiltinCall *call, IrOp op)
     for (uint32_t i = 0; i < leading_bool_operands(call, op); i++)
         if (ir_type_scalar(call->arguments[i]->type)->kind == IR_TYPE_INT)
             call->arguments[i] = builtin_to_bool(call, call->arguments[i]);
-    for (uint32_t i = 0; i < call->count && takes_block(op); i++)
+    for (uint32_t i = 0; i < call->count && ir_op_kind(op) == OPCODE_TAKES_BLOCK; i++)
         call->arguments[i] = builtin_function(call->arguments[i]);
 }
 
 /* The tables of OpenCL C know the types of the instructions that they make. */
 static bool fits_numeric_row(BuiltinCall *call, IrOp op)
 {
-    for (const Builtin *row = builtins_numeric; row->name && op >= IR_CL_BASE; row++)
+    for (const Builtin *row = builtins_numeric; row->name && ir_op_is_extended(op); row++)
         if (row->op == op || row->unsigned_op == op || row->float_op == op)
             return builtin_bind(call, row) && (op == row->float_op) == (call->op == row->float_op);
     return true;
@@ -136,7 +132,7 @@ static IrValue *build_instruction(BuiltinCall *call, const GrammarEntry *entry, 
     take_operands(&reader, entry);
     if (reader.next < call->count)
         ir_error(call->module, call->inst, "%s is given too many arguments", call->name->identifier);
-    if (op < IR_CL_BASE && !entry->has_type && call->result->kind != IR_TYPE_VOID)
+    if (!ir_op_is_extended(op) && !entry->has_type && call->result->kind != IR_TYPE_VOID)
         ir_error(call->module, call->inst, "%s has no result", call->name->identifier);
     if (!fits_numeric_row(call, op))
         refuse_types(call);
@@ -159,10 +155,7 @@ static bool is_callable(const GrammarEntry *entry)
     for (size_t i = 0; i < COUNT_OF(prefixes); i++)
         if (strncmp(grammar_name(entry), prefixes[i], strlen(prefixes[i])) == 0)
             return op == SpvOpConstantSampler;
-    return op > SpvOpCapability && entry->has_type == entry->has_result &&
-           !(op >= SpvOpTypeForwardPointer && op <= SpvOpVariable) &&
-           !(op >= SpvOpDecorate && op <= SpvOpGroupMemberDecorate) && !(op >= SpvOpPhi && op <= SpvOpUnreachable) &&
-           op != SpvOpNoLine && op != SpvOpModuleProcessed;
+    return entry->has_type == entry->has_result && ir_op_kind(op) != OPCODE_STRUCTURE && !ir_op_is_terminator(op);
 }
 
 static IrValue *expand_core(BuiltinCall *call)

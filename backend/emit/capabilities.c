@@ -207,11 +207,11 @@ static void require_by_operands(Emitter *emitter, const IrValue *inst)
         const IrType *type = op == SpvOpAtomicStore ? ir_operand(inst, 3)->type : inst->type;
         if (type->bits == 64 && (type->kind == IR_TYPE_INT || !emitter->vulkan))
             require_capability(emitter, SpvCapabilityInt64Atomics);
-    } else if (op >= SpvOpGroupNonUniformIAdd && op <= SpvOpGroupNonUniformLogicalXor) {
+    } else if (ir_op_kind(op) == OPCODE_NON_UNIFORM_ARITHMETIC) {
         bool clustered = ir_operand(inst, 1)->words[0] == SpvGroupOperationClusteredReduce;
         require_capability(emitter,
                            clustered ? SpvCapabilityGroupNonUniformClustered : SpvCapabilityGroupNonUniformArithmetic);
-    } else if (op >= SpvOpSDot && op <= SpvOpSUDotAccSat) {
+    } else if (ir_op_kind(op) == OPCODE_INTEGER_DOT) {
         const IrType *type = ir_operand(inst, 0)->type;
         uint32_t vector = ir_type_stored_size(type) == 4 && type->count == 4 ? SpvCapabilityDotProductInput4x8Bit
                                                                              : SpvCapabilityDotProductInputAll;
@@ -226,7 +226,7 @@ void require_instruction(Emitter *emitter, const IrValue *inst)
     /* Float16Buffer allows only pointers to half. */
     if (scalar->kind == IR_TYPE_FLOAT && scalar->bits == 16 && !scalar->brain)
         require_capability(emitter, SpvCapabilityFloat16);
-    if (op >= IR_LITERAL && op < IR_CL_BASE && op != IR_GLOBAL)
+    if (ir_op_set(op) == IR_SET_OWN && op != IR_GLOBAL)
         ir_fault(emitter->module, inst, "no pass lowered this instruction");
     if ((op == SpvOpStore || op == SpvOpCopyMemorySized) &&
         ir_operand(inst, 0)->type->space == SpvStorageClassUniformConstant)
@@ -234,15 +234,14 @@ void require_instruction(Emitter *emitter, const IrValue *inst)
     if (op == IR_CL(Printf) && ir_operand(inst, 0)->type->space != SpvStorageClassUniformConstant)
         require_extension(emitter, EXTENSION_NAME(SPV_EXT_relaxed_printf_string_address_space),
                           "a format outside constant memory");
-    if (op >= IR_LITERAL)
+    if (ir_op_set(op) != IR_SET_CORE)
         return;
-    if (op >= SpvOpAtomicLoad)
-        require_by_operands(emitter, inst);
-    if (op >= COMMON_OPCODES || !emitter->opcode_seen[op])
+    require_by_operands(emitter, inst);
+    if (op >= DENSE_OPCODES || !emitter->opcode_seen[op])
         require_entry(emitter, GRAMMAR_CORE, op);
-    if (op < COMMON_OPCODES)
+    if (op < DENSE_OPCODES)
         emitter->opcode_seen[op] = true;
-    if (op >= SpvOpVectorShuffle && op <= SpvOpCompositeInsert)
+    if (ir_op_kind(op) == OPCODE_COMPOSITE)
         return;
     for (uint32_t i = 0; i < inst->operand_count; i++)
         if (ir_operand(inst, i)->op == IR_LITERAL) {

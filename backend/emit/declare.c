@@ -178,7 +178,7 @@ uint32_t declare_alias_scopes(Emitter *emitter, const IrAnnotation *list)
 /* Each version of the set only adds instructions, so a module names the earliest that it can. */
 static bool needs_reflection_6(const IrModule *module, IrOp op)
 {
-    if (op < IR_REFLECTION_BASE || op >= IR_OWN_REFLECTION_BASE)
+    if (ir_op_set(op) != IR_SET_REFLECTION)
         return false;
     VEC_EACH(i, &module->trailers)
         if (module->trailers.items[i]->op == IR_REFLECTION_BASE + SPV_REFLECTION_NORMALIZED_SAMPLER_MASK)
@@ -190,11 +190,11 @@ uint32_t declare_instruction_set(Emitter *emitter, IrOp op)
 {
     static const char names[INSTRUCTION_SETS][32] = { "OpenCL.std", "GLSL.std.450", "NonSemantic.ClspvReflection.5",
                                                       INTERFACE_INSTRUCTION_SET };
-    uint32_t set = (op - IR_CL_BASE) >> 16;
+    uint32_t set = ir_op_set(op) - IR_SET_OPENCL;
     if (!emitter->instruction_sets[set]) {
-        if (emitter->vulkan == (op < IR_GLSL_BASE))
+        if (emitter->vulkan == (ir_op_set(op) == IR_SET_OPENCL))
             ir_fault(emitter->module, emitter->at, "no pass lowered this %s instruction", names[set]);
-        if (op >= IR_REFLECTION_BASE)
+        if (ir_op_is_reflection(op))
             require_extension(emitter, EXTENSION_NAME(SPV_KHR_non_semantic_info), "reflection");
         write_word(emitter, emitter->instruction_sets[set] = emitter_new_id(emitter));
         write_string(emitter, needs_reflection_6(emitter->module, op) ? "NonSemantic.ClspvReflection.6" : names[set]);
@@ -257,13 +257,13 @@ static void write_value(Emitter *emitter, IrValue *value)
     case SpvOpConstantComposite:
         write_operands(emitter, value, 0);
         end_long(emitter, is_specialised(value) ? SpvOpSpecConstantComposite : value->op,
-                 SpvOpConstantCompositeContinuedINTEL + is_specialised(value));
+                 is_specialised(value) ? SpvOpSpecConstantCompositeContinuedINTEL
+                                       : SpvOpConstantCompositeContinuedINTEL);
         break;
     case SpvOpConstantNull:
         /* There is no null image or sampler, and nothing can be done with one. */
         write_end(emitter, SECTION_DECLARATIONS,
-                  value->type->opcode >= SpvOpTypeImage && value->type->opcode <= SpvOpTypeSampledImage ? SpvOpUndef
-                                                                                                        : value->op);
+                  opcode_kind(value->type->opcode) == OPCODE_HANDLE_TYPE ? SpvOpUndef : value->op);
         break;
     case SpvOpUndef:
     case SpvOpSpecConstantComposite:

@@ -15,7 +15,7 @@ static uint32_t label_of(const IrBlock *block)
 
 static bool has_result(const IrValue *inst)
 {
-    if (inst->type->kind != IR_TYPE_VOID || inst->op >= IR_CL_BASE)
+    if (inst->type->kind != IR_TYPE_VOID || ir_op_is_extended(inst->op))
         return true;
     return inst->op != SpvOpStore && !ir_op_is_terminator(inst->op) && ir_op_grammar(inst->op)->has_result;
 }
@@ -28,7 +28,7 @@ static void declare_needs(Emitter *emitter, IrValue *inst)
         return;
     }
     require_instruction(emitter, inst);
-    if (inst->op >= IR_CL_BASE)
+    if (ir_op_is_extended(inst->op))
         declare_instruction_set(emitter, inst->op);
     if (has_result(inst))
         declare_type(emitter, inst->type);
@@ -126,7 +126,7 @@ static uint32_t write_body(Emitter *emitter, const IrValue *inst)
     default:
         break;
     }
-    if (inst->op >= IR_CL_BASE) {
+    if (ir_op_is_extended(inst->op)) {
         write_word(emitter, declare_instruction_set(emitter, inst->op));
         write_word(emitter, inst->op & SpvOpCodeMask);
     }
@@ -134,7 +134,7 @@ static uint32_t write_body(Emitter *emitter, const IrValue *inst)
     for (uint32_t i = 0, count = ir_block_operand_count(inst); i < count; i++)
         write_word(emitter, label_of(inst->blocks[i]));
 
-    return inst->op >= IR_CL_BASE ? SpvOpExtInst : inst->op;
+    return ir_op_is_extended(inst->op) ? SpvOpExtInst : inst->op;
 }
 
 static void write_operation(Emitter *emitter, const IrValue *inst)
@@ -235,12 +235,12 @@ static void declare_module_needs(Emitter *emitter)
             declare_value(emitter, module->globals.items[i]);
     VEC_EACH(i, &module->trailers) {
         IrValue *trailer = ir_resolve(module->trailers.items[i]);
-        if (trailer->op < IR_CL_BASE)
+        if (!ir_op_is_extended(trailer->op))
             declare_value(emitter, trailer);
         else
             declare_needs(emitter, trailer);
         /* Numbered for good once the functions are. */
-        if (trailer->op >= IR_CL_BASE)
+        if (ir_op_is_extended(trailer->op))
             emitter_set_id(emitter, trailer, 1);
     }
     emitter->at = NULL;
@@ -313,7 +313,7 @@ const uint32_t *spirv_emit(IrModule *module, Arena *arena, size_t *word_count)
     IR_EACH_FUNCTION(function, module)
         write_function(&emitter, function);
     VEC_EACH(i, &module->trailers)
-        if (module->trailers.items[i]->op >= IR_CL_BASE) {
+        if (ir_op_is_extended(module->trailers.items[i]->op)) {
             emitter_set_id(&emitter, module->trailers.items[i], emitter_new_id(&emitter));
             write_operation(&emitter, module->trailers.items[i]);
         }

@@ -24,7 +24,7 @@ typedef enum Section {
     SECTION_COUNT,
 } Section;
 
-enum { MAX_INSTRUCTION_WORDS = 0xffff, INSTRUCTION_SETS = 4, COMMON_OPCODES = 512 };
+enum { MAX_INSTRUCTION_WORDS = 0xffff, INSTRUCTION_SETS = 4 };
 
 typedef struct Emitter {
     IrModule *module;
@@ -42,7 +42,7 @@ typedef struct Emitter {
     Words capabilities;
     Vec(const char *) extensions;
     uint32_t instruction_sets[INSTRUCTION_SETS];
-    bool opcode_seen[COMMON_OPCODES];
+    bool opcode_seen[DENSE_OPCODES];
     uint32_t float_widths; /* the sum of those in use */
 } Emitter;
 

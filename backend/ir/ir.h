@@ -13,6 +13,7 @@
 
 #include "backend/backend.h"
 #include "backend/ir/type.h"
+#include "spirv/opcodes.h"
 #include "util/map.h"
 #include "util/vec.h"
 
@@ -25,19 +26,28 @@
  *   CopyMemorySized     memcpy(to, from, size); `align` holds for both
  *   Switch              the selector, then a constant for each of blocks[1...]; blocks[0] is the default */
 typedef uint32_t IrOp;
+/* The high half of an IrOp. */
+typedef enum IrSet {
+    IR_SET_CORE,
+    IR_SET_OWN,
+    IR_SET_OPENCL,
+    IR_SET_GLSL,
+    IR_SET_REFLECTION,
+    IR_SET_OWN_REFLECTION
+} IrSet;
 enum {
-    IR_LITERAL = 0x10000, /* a literal operand word; it has no type */
-    IR_STRING,            /* OpString of `name`; it has no type */
-    IR_GLOBAL,            /* the address of a module-scope `element`; operand 0, if any, initialises it */
-    IR_OFFSET,            /* (pointer, index): pointer + index * size of `element`; the index is a signed size_t */
-    IR_BUILTIN,           /* (literal SpvBuiltIn): its whole value with OpenCL's type, such as three size_t */
-    IR_MEMMOVE,           /* (to, from, size) */
-    IR_MEMSET,            /* (to, byte, size) */
-    IR_BOUND_RANGE,       /* (buffer, alias[, offset]): the pointer that the host says a Vulkan buffer argument is */
-    IR_CL_BASE = 0x20000,
-    IR_GLSL_BASE = 0x30000,
-    IR_REFLECTION_BASE = 0x40000,
-    IR_OWN_REFLECTION_BASE = 0x50000,
+    IR_LITERAL = IR_SET_OWN << 16, /* a literal operand word; it has no type */
+    IR_STRING,                     /* OpString of `name`; it has no type */
+    IR_GLOBAL,                     /* the address of a module-scope `element`; operand 0, if any, initialises it */
+    IR_OFFSET,      /* (pointer, index): pointer + index * size of `element`; the index is a signed size_t */
+    IR_BUILTIN,     /* (literal SpvBuiltIn): its whole value with OpenCL's type, such as three size_t */
+    IR_MEMMOVE,     /* (to, from, size) */
+    IR_MEMSET,      /* (to, byte, size) */
+    IR_BOUND_RANGE, /* (buffer, alias[, offset]): the pointer that the host says a Vulkan buffer argument is */
+    IR_CL_BASE = IR_SET_OPENCL << 16,
+    IR_GLSL_BASE = IR_SET_GLSL << 16,
+    IR_REFLECTION_BASE = IR_SET_REFLECTION << 16,
+    IR_OWN_REFLECTION_BASE = IR_SET_OWN_REFLECTION << 16,
 };
 #define IR_CL(name) (IR_CL_BASE + OpenCLstd_##name)
 #define IR_GLSL(name) (IR_GLSL_BASE + GLSLstd450##name)
@@ -281,24 +291,92 @@ uint32_t ir_block_operand_count(const IrValue *inst);
 
 /* ---- Facts about opcodes (op.c) ---- */
 
-bool ir_op_is_terminator(IrOp op);
+static inline IrSet ir_op_set(IrOp op)
+{
+    return op >> 16;
+}
+
+/* Within its set. */
+static inline uint32_t ir_op_number(IrOp op)
+{
+    return op & 0xffff;
+}
+
+/* Whether it is written as OpExtInst. */
+static inline bool ir_op_is_extended(IrOp op)
+{
+    return ir_op_set(op) != IR_SET_CORE && ir_op_set(op) != IR_SET_OWN;
+}
+
+static inline bool ir_op_is_reflection(IrOp op)
+{
+    return ir_op_set(op) == IR_SET_REFLECTION || ir_op_set(op) == IR_SET_OWN_REFLECTION;
+}
+
+const Opcode *ir_op_sparse_row(IrOp op);
+
+/* Like opcode_row(), for every set. */
+static inline const Opcode *ir_op_row(IrOp op)
+{
+    return op < DENSE_OPCODES ? opcode_row(op) : ir_op_sparse_row(op);
+}
+
+static inline OpcodeKind ir_op_kind(IrOp op)
+{
+    return ir_op_row(op)->kind;
+}
+
+static inline bool ir_op_is_terminator(IrOp op)
+{
+    return ir_op_kind(op) == OPCODE_TERMINATOR;
+}
+
+/* Scalar operands serve all lanes. */
+static inline bool ir_op_is_lanewise(IrOp op)
+{
+    return ir_op_row(op)->lanewise;
+}
+
+static inline bool ir_op_is_commutative(IrOp op)
+{
+    return ir_op_row(op)->commutative;
+}
+
+static inline bool ir_op_is_collective(IrOp op)
+{
+    return ir_op_row(op)->collective;
+}
+
+static inline bool ir_op_is_float_atomic(IrOp op)
+{
+    return ir_op_kind(op) == OPCODE_FLOAT_ATOMIC;
+}
+
+static inline bool ir_op_is_atomic(IrOp op)
+{
+    return ir_op_set(op) == IR_SET_CORE && opcode_is_atomic(op);
+}
+
+static inline bool ir_op_compares_integers(IrOp op)
+{
+    return ir_op_kind(op) == OPCODE_INTEGER_COMPARISON;
+}
+
+/* Equal instructions are then equal values. */
+static inline bool ir_is_pure(const IrValue *inst)
+{
+    return ir_op_row(inst->op)->pure;
+}
+
+/* The unsigned twin of a signed comparison; any other opcode as it is. */
+IrOp ir_op_unsigned_comparison(IrOp op);
 /* Whether its type is a private or a generic pointer. That of a function is its result's. */
 bool ir_may_point_to_private(const IrValue *value);
-/* The result depends on the operands alone, so equal instructions are equal values. */
-bool ir_is_pure(const IrValue *inst);
 /* It may go when its result is unused: pure ones, phis, variables, and reads that are not volatile. */
 bool ir_is_removable(const IrValue *inst);
-/* Lane i of the result comes from lane i of each vector operand; scalar operands serve all lanes. */
-bool ir_op_is_lanewise(IrOp op);
-bool ir_op_is_commutative(IrOp op);
-bool ir_op_is_atomic(IrOp op);
-bool ir_op_compares_integers(IrOp op);
 /* A load, a store or an atomic, of the memory at operand 0. */
 bool ir_is_access(const IrValue *inst);
-/* A barrier, or a function that the work-items of a group or subgroup compute together. */
-bool ir_op_is_collective(IrOp op);
-/* The atomic add, minimum or maximum of floats, and the capability that one needs at its width. */
-bool ir_op_is_float_atomic(IrOp op);
+/* The capability that a float atomic needs at its width. */
 uint32_t ir_float_atomic_capability(const IrValue *inst);
 /* Its row in the grammar; NULL for our own opcodes and for reflection. */
 const struct GrammarEntry *ir_op_grammar(IrOp op);

@@ -71,29 +71,23 @@ bool ir_types_fit(const IrValue *inst)
 {
     const IrType *first = inst->operand_count ? ir_operand(inst, 0)->type : inst->type;
     IrOp op = inst->op;
-    if (op >= SpvOpIEqual && op <= SpvOpFUnordGreaterThanEqual)
-        return is_comparison(inst, op < SpvOpFOrdEqual ? IR_TYPE_INT : IR_TYPE_FLOAT);
-    if (op >= SpvOpLogicalEqual && op <= SpvOpLogicalNot)
+    switch (ir_op_kind(op)) {
+    case OPCODE_INTEGER_COMPARISON:
+        return is_comparison(inst, IR_TYPE_INT);
+    case OPCODE_FLOAT_COMPARISON:
+        return is_comparison(inst, IR_TYPE_FLOAT);
+    case OPCODE_LOGICAL:
         return is_uniform(inst, IR_TYPE_BOOL);
-    if (op >= SpvOpShiftRightLogical && op <= SpvOpNot)
+    case OPCODE_INTEGER_ARITHMETIC:
+    case OPCODE_SHIFT:
+    case OPCODE_BITWISE:
         return is_uniform(inst, IR_TYPE_INT);
-    switch (op) {
-    case SpvOpSNegate:
-    case SpvOpIAdd:
-    case SpvOpISub:
-    case SpvOpIMul:
-    case SpvOpUDiv:
-    case SpvOpSDiv:
-    case SpvOpUMod:
-    case SpvOpSRem:
-        return is_uniform(inst, IR_TYPE_INT);
-    case SpvOpFNegate:
-    case SpvOpFAdd:
-    case SpvOpFSub:
-    case SpvOpFMul:
-    case SpvOpFDiv:
-    case SpvOpFRem:
+    case OPCODE_FLOAT_ARITHMETIC:
         return is_uniform(inst, IR_TYPE_FLOAT);
+    default:
+        break;
+    }
+    switch (op) {
     case SpvOpUConvert:
     case SpvOpSConvert:
         return is_conversion(inst, IR_TYPE_INT, IR_TYPE_INT) && first != inst->type;

@@ -143,10 +143,16 @@ static const IrAnnotation *read_annotation(Importer *importer, const Node *node,
 /* What the IR keeps in a field goes there, so that it is written once and only where the target can take it. */
 static void apply_decoration(IrValue *value, const IrAnnotation *decoration)
 {
+    static const uint8_t roundings[] = {
+        [SpvFPRoundingModeRTE] = IR_ROUND_EVEN,
+        [SpvFPRoundingModeRTZ] = IR_ROUND_ZERO,
+        [SpvFPRoundingModeRTP] = IR_ROUND_UP,
+        [SpvFPRoundingModeRTN] = IR_ROUND_DOWN,
+    };
     switch (decoration->kind) {
     case SpvDecorationFPRoundingMode:
-        if (decoration->words[0] <= SpvFPRoundingModeRTN)
-            value->rounding = (uint8_t)(IR_ROUND_EVEN + decoration->words[0]);
+        if (decoration->words[0] < COUNT_OF(roundings))
+            value->rounding = roundings[decoration->words[0]];
         else
             value->decorations = decoration;
         break;

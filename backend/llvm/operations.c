@@ -75,8 +75,7 @@ IrValue *import_integer_operation(IrBuilder *b, IrOp op, IrValue *x, IrValue *y)
 {
     if (is_bool(x->type))
         return bool_operation(b, op, x, y);
-    bool compares = op >= SpvOpIEqual && op <= SpvOpSLessThanEqual;
-    return compares ? ir_build_compare(b, op, x, y) : ir_build_binary(b, op, x, y);
+    return ir_op_compares_integers(op) ? ir_build_compare(b, op, x, y) : ir_build_binary(b, op, x, y);
 }
 
 static IrValue *import_binary(Importer *importer, LLVMValueRef source, IrOp op)
@@ -292,9 +291,21 @@ IrValue *import_operation(Importer *importer, LLVMValueRef source, LLVMOpcode op
     if (binary_op(opcode) != SpvOpNop)
         return import_binary(importer, source, binary_op(opcode));
     const IrType *type = import_type(importer, LLVMTypeOf(source));
-    if ((opcode >= LLVMTrunc && opcode <= LLVMBitCast) || opcode == LLVMPtrToAddr)
-        return import_cast(importer, source, opcode, type);
     switch (opcode) {
+    case LLVMTrunc:
+    case LLVMZExt:
+    case LLVMSExt:
+    case LLVMFPToUI:
+    case LLVMFPToSI:
+    case LLVMUIToFP:
+    case LLVMSIToFP:
+    case LLVMFPTrunc:
+    case LLVMFPExt:
+    case LLVMPtrToInt:
+    case LLVMPtrToAddr:
+    case LLVMIntToPtr:
+    case LLVMBitCast:
+        return import_cast(importer, source, opcode, type);
     case LLVMFNeg:
         return ir_build_unary(&importer->b, SpvOpFNegate, import_operand(importer, source, 0));
     case LLVMICmp:

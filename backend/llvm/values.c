@@ -54,8 +54,7 @@ static const IrType *import_target_type(Importer *importer, LLVMTypeRef type)
     const GrammarEntry *entry = NULL;
     if (!strncmp(name, "spirv.", strlen("spirv.")))
         entry = grammar_find_name(GRAMMAR_CORE, arena_printf(module->arena, "Type%s", name + strlen("spirv.")));
-    if (!entry || (entry->value >= SpvOpTypeArray && entry->value <= SpvOpTypeFunction) ||
-        entry->value < SpvOpTypeImage)
+    if (!entry || opcode_kind(entry->value) == OPCODE_TYPE)
         refuse_type(importer, type, "is not an opaque type of the SPIR-V grammar that kiln was built with");
 
     bool sampled = entry->value == SpvOpTypeSampledImage;

@@ -178,7 +178,7 @@ static const IrType *bfloat_as_float(IrModule *module, const IrType *type)
 static IrValue *compute_in_float(IrValue *inst)
 {
     IrBuilder b = ir_builder_before(inst);
-    if (inst->op == SpvOpSelect || (inst->op >= SpvOpConvertFToU && inst->op <= SpvOpFConvert))
+    if (inst->op == SpvOpSelect || ir_op_kind(inst->op) == OPCODE_NUMBER_CONVERSION)
         return inst;
     if (inst->op == IR_CL(Fma) && ir_type_scalar(inst->type)->brain)
         ir_error(b.module, inst, "SPIR-V has no fma of bfloat, and one in float would round twice");

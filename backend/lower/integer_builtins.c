@@ -477,10 +477,11 @@ static const Builtin builtins[] = {
 
 static const Builtin *find_builtin(const IrValue *inst)
 {
-    /* Most instructions leave here, since the table's core opcodes lie in three short runs. */
+    /* Most instructions leave here. */
     IrOp op = inst->op;
-    if (op < IR_CL_BASE && (op < SpvOpIAddCarry || op > SpvOpSMulExtended) &&
-        (op < SpvOpBitFieldInsert || op > SpvOpBitCount) && (op < SpvOpSDot || op > SpvOpSUDotAccSat))
+    OpcodeKind kind = ir_op_kind(op);
+    if (!ir_op_is_extended(op) && kind != OPCODE_WIDE_ARITHMETIC && kind != OPCODE_BIT_FIELD &&
+        kind != OPCODE_INTEGER_DOT)
         return NULL;
     for (size_t i = 0; i < COUNT_OF(builtins); i++)
         if (builtins[i].signed_op == op || builtins[i].unsigned_op == op)

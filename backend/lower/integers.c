@@ -51,7 +51,7 @@ static bool is_as_fast_in_limbs(const IrValue *inst)
     case SpvOpShiftRightArithmetic:
         return ir_is_constant(ir_operand(inst, 1));
     default:
-        return inst->op >= SpvOpIEqual && inst->op <= SpvOpSLessThanEqual;
+        return ir_op_compares_integers(inst->op);
     }
 }
 

@@ -474,14 +474,11 @@ static void lower(Splitter *s, IrValue *inst)
     case SpvOpULessThanEqual:
     case SpvOpUGreaterThan:
     case SpvOpUGreaterThanEqual:
-        lower_comparison(s, inst, inst->op);
-        break;
     case SpvOpSLessThan:
     case SpvOpSLessThanEqual:
     case SpvOpSGreaterThan:
     case SpvOpSGreaterThanEqual:
-        /* Each signed comparison follows its unsigned twin in SPIR-V's numbering. */
-        lower_comparison(s, inst, inst->op - 1);
+        lower_comparison(s, inst, ir_op_unsigned_comparison(inst->op));
         break;
     case SpvOpBitcast:
         lower_bitcast(s, inst);

@@ -283,13 +283,11 @@ static IrOp word_op(const Narrower *n, const IrValue *inst)
     case SpvOpULessThanEqual:
     case SpvOpUGreaterThan:
     case SpvOpUGreaterThanEqual:
-        return by_operands(n, inst, op, op);
     case SpvOpSLessThan:
     case SpvOpSLessThanEqual:
     case SpvOpSGreaterThan:
     case SpvOpSGreaterThanEqual:
-        /* Each signed comparison follows its unsigned twin in SPIR-V's numbering. */
-        return by_operands(n, inst, op - 1, op);
+        return by_operands(n, inst, ir_op_unsigned_comparison(op), op);
     default:
         return SpvOpNop;
     }

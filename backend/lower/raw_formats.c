@@ -139,7 +139,7 @@ const IrValue *lower_find_raw_format_test(IrModule *module)
         IR_EACH_FUNCTION(function, module)
             IR_EACH_FUNCTION_INST(inst, function) {
                 changed |= follow(module, inst);
-                bool is_test = inst->op >= SpvOpIEqual && inst->op <= SpvOpSLessThanEqual;
+                bool is_test = ir_op_compares_integers(inst->op);
                 const Samples *samples = ir_note(module, inst->op == SpvOpSwitch ? ir_operand(inst, 0) : inst);
                 if (samples &&
                     (inst->op == SpvOpSwitch ? has_raw_label(inst, samples) : is_test && changes_at_raw(samples)))

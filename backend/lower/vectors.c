@@ -432,13 +432,7 @@ static void lower_reduction(Splitter *s, IrValue *inst, IrOp combine)
 static bool is_lanewise(const IrValue *inst)
 {
     IrOp op = inst->op;
-    return ir_op_is_lanewise(op) || op == SpvOpExpectKHR || op == SPV_OP_ARITHMETIC_FENCE ||
-           op == SpvOpGroupNonUniformBroadcast || op == SpvOpGroupNonUniformBroadcastFirst ||
-           op == SpvOpGroupNonUniformRotateKHR ||
-           (op >= SpvOpGroupNonUniformShuffle && op <= SpvOpGroupNonUniformQuadSwap) ||
-           (op >= SpvOpGroupIAdd && op <= SpvOpGroupSMax) ||
-           (op >= SpvOpGroupIMulKHR && op <= SpvOpGroupLogicalXorKHR) ||
-           (op >= SpvOpSubgroupShuffleINTEL && op <= SpvOpSubgroupShuffleXorINTEL) ||
+    return ir_op_is_lanewise(op) || ir_op_row(op)->splits ||
            (op == SpvOpGroupBroadcast && !is_vector(ir_operand(inst, 2)));
 }
 

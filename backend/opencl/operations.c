@@ -193,7 +193,7 @@ static void narrow_printed_floats(IrModule *module, IrValue *inst)
 
 static bool has_cluster_size(const IrValue *inst)
 {
-    bool reduces = inst->op >= SpvOpGroupNonUniformIAdd && inst->op <= SpvOpGroupNonUniformLogicalXor;
+    bool reduces = ir_op_kind(inst->op) == OPCODE_NON_UNIFORM_ARITHMETIC;
     return inst->operand_count == 4 && (inst->op == SpvOpGroupNonUniformRotateKHR ||
                                         (reduces && literal_at(inst, 1) == SpvGroupOperationClusteredReduce));
 }

@@ -85,7 +85,7 @@ static const IrType *extended_pointee(IrModule *module, const IrValue *inst)
     case IR_CL(Printf):
         return bytes(module);
     default:
-        return inst->op >= IR_CL(Vload_half) && inst->op <= IR_CL(Vstorea_halfn_r) ? ir_type_float(module, 16) : NULL;
+        return ir_op_kind(inst->op) == OPCODE_HALF_ACCESS ? ir_type_float(module, 16) : NULL;
     }
 }
 
@@ -159,7 +159,7 @@ static const IrType *demanded_pointee(IrModule *module, const IrValue *inst, uin
     default:
         if (ir_op_is_atomic(inst->op))
             return inst->type;
-        if (inst->op >= IR_CL_BASE)
+        if (ir_op_is_extended(inst->op))
             return extended_pointee(module, inst);
         /* What the mangled name of a __spirv_ call declared. */
         return inst->element && !index ? storage_type(module, inst->element) : NULL;

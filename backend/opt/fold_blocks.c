@@ -53,10 +53,7 @@ static bool is_cheap_test(const IrBlock *block)
 {
     uint32_t size = 0;
     for (const IrValue *inst = block->first; inst != block->last; inst = inst->next) {
-        IrOp op = inst->op;
-        bool harmless = (op >= SpvOpSNegate && op <= SpvOpFMul) || (op >= SpvOpAny && op <= SpvOpNot) ||
-                        op == SpvOpUConvert || op == SpvOpSConvert || op == SpvOpCompositeExtract;
-        if (!harmless || ++size > MOST_SPECULATED)
+        if (!ir_op_row(inst->op)->cheap || ++size > MOST_SPECULATED)
             return false;
     }
     return block->last->op == SpvOpBranchConditional;

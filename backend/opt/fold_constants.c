@@ -122,8 +122,7 @@ static bool evaluate_integer(IrOp op, Lane x, Lane y, uint64_t *result)
         return true;
     default:
         *result = evaluate_comparison(op, x, y);
-        return op == SpvOpLogicalEqual || op == SpvOpLogicalNotEqual ||
-               (op >= SpvOpIEqual && op <= SpvOpSLessThanEqual);
+        return op == SpvOpLogicalEqual || op == SpvOpLogicalNotEqual || ir_op_compares_integers(op);
     }
 }
 
@@ -161,17 +160,22 @@ static bool encode_float(double value, const IrType *type, uint64_t *result)
 
 static bool compare_floats(IrOp op, double x, double y)
 {
-    /* Each ordered comparison is followed by its unordered twin, and there are no NaNs here. */
-    switch (op - (op - SpvOpFOrdEqual) % 2) {
+    /* There are no NaNs here. */
+    switch (op) {
     case SpvOpFOrdEqual:
+    case SpvOpFUnordEqual:
         return x == y;
     case SpvOpFOrdNotEqual:
+    case SpvOpFUnordNotEqual:
         return x != y;
     case SpvOpFOrdLessThan:
+    case SpvOpFUnordLessThan:
         return x < y;
     case SpvOpFOrdGreaterThan:
+    case SpvOpFUnordGreaterThan:
         return x > y;
     case SpvOpFOrdLessThanEqual:
+    case SpvOpFUnordLessThanEqual:
         return x <= y;
     default:
         return x >= y;
@@ -207,7 +211,7 @@ static bool evaluate_float(const IrValue *inst, Lane left, Lane right, uint64_t 
         return true;
     default:
         *result = compare_floats(inst->op, x, y);
-        return inst->op >= SpvOpFOrdEqual && inst->op <= SpvOpFUnordGreaterThanEqual;
+        return ir_op_kind(inst->op) == OPCODE_FLOAT_COMPARISON;
     }
 }
 

@@ -191,8 +191,7 @@ IrValue *fold_arithmetic(IrBuilder *b, IrValue *inst)
         return ir_zero(b->module, inst->type);
     if (inst->op == SpvOpISub && x->op == SpvOpIAdd && (ir_operand(x, 0) == y || ir_operand(x, 1) == y))
         return ir_operand(x, ir_operand(x, 0) == y);
-    bool shift = inst->op >= SpvOpShiftRightLogical && inst->op <= SpvOpShiftLeftLogical;
-    return shift && ir_is_zero(x) ? x : NULL;
+    return ir_op_kind(inst->op) == OPCODE_SHIFT && ir_is_zero(x) ? x : NULL;
 }
 
 /* Against a constant, an unsigned comparison that agrees at the least and the greatest value agrees between them. */

@@ -159,7 +159,7 @@ static IrValue *apply_rule(IrBuilder *b, IrValue *inst)
     case IR_MEMSET:
         return fold_access(b, inst);
     default:
-        if (inst->op >= SpvOpIEqual && inst->op <= SpvOpSLessThanEqual)
+        if (ir_op_compares_integers(inst->op))
             return fold_comparison(b, inst);
         return ir_op_is_atomic(inst->op) ? fold_access(b, inst) : NULL;
     }

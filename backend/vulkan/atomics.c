@@ -45,8 +45,8 @@ static Atomic read_atomic(const Memory *memory, const Region *region, const IrVa
     uint64_t semantics = SpvMemorySemanticsSequentiallyConsistentMask;
     (void)ir_match_int(ir_operand(inst, 1), &scope);
     (void)ir_match_int(ir_operand(inst, 2), &semantics);
-    atomic.scope =
-        ir_u32(module, scope > SpvScopeDevice || region_is_local(region) ? SpvScopeWorkgroup : SpvScopeDevice);
+    bool is_wide = scope == SpvScopeCrossDevice || scope == SpvScopeDevice;
+    atomic.scope = ir_u32(module, is_wide && !region_is_local(region) ? SpvScopeDevice : SpvScopeWorkgroup);
     atomic.ordered = semantics & IR_MEMORY_ORDERS;
     atomic.sequential = semantics & SpvMemorySemanticsSequentiallyConsistentMask;
     switch (inst->op) {

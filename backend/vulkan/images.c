@@ -135,7 +135,7 @@ typedef struct Access {
 
 static bool is_query(const IrValue *inst)
 {
-    return inst->op >= SpvOpImageQueryFormat;
+    return ir_op_kind(inst->op) == OPCODE_IMAGE_QUERY;
 }
 
 /* Only floats change their width: OpenCL's integer texels have 32 bits. */

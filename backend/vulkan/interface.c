@@ -71,7 +71,7 @@ static void survey_instruction(IrModule *module, VulkanKernel *kernel, IrValue *
         VEC_PUSH(module->arena, &kernel->prints, inst);
     else if (vulkan_is_handle(inst->type) || (inst->op == SpvOpStore && vulkan_is_handle(ir_operand(inst, 1)->type)))
         VEC_PUSH(module->arena, &kernel->handles, inst);
-    else if (inst->op >= SpvOpImageSampleImplicitLod && inst->op <= SpvOpImageQuerySamples)
+    else if (ir_op_kind(inst->op) == OPCODE_IMAGE || ir_op_kind(inst->op) == OPCODE_IMAGE_QUERY)
         VEC_PUSH(module->arena, &kernel->image_uses, inst);
     else if (vulkan_orders_global_memory(inst))
         kernel->orders_global_memory = true;

@@ -136,7 +136,8 @@ static void visit(IrModule *module, Operations *operations, IrValue *inst)
             is_gather(inst) ? SpvMemorySemanticsWorkgroupMemoryMask : SpvMemorySemanticsUniformMemoryMask;
         break;
     default:
-        if (inst->op < SpvOpGroupAsyncCopy || inst->op >= IR_LITERAL || !ir_op_grammar(inst->op))
+        if (ir_op_set(inst->op) != IR_SET_CORE || ir_is_pure(inst) || ir_op_is_terminator(inst->op) ||
+            !ir_op_grammar(inst->op))
             return;
         check_expressible(module, inst);
         break;

@@ -6,8 +6,8 @@ enum { TRIPLE = 3, MOST_LANES = 16 };
 
 static bool is_arithmetic(IrOp op)
 {
-    return (op >= SpvOpSNegate && op <= SpvOpSMod) || (op >= SpvOpShiftRightLogical && op <= SpvOpNot) ||
-           op == SpvOpSelect;
+    OpcodeKind kind = ir_op_kind(op);
+    return kind == OPCODE_INTEGER_ARITHMETIC || kind == OPCODE_SHIFT || kind == OPCODE_BITWISE || op == SpvOpSelect;
 }
 
 /* Intel's CPU runtime crashes on vectors of three bytes with AVX-512, even from source, and its optimiser would undo

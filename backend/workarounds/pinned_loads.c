@@ -44,7 +44,7 @@ static int address_operand(const IrValue *inst)
         return ir_may_point_to_private(ir_operand(inst, 0)) ? 1 : -1;
     if (inst->op == SpvOpLoad)
         return inst->flags & IR_VOLATILE || inst->type->kind == IR_TYPE_OPAQUE ? -1 : 0;
-    return inst->op >= IR_CL_BASE && ir_is_removable(inst) && !ir_is_pure(inst) ? 1 : -1;
+    return ir_op_is_extended(inst->op) && ir_is_removable(inst) && !ir_is_pure(inst) ? 1 : -1;
 }
 
 static IrValue *object_of(IrValue *address)
