@@ -38,8 +38,7 @@ AC_DEFUN([KILN_LOADER], [
 PKG_CHECK_MODULES([ZLIB], [zlib])
 KILN_LOADER([opencl], [OPENCL], [OpenCL])
 KILN_LOADER([vulkan], [VULKAN], [vulkan])
-PKG_CHECK_MODULES([SPIRV_HEADERS], [SPIRV-Headers], [],
-  [AS_IF([test "$enable_compiler" != no], [AC_MSG_ERROR([SPIRV-Headers is missing (Debian: spirv-headers)])])])
+PKG_CHECK_MODULES([SPIRV_HEADERS], [SPIRV-Headers], [], [AC_MSG_ERROR([SPIRV-Headers is missing (Debian: spirv-headers)])])
 PKG_CHECK_VAR([SPIRV_HEADERS_INCLUDEDIR], [SPIRV-Headers], [includedir])
 
 dnl KILN_LINK_FLAG(flag): the kiln program is linked with it if the linker agrees.

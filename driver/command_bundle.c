@@ -121,9 +121,8 @@ static bool add_module(Contents *contents, const char *path, Bytes content)
     variant.target = profile_json_api(requirements.api);
     variant.producer = arena_printf(arena, "SPIR-V generator %u, version %u", words[GENERATOR_WORD] >> 16,
                                     words[GENERATOR_WORD] & UINT16_MAX);
-    variant.requirements = requirements.traits.items;
-    variant.requirement_count = requirements.traits.count;
     signatures_read(arena, words, count, &variant);
+    requirements_describe(arena, &requirements, &variant);
     VEC_PUSH(arena, &contents->variants, (WriterVariant){ variant, words });
     VEC_PUSH(arena, &contents->origins, path);
     return true;
@@ -174,6 +173,16 @@ static bool check_none_hidden(const Contents *contents, uint32_t having, uint32_
     return true;
 }
 
+static const KilnKernel *differing_kernel(const KilnVariant *first, const KilnVariant *second)
+{
+    for (size_t i = 0, index = 0; i < first->kernel_count; i++) {
+        index = kernels_find(second, first->kernels[i]->name, index);
+        if (index < second->kernel_count && !branch_has_same_arguments(first->kernels[i], second->kernels[index]))
+            return first->kernels[i];
+    }
+    return NULL;
+}
+
 /* The variants of one file were compared when it was made, so each file's first for the API stands for it. */
 static bool compare_kernels(const Contents *contents, KilnApi api)
 {
@@ -187,7 +196,7 @@ static bool compare_kernels(const Contents *contents, KilnApi api)
         previous = contents->origins.items[i];
         if (!check_none_hidden(contents, first, i) || !check_none_hidden(contents, i, first))
             return false;
-        const KilnKernel *kernel = branch_differing_kernel(&contents->variants.items[first].description, variant);
+        const KilnKernel *kernel = differing_kernel(&contents->variants.items[first].description, variant);
         if (kernel)
             report_warning(
                 "the kernel '%s' has different signatures in '%s' and '%s', so the host must ask which variant it got",

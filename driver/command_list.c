@@ -84,17 +84,71 @@ static void print_kernel(Arena *arena, const KilnKernel *kernel)
     print_line(arena, "kernel", text_string(&text));
 }
 
-static void print_requirements(Arena *arena, const KilnVariant *variant)
+/* The traits, but for those that every device has and those that `known` includes. */
+static const char *list_traits(Arena *arena, KilnApi api, KilnRequirements requirements, const KilnRequirements *known)
 {
     Text text = { .arena = arena };
-    for (size_t i = 0; i < variant->requirement_count; i++) {
-        const KilnTrait *trait = &variant->requirements[i];
+    for (size_t i = 0; i < requirements.count; i++) {
+        const KilnTrait *trait = &requirements.traits[i];
         char description[TRAIT_TEXT_SIZE];
-        text_printf(&text, "%s%s", i ? ", " : "",
+        if (known && (trait_is_universal(api, trait) || trait_is_included(known->traits, known->count, trait)))
+            continue;
+        text_printf(&text, "%s%s", text.length ? ", " : "",
                     trait->kind == KILN_TRAIT_CAPABILITY ? profile_json_capability(arena, trait->value)
-                                                         : trait_describe(variant->api, trait, description));
+                                                         : trait_describe(api, trait, description));
     }
-    print_line(arena, "requires", text_string(&text));
+    return text_string(&text);
+}
+
+/* What each kernel of the variant requires. */
+static KilnRequirements shared_requirements(Arena *arena, const KilnVariant *variant)
+{
+    KilnRequirements first = kiln_variant_requirements(variant, 0);
+    KilnTrait *traits = ARENA_ARRAY(arena, KilnTrait, first.count);
+    size_t count = 0;
+    for (size_t i = 0; i < first.count; i++) {
+        bool is_shared = true;
+        for (size_t j = 1; is_shared && j < variant->kernel_count; j++) {
+            KilnRequirements other = kiln_variant_requirements(variant, j);
+            is_shared = trait_is_included(other.traits, other.count, &first.traits[i]);
+        }
+        if (is_shared)
+            traits[count++] = first.traits[i];
+    }
+    return (KilnRequirements){ traits, count };
+}
+
+static void print_kernels(Arena *arena, const KilnVariant *variant)
+{
+    KilnRequirements shared = shared_requirements(arena, variant);
+    for (size_t i = 0; i < variant->kernel_count; i++) {
+        print_kernel(arena, variant->kernels[i]);
+        print_line(arena, "  needs", list_traits(arena, variant->api, kiln_variant_requirements(variant, i), &shared));
+    }
+    for (size_t i = 0; i < variant->omitted_count; i++)
+        print_line(arena, "omits", arena_printf(arena, "%s: %s", variant->omitted[i].name, variant->omitted[i].reason));
+}
+
+/* For each API, the module that has the most kernels and, of those, demands the least. */
+static void print_least_needs(Arena *arena, const KilnBundle *bundle, KilnApi api)
+{
+    const KilnVariant *least = NULL, *variant;
+    const char *needs = "";
+    for (size_t i = 0; (variant = kiln_bundle_variant(bundle, i)); i++) {
+        if (variant->api != api || variant->format != KILN_FORMAT_SPIRV)
+            continue;
+        const char *own =
+            list_traits(arena, api, kiln_variant_requirements(variant, SIZE_MAX), &(KilnRequirements){ 0 });
+        if (!least || variant->omitted_count < least->omitted_count ||
+            (variant->omitted_count == least->omitted_count && strlen(own) < strlen(needs))) {
+            least = variant;
+            needs = own;
+        }
+    }
+    if (least)
+        printf("%s: a device needs at least %s%s%s (variant %zu%s)\n", trait_api_name(api),
+               api == KILN_VULKAN ? "Vulkan 1.1" : "SPIR-V 1.0", *needs ? ", " : "", quote_line(arena, needs),
+               least->index, least->omitted_count ? ", which omits kernels" : "");
 }
 
 static void print_bundle(Arena *arena, const KilnBundle *bundle)
@@ -110,10 +164,12 @@ static void print_bundle(Arena *arena, const KilnBundle *bundle)
         print_line(arena, "producer", variant->producer);
         print_line(arena, "options", variant->build_options);
         print_line(arena, "driver", variant->driver_options);
-        print_requirements(arena, variant);
-        for (size_t j = 0; j < variant->kernel_count; j++)
-            print_kernel(arena, variant->kernels[j]);
+        print_line(arena, "requires",
+                   list_traits(arena, variant->api, kiln_variant_requirements(variant, SIZE_MAX), NULL));
+        print_kernels(arena, variant);
     }
+    print_least_needs(arena, bundle, KILN_OPENCL);
+    print_least_needs(arena, bundle, KILN_VULKAN);
 }
 
 /* ---- For programs ---- */
@@ -142,14 +198,24 @@ static void write_sizes(Text *json, const char *key, const uint32_t *sizes)
         text_printf(json, "          \"%s\": null,\n", key);
 }
 
-static void write_kernel(Text *json, const KilnKernel *kernel)
+static void write_requirements(Text *json, const KilnVariant *variant, size_t kernel, const char *indent)
 {
+    KilnRequirements requirements = kiln_variant_requirements(variant, kernel);
+    text_printf(json, "%s\"requirements\": {\n%s  \"api\": \"%s\"", indent, indent, profile_json_api(variant->api));
+    profile_json_write_traits(json, requirements.traits, requirements.count, arena_printf(json->arena, "%s  ", indent));
+    text_printf(json, "\n%s},\n", indent);
+}
+
+static void write_kernel(Text *json, const KilnVariant *variant, size_t index)
+{
+    const KilnKernel *kernel = variant->kernels[index];
     text_printf(json, "        {\n          \"name\": %s,\n          \"attributes\": %s,\n",
                 quote_json(json->arena, kernel->name), quote_json(json->arena, kernel->attributes));
     write_sizes(json, "required_size", kernel->required_size);
     write_sizes(json, "size_hint", kernel->size_hint);
     text_printf(json, "          \"required_subgroup_size\": %u,\n", kernel->required_subgroup_size);
     text_printf(json, "          \"uniform_work_groups\": %s,\n", boolean(kernel->uniform_work_groups));
+    write_requirements(json, variant, index, "          ");
     text_printf(json, "          \"arguments\": [");
     for (size_t i = 0; i < kernel->argument_count; i++) {
         text_printf(json, "%s\n            ", i ? "," : "");
@@ -175,12 +241,15 @@ static void write_variant(Text *json, const KilnVariant *variant)
         text_printf(json, "      \"%s\": %s,\n", strings[i].key, quote_json(json->arena, strings[i].value));
     text_printf(json, "      \"size\": %zu,\n      \"library\": %s,\n      \"validated\": %s,\n", variant->code_size,
                 boolean(variant->library), boolean(variant->format == KILN_FORMAT_SPIRV && !variant->unvalidated));
-    text_printf(json, "      \"requirements\": {\n        \"api\": \"%s\"", profile_json_api(variant->api));
-    profile_json_write_traits(json, variant->requirements, variant->requirement_count, "        ");
-    text_printf(json, "\n      },\n      \"kernels\": [");
+    write_requirements(json, variant, SIZE_MAX, "      ");
+    text_printf(json, "      \"omitted\": {");
+    for (size_t i = 0; i < variant->omitted_count; i++)
+        text_printf(json, "%s%s: %s", i ? ", " : "", quote_json(json->arena, variant->omitted[i].name),
+                    quote_json(json->arena, variant->omitted[i].reason));
+    text_printf(json, "},\n      \"kernels\": [");
     for (size_t i = 0; i < variant->kernel_count; i++) {
         text_printf(json, "%s\n", i ? "," : "");
-        write_kernel(json, variant->kernels[i]);
+        write_kernel(json, variant, i);
     }
     text_printf(json, "\n      ]\n    }");
 }

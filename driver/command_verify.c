@@ -38,6 +38,35 @@ static const char *check_requirements(Arena *arena, const KilnVariant *variant, 
     return NULL;
 }
 
+static Validation validate_code(Arena *arena, const KilnVariant *variant, const uint32_t *words, size_t count)
+{
+    TargetApi api = variant->api == KILN_VULKAN ? TARGET_VULKAN : TARGET_OPENCL;
+    return validate_module(arena, api, api_version_of(arena, variant), words, count);
+}
+
+/* The loaders hand a driver kernels one at a time. Returns NULL or a sentence. */
+static const char *check_kernels_alone(Arena *arena, const KilnVariant *variant, const uint32_t *words)
+{
+    const char *problem = NULL;
+    for (size_t i = 0; !problem && !variant->library && i < variant->kernel_count; i++) {
+        const char *name = variant->kernels[i]->name;
+        Arena scratch = { 0 };
+        KilnError error;
+        void *cut;
+        size_t size;
+        if (kiln_variant_cut(variant, words, &name, 1, &cut, &size, &error))
+            return arena_strdup(arena, error.message);
+        Validation validation = size == variant->code_size
+                                    ? (Validation){ VALIDATION_PASSED }
+                                    : validate_code(&scratch, variant, cut, size / sizeof *words);
+        if (validation.verdict != VALIDATION_PASSED)
+            problem = arena_printf(arena, "when it is cut down to the kernel %s, %s", name, validation.message);
+        kiln_code_free(cut);
+        arena_release(&scratch);
+    }
+    return problem;
+}
+
 static bool verify_module(Arena *arena, const char *path, const KilnVariant *variant)
 {
     const uint32_t *words = bundle_file_inflate(arena, path, variant);
@@ -47,10 +76,10 @@ static bool verify_module(Arena *arena, const char *path, const KilnVariant *var
     const char *problem = check_requirements(arena, variant, words, count);
     const char *verdict = "is wrongly described";
     if (!problem) {
-        TargetApi api = variant->api == KILN_VULKAN ? TARGET_VULKAN : TARGET_OPENCL;
-        Validation validation = validate_module(arena, api, api_version_of(arena, variant), words, count);
-        problem = validation.verdict == VALIDATION_PASSED ? NULL : validation.message;
-        verdict = validation.verdict == VALIDATION_FAILED ? "is invalid" : "cannot be validated";
+        Validation validation = validate_code(arena, variant, words, count);
+        problem =
+            validation.verdict == VALIDATION_PASSED ? check_kernels_alone(arena, variant, words) : validation.message;
+        verdict = validation.verdict == VALIDATION_IMPOSSIBLE ? "cannot be validated" : "is invalid";
     }
     if (problem)
         report_error_at(STATUS_BAD_INPUT, path, "variant %zu (%s)%s %s: %s", variant->index, variant->target,

@@ -22,7 +22,6 @@ libcommands_a_SOURCES = \
 
 # kiln compile.
 noinst_LIBRARIES += libcompile.a
-libcompile_a_CPPFLAGS = $(AM_CPPFLAGS)
 libcompile_a_SOURCES = \
 	driver/command_compile.c \
 	driver/compile/bitcode.c \

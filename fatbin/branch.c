@@ -53,7 +53,7 @@ bool branch_is_nearer(const KilnVariant *rival, const KilnVariant *variant, cons
 /* ---- Arguments ---- */
 
 /* What either does not record is taken to agree. */
-static bool take_same_arguments(const KilnKernel *first, const KilnKernel *second)
+bool branch_has_same_arguments(const KilnKernel *first, const KilnKernel *second)
 {
     if (first->argument_count != second->argument_count ||
         (first->layout_digest && second->layout_digest && first->layout_digest != second->layout_digest))
@@ -66,17 +66,4 @@ static bool take_same_arguments(const KilnKernel *first, const KilnKernel *secon
             return false;
     }
     return true;
-}
-
-const KilnKernel *branch_differing_kernel(const KilnVariant *first, const KilnVariant *second)
-{
-    for (size_t i = 0; i < first->kernel_count; i++) {
-        const KilnKernel *kernel = first->kernels[i];
-        if (i < second->kernel_count && second->kernels[i] == kernel)
-            continue;
-        const KilnKernel *other = kiln_variant_kernel(second, kernel->name);
-        if (other && !take_same_arguments(kernel, other))
-            return kernel;
-    }
-    return NULL;
 }

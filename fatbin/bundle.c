@@ -69,7 +69,7 @@ static KilnStatus truncated(const KilnBundle *bundle, KilnError *error)
 }
 
 typedef struct KnownSections {
-    const Extent *directory, *code;
+    const Extent *directory, *code, *kernels;
 } KnownSections;
 
 static KilnStatus read_sections(KilnBundle *bundle, Cursor *entries, uint64_t offset, KnownSections *known,
@@ -91,6 +91,8 @@ static KilnStatus read_sections(KilnBundle *bundle, Cursor *entries, uint64_t of
             role = &known->directory;
         else if (memcmp(tag, FORMAT_TAG_CODE, FORMAT_TAG_SIZE) == 0)
             role = &known->code;
+        else if (memcmp(tag, FORMAT_TAG_KERNELS, FORMAT_TAG_SIZE) == 0)
+            role = &known->kernels;
         if (flags & ~(uint64_t)FORMAT_SECTION_REQUIRED || (!role && flags))
             return ERROR_SET(error, KILN_ERROR_UNSUPPORTED, "section %" PRIu32 " of the bundle needs a newer libkiln",
                              i);
@@ -163,6 +165,13 @@ static KilnStatus open_bundle(const KilnBundle *source, KilnBundle **result, Kil
     if (status == KILN_OK)
         status = directory_read(bundle, (Span){ directory, size }, known.code, error);
     free(directory);
+    uint8_t *kernels = NULL;
+    if (status == KILN_OK && known.kernels)
+        status = bundle_inflate(bundle, known.kernels, bundle->strings, FORMAT_MAX_DIRECTORY_SIZE,
+                                "its description of kernels", &kernels, &size, error);
+    if (status == KILN_OK && known.kernels)
+        status = kernels_read(bundle, (Span){ kernels, size }, error);
+    free(kernels);
     if (status == KILN_OK)
         *result = bundle;
     else
@@ -238,10 +247,8 @@ const char *kiln_bundle_metadata_key(const KilnBundle *bundle, size_t index)
 
 const KilnKernel *kiln_variant_kernel(const KilnVariant *variant, const char *name)
 {
-    for (size_t i = 0; i < variant->kernel_count; i++)
-        if (strcmp(variant->kernels[i]->name, name) == 0)
-            return variant->kernels[i];
-    return NULL;
+    size_t index = kernels_find(variant, name, 0);
+    return index < variant->kernel_count ? variant->kernels[index] : NULL;
 }
 
 static KilnStatus verify_section(const KilnBundle *bundle, uint32_t index, KilnError *error)

@@ -68,13 +68,18 @@ KilnStatus bundle_read(const KilnBundle *bundle, uint64_t offset, void *data, si
 /* Fills in the bundle's descriptions from the inflated directory. */
 KilnStatus directory_read(KilnBundle *bundle, Span directory, const Extent *code, KilnError *error);
 
+/* Adds to the variants what the inflated KRNL section says. */
+KilnStatus kernels_read(KilnBundle *bundle, Span section, KilnError *error);
+/* The index of a kernel, searching from the one where it is likely to be; kernel_count if there is none. */
+size_t kernels_find(const KilnVariant *variant, const char *name, size_t likely);
+
 /* Whether this release can inflate the variant and knows what its code is. */
 bool code_is_understood(const KilnVariant *variant);
 
 /* Whether the device has every feature that rival's target names, and those go beyond variant's: building the source
  * there would then take rival's branch sooner than variant's. */
 bool branch_is_nearer(const KilnVariant *rival, const KilnVariant *variant, const KilnProfile *profile);
-/* A kernel of first that takes other arguments in second, or lays them out differently; or NULL. */
-const KilnKernel *branch_differing_kernel(const KilnVariant *first, const KilnVariant *second);
+/* Whether a host can pass the same arguments, in the same layout, to both. */
+bool branch_has_same_arguments(const KilnKernel *first, const KilnKernel *second);
 
 #endif

@@ -8,6 +8,7 @@
 #define FORMAT_MAGIC "\x89KFB\r\n\x1a\n"
 #define FORMAT_TAG_DIRECTORY "DIRS"
 #define FORMAT_TAG_CODE "CODE"
+#define FORMAT_TAG_KERNELS "KRNL"
 
 enum {
     FORMAT_VERSION = 1,
@@ -33,7 +34,8 @@ enum {
     FORMAT_MAX_SECTIONS = 64,
     FORMAT_MAX_METADATA = 4096,
     FORMAT_MAX_VARIANTS = 1024,
-    FORMAT_MAX_DEPTH = 3, /* of a blob's chain of bases */
+    FORMAT_MAX_KERNEL_REQUIREMENTS = 1 << 20, /* in all the sets of KRNL */
+    FORMAT_MAX_DEPTH = 3,                     /* of a blob's chain of bases */
     FORMAT_MAX_DIRECTORY_SIZE = 16 << 20,
     FORMAT_MAX_CODE_SIZE = 256 << 20,
     FORMAT_MAX_BLOB_SIZE = 512 << 20, /* at any stage before the last */

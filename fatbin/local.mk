@@ -11,9 +11,12 @@ libkiln_core_la_SOURCES = \
 	fatbin/cursor.h \
 	fatbin/decode.c \
 	fatbin/directory.c \
+	fatbin/explain.c \
 	fatbin/format.h \
+	fatbin/kernels.c \
 	fatbin/profile.c \
 	fatbin/select.c \
+	fatbin/select.h \
 	fatbin/streams.c \
 	fatbin/streams.h \
 	fatbin/version.c

@@ -37,7 +37,7 @@ static void add(KilnProfile *profile, KilnTraitKind kind, const char *name, uint
 /* An upper bound on what derive adds. */
 static size_t most_derived(void)
 {
-    size_t count = MAX_SPIRV_VERSIONS + LIMIT_COUNT + 2;
+    size_t count = 2 * MAX_SPIRV_VERSIONS + LIMIT_COUNT + 2;
     for (size_t i = 0; i < FEATURE_COUNT; i++) {
         const Feature *feature = &feature_table[i];
         count += 2 + feature->capability_count;
@@ -92,6 +92,16 @@ static void add_omitted_capabilities(KilnProfile *profile)
         add(profile, KILN_TRAIT_CAPABILITY, "", SpvCapabilityGroupNonUniform);
 }
 
+/* Each version of SPIR-V includes the earlier ones. Intel's drivers before 2024 list only the last that they take. */
+static void add_earlier_versions(KilnProfile *profile)
+{
+    for (unsigned minor = 0; minor < MAX_SPIRV_VERSIONS; minor++) {
+        const KilnTrait version = { KILN_TRAIT_SPIRV_VERSION, "", KILN_MAKE_VERSION(1, minor) };
+        if (trait_find_at_least(profile->given, profile->given_count, &version))
+            add(profile, version.kind, version.name, version.value);
+    }
+}
+
 static void derive(KilnProfile *profile)
 {
     const KilnTrait *api_version =
@@ -108,6 +118,7 @@ static void derive(KilnProfile *profile)
             add_grants(profile, feature);
     }
     add_omitted_capabilities(profile);
+    add_earlier_versions(profile);
     if (profile->api == KILN_VULKAN)
         add_vulkan_basics(profile, version);
     for (unsigned i = 0; i < LIMIT_COUNT; i++)

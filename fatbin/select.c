@@ -1,27 +1,66 @@
-/* Chooses the variant that a device gets, and says why it can have no other. */
-#include <inttypes.h>
+/* Chooses the variant that a device gets. */
+#include "fatbin/select.h"
+
 #include <string.h>
 
-#include "fatbin/bundle.h"
-#include "target/features.h"
 #include "target/trait.h"
 
-static bool meets(const KilnProfile *profile, const KilnTrait *trait)
+typedef enum Limits { LIMITS_COUNT, LIMITS_IGNORED } Limits;
+
+#define ALL_KERNELS SIZE_MAX
+
+bool select_meets(const KilnProfile *profile, const KilnTrait *trait)
 {
     return trait->kind <= KILN_TRAIT_LIMIT && kiln_profile_has(profile, trait->kind, trait->name, trait->value);
 }
 
-typedef enum Limits { LIMITS_COUNT, LIMITS_IGNORED } Limits;
-
-static bool fits(const KilnVariant *variant, const KilnProfile *profile, Limits limits)
+static bool runs(const KilnVariant *variant, size_t kernel, const KilnProfile *profile, Limits limits)
 {
     if (variant->api != kiln_profile_api(profile) || !code_is_understood(variant))
         return false;
-    for (size_t i = 0; i < variant->requirement_count; i++)
-        if ((limits == LIMITS_COUNT || variant->requirements[i].kind != KILN_TRAIT_LIMIT) &&
-            !meets(profile, &variant->requirements[i]))
+    KilnRequirements requirements = kiln_variant_requirements(variant, kernel);
+    for (size_t i = 0; i < requirements.count; i++)
+        if ((limits == LIMITS_COUNT || requirements.traits[i].kind != KILN_TRAIT_LIMIT) &&
+            !select_meets(profile, &requirements.traits[i]))
             return false;
     return true;
+}
+
+static bool runs_some(const KilnVariant *variant, const KilnProfile *profile, Limits limits)
+{
+    for (size_t i = 0; variant->kernel_requirements && i < variant->kernel_count; i++)
+        if (runs(variant, i, profile, limits))
+            return true;
+    return runs(variant, ALL_KERNELS, profile, limits);
+}
+
+/* Moves *index to the kernel, and is quick if the next one that is asked for follows it. */
+static bool runs_named(const KilnVariant *variant, const char *name, const KilnProfile *profile, size_t *index)
+{
+    *index = kernels_find(variant, name, *index);
+    return *index < variant->kernel_count && runs(variant, *index, profile, LIMITS_COUNT);
+}
+
+bool select_fits(const Wish *wish, const KilnVariant *variant)
+{
+    if (wish->is_whole)
+        return !variant->omitted_count && runs(variant, ALL_KERNELS, wish->profile, LIMITS_COUNT);
+    for (size_t i = 0, index = 0; i < wish->count; i++)
+        if (!runs_named(variant, wish->names[i], wish->profile, &index))
+            return false;
+    return runs_some(variant, wish->profile, LIMITS_COUNT);
+}
+
+const KilnKernel *select_differing_kernel(const Wish *wish, const KilnVariant *variant)
+{
+    const KilnVariant *own = variant->format == KILN_FORMAT_SPIRV && variant != wish->own ? wish->own : NULL;
+    for (size_t i = 0, index = 0; own && i < variant->kernel_count; i++) {
+        index = kernels_find(own, variant->kernels[i]->name, index);
+        if (index < own->kernel_count && !branch_has_same_arguments(own->kernels[index], variant->kernels[i]) &&
+            runs(variant, i, wish->profile, LIMITS_COUNT))
+            return variant->kernels[i];
+    }
+    return NULL;
 }
 
 /* ---- Ranking ---- */
@@ -34,9 +73,8 @@ static bool includes(const KilnVariant *first, const KilnVariant *second, bool l
         const KilnTrait *wanted = &second->requirements[i];
         if ((wanted->kind == KILN_TRAIT_LIMIT) != limits)
             continue;
-        const KilnTrait *found = trait_find_at_least(first->requirements, first->requirement_count, wanted);
-        bool greater_will_do = trait_is_minimum(wanted->kind) || wanted->kind == KILN_TRAIT_SPIRV_VERSION;
-        if (!(found && (greater_will_do || found->value == wanted->value)) && !trait_is_universal(second->api, wanted))
+        if (!trait_is_included(first->requirements, first->requirement_count, wanted) &&
+            !trait_is_universal(second->api, wanted))
             return false;
     }
     return true;
@@ -49,157 +87,137 @@ static bool outranks(const KilnVariant *rival, const KilnVariant *variant)
            (!includes(variant, rival, false) || (includes(rival, variant, true) && !includes(variant, rival, true)));
 }
 
+typedef struct Candidates {
+    const KilnVariant *variants[FORMAT_MAX_VARIANTS];
+    size_t count;
+} Candidates;
+
 /* The latest are tried first, since variants that are out of order tend to be in ascending order. */
-static bool is_outranked(const KilnVariant *variant, const KilnVariant *const *rivals, size_t count)
+static bool is_outranked(const KilnVariant *variant, const Candidates *rivals)
 {
-    while (count-- > 0)
-        if (rivals[count] != variant && outranks(rivals[count], variant))
+    for (size_t i = rivals->count; i-- > 0;)
+        if (rivals->variants[i] != variant && outranks(rivals->variants[i], variant))
             return true;
     return false;
 }
 
-/* The earliest that fits and that no other outranks, or NULL. If `like` is given, only those with its arguments count.
- */
-static const KilnVariant *choose(const KilnBundle *bundle, const KilnProfile *profile, KilnFormat format, Limits limits,
-                                 const KilnVariant *like)
+/* The earliest that no other outranks, or NULL. */
+static const KilnVariant *best_of(const Candidates *candidates)
 {
-    const KilnVariant *fitting[FORMAT_MAX_VARIANTS];
-    size_t count = 0;
-    for (uint32_t i = 0; i < bundle->variant_count; i++) {
-        const KilnVariant *variant = &bundle->variants[i].public;
-        if (variant->format == format && fits(variant, profile, limits) &&
-            !(like && branch_differing_kernel(like, variant)))
-            fitting[count++] = variant;
-    }
-    for (size_t i = 0; i < count; i++)
-        if (!is_outranked(fitting[i], fitting, count))
-            return fitting[i];
+    for (size_t i = 0; i < candidates->count; i++)
+        if (!is_outranked(candidates->variants[i], candidates))
+            return candidates->variants[i];
     return NULL;
+}
+
+/* ---- Choosing ---- */
+
+static const KilnVariant *best_but_for_limits(const Wish *wish, bool is_whole)
+{
+    Candidates fitting;
+    fitting.count = 0;
+    for (uint32_t i = 0; i < wish->bundle->variant_count; i++) {
+        const KilnVariant *variant = &wish->bundle->variants[i].public;
+        if (variant->format == KILN_FORMAT_SPIRV &&
+            (is_whole ? runs(variant, ALL_KERNELS, wish->profile, LIMITS_IGNORED)
+                      : runs_some(variant, wish->profile, LIMITS_IGNORED)))
+            fitting.variants[fitting.count++] = variant;
+    }
+    return best_of(&fitting);
 }
 
 /* The module with the branches that building the source on this device would take, whether or not the device can run
  * it. NULL if no module comes near to fitting. */
-static const KilnVariant *find_own_branch(const KilnBundle *bundle, const KilnProfile *profile)
+static const KilnVariant *find_own_branch(const Wish *wish)
 {
-    const KilnVariant *own = choose(bundle, profile, KILN_FORMAT_SPIRV, LIMITS_IGNORED, NULL);
-    for (uint32_t i = 0; own && i < bundle->variant_count; i++) {
-        const KilnVariant *rival = &bundle->variants[i].public;
-        if (rival->api == own->api && !fits(rival, profile, LIMITS_IGNORED) && branch_is_nearer(rival, own, profile))
+    const KilnVariant *own = best_but_for_limits(wish, true);
+    own = own ? own : best_but_for_limits(wish, false);
+    for (uint32_t i = 0; own && i < wish->bundle->variant_count; i++) {
+        const KilnVariant *rival = &wish->bundle->variants[i].public;
+        if (rival->api == own->api && !runs(rival, ALL_KERNELS, wish->profile, LIMITS_IGNORED) &&
+            branch_is_nearer(rival, own, wish->profile))
             own = rival;
     }
     return own;
 }
 
-/* ---- Explaining ---- */
-
-static bool takes_spirv(const KilnProfile *profile)
+/* Twice the kernels of the device's own branch that it could not run from this variant, and 1 if the variant has others
+ * that it cannot run. */
+static size_t shortfall(const Wish *wish, const KilnVariant *variant)
 {
-    size_t count;
-    const KilnTrait *traits = kiln_profile_traits(profile, &count);
-    return kiln_profile_api(profile) == KILN_VULKAN ||
-           trait_find_at_least(traits, count, &(KilnTrait){ KILN_TRAIT_SPIRV_VERSION, "", 0 });
-}
-
-static void explain_trait(const KilnProfile *profile, const KilnTrait *trait, KilnError *error)
-{
-    char text[TRAIT_TEXT_SIZE];
-    KilnApi api = kiln_profile_api(profile);
-    error_append(error, "%s", trait_describe(api, trait, text));
-
-    size_t count;
-    const KilnTrait *traits = kiln_profile_traits(profile, &count);
-    const KilnTrait *own = trait_find_at_least(traits, count, &(KilnTrait){ trait->kind, trait->name, 0 });
-    const Feature *feature = feature_granting(api, trait);
-    if (trait->kind == KILN_TRAIT_LIMIT && own)
-        error_append(error, " (it has %" PRIu64 ")", own->value);
-    else if (feature && feature->kind != FEATURE_CORE)
-        error_append(error, " (from %s)", feature->name);
-}
-
-/* A variant that fits is explained by how it differs from `own`. */
-static void explain_variant(const KilnVariant *variant, const KilnProfile *profile, const KilnVariant *own,
-                            KilnError *error)
-{
-    error_append(error, "variant %zu (%s) ", variant->index, variant->target);
-    if (variant->api != kiln_profile_api(profile)) {
-        error_append(error, "is for %s", trait_api_name(variant->api));
-    } else if (!code_is_understood(variant)) {
-        error_append(error, "needs a newer libkiln");
-    } else if (variant->format == KILN_FORMAT_SPIRV && !takes_spirv(profile)) {
-        error_append(error, "is SPIR-V, which the device does not take");
-    } else if (own && fits(variant, profile, LIMITS_COUNT)) {
-        error_append(error, "fits, but has other arguments than variant %zu", own->index);
-    } else {
-        const char *separator = "needs what the device lacks: ";
-        if (variant->api == KILN_VULKAN)
-            separator = "needs what the device lacks or was not created with: ";
-        for (size_t i = 0; i < variant->requirement_count; i++) {
-            if (meets(profile, &variant->requirements[i]))
-                continue;
-            error_append(error, "%s", separator);
-            explain_trait(profile, &variant->requirements[i], error);
-            separator = ", ";
-        }
+    const KilnVariant *own = wish->own;
+    bool is_whole = runs(variant, ALL_KERNELS, wish->profile, LIMITS_COUNT);
+    size_t missing = 0;
+    if (wish->is_whole || variant->format != KILN_FORMAT_SPIRV || (variant == own && is_whole && !own->omitted_count))
+        return 0;
+    for (size_t i = 0, index = 0; i < own->kernel_count + own->omitted_count; i++) {
+        const char *name = i < own->kernel_count ? own->kernels[i]->name : own->omitted[i - own->kernel_count].name;
+        missing += !runs_named(variant, name, wish->profile, &index);
     }
+    return 2 * missing + !is_whole;
 }
 
-static void explain_variants(const KilnBundle *bundle, const KilnProfile *profile, const KilnVariant *own,
-                             bool of_own_api, KilnError *error)
+static const KilnVariant *choose(const Wish *wish, KilnFormat format)
 {
-    for (uint32_t i = 0; i < bundle->variant_count; i++) {
-        const KilnVariant *variant = &bundle->variants[i].public;
-        if ((variant->api == kiln_profile_api(profile)) == of_own_api) {
-            error_append(error, "\n  ");
-            explain_variant(variant, profile, own, error);
-        }
+    if (format == KILN_FORMAT_SPIRV && (!wish->own || (select_fits(wish, wish->own) && !shortfall(wish, wish->own))))
+        return wish->own;
+    Candidates fitting;
+    fitting.count = 0;
+    size_t least = SIZE_MAX;
+    for (uint32_t i = 0; i < wish->bundle->variant_count; i++) {
+        const KilnVariant *variant = &wish->bundle->variants[i].public;
+        if (variant->format != format || !select_fits(wish, variant) || select_differing_kernel(wish, variant))
+            continue;
+        size_t lack = shortfall(wish, variant);
+        fitting.count = lack < least ? 0 : fitting.count;
+        least = lack < least ? lack : least;
+        if (lack == least)
+            fitting.variants[fitting.count++] = variant;
     }
+    return best_of(&fitting);
 }
 
-static KilnStatus explain_bundle(const KilnBundle *bundle, const KilnProfile *profile, const KilnVariant *own,
-                                 KilnError *error)
+static KilnStatus grant(Wish wish, const KilnVariant **variant, KilnError *error)
 {
-    if (!error)
-        return KILN_ERROR_NO_MATCH;
-    bool could_embed = kiln_profile_api(profile) == KILN_OPENCL;
-    for (uint32_t i = 0; i < bundle->variant_count; i++)
-        could_embed &= bundle->variants[i].public.format != KILN_FORMAT_SOURCE;
-    /* The advice and the device's own API come first, since a long list may be cut short. */
-    error_write(error, KILN_ERROR_NO_MATCH, "the %s device \"%s\" can run no variant of the bundle%s",
-                trait_api_name(kiln_profile_api(profile)), kiln_profile_name(profile),
-                could_embed ? " (with kiln compile --embed-source, its driver could build the source)" : "");
-    const KilnVariant *fallback = choose(bundle, profile, KILN_FORMAT_SPIRV, LIMITS_COUNT, NULL);
-    if (fallback)
-        error_append(
-            error,
-            ": variant %zu has the branches for this device, and in variant %zu the kernel '%s' takes other arguments",
-            own->index, fallback->index, branch_differing_kernel(own, fallback)->name);
-    explain_variants(bundle, profile, own, true, error);
-    explain_variants(bundle, profile, own, false, error);
-    return KILN_ERROR_NO_MATCH;
+    if (variant)
+        *variant = NULL;
+    if (!wish.bundle || !wish.profile || !variant || (!wish.names && wish.count))
+        return ERROR_NULL_ARGUMENT(error);
+    wish.own = find_own_branch(&wish);
+    const KilnVariant *module = choose(&wish, KILN_FORMAT_SPIRV);
+    /* Source may give the kernels that no module does. */
+    bool is_enough = module && (wish.count || shortfall(&wish, module) < 2);
+    const KilnVariant *source = is_enough ? NULL : choose(&wish, KILN_FORMAT_SOURCE);
+    *variant = source ? source : module;
+    return *variant ? KILN_OK : explain_bundle(&wish, error);
+}
+
+KilnStatus kiln_bundle_select(const KilnBundle *bundle, const KilnProfile *profile, const KilnVariant **variant,
+                              KilnError *error)
+{
+    return grant((Wish){ bundle, profile, .is_whole = true }, variant, error);
+}
+
+KilnStatus kiln_bundle_select_kernels(const KilnBundle *bundle, const KilnProfile *profile, const char *const *names,
+                                      size_t count, const KilnVariant **variant, KilnError *error)
+{
+    return grant((Wish){ bundle, profile, .names = names, .count = count }, variant, error);
 }
 
 KilnStatus kiln_variant_check(const KilnVariant *variant, const KilnProfile *profile, KilnError *error)
 {
     if (!variant || !profile)
         return ERROR_NULL_ARGUMENT(error);
-    if (fits(variant, profile, LIMITS_COUNT))
+    if (runs(variant, ALL_KERNELS, profile, LIMITS_COUNT))
         return KILN_OK;
-    error_write(error, KILN_ERROR_NO_MATCH, "%s", "");
-    explain_variant(variant, profile, NULL, error);
-    return KILN_ERROR_NO_MATCH;
+    return explain_variant(&(Wish){ .profile = profile, .is_whole = true }, variant, error);
 }
 
-KilnStatus kiln_bundle_select(const KilnBundle *bundle, const KilnProfile *profile, const KilnVariant **variant,
-                              KilnError *error)
+KilnStatus kiln_variant_check_kernel(const KilnVariant *variant, const char *name, const KilnProfile *profile,
+                                     KilnError *error)
 {
-    if (variant)
-        *variant = NULL;
-    if (!bundle || !profile || !variant)
+    if (!variant || !name || !profile)
         return ERROR_NULL_ARGUMENT(error);
-    const KilnVariant *own = find_own_branch(bundle, profile);
-    *variant =
-        own && fits(own, profile, LIMITS_COUNT) ? own : choose(bundle, profile, KILN_FORMAT_SPIRV, LIMITS_COUNT, own);
-    if (!*variant)
-        *variant = choose(bundle, profile, KILN_FORMAT_SOURCE, LIMITS_COUNT, NULL);
-    return *variant ? KILN_OK : explain_bundle(bundle, profile, own, error);
+    Wish wish = { .profile = profile, .names = &name, .count = 1 };
+    return select_fits(&wish, variant) ? KILN_OK : explain_variant(&wish, variant, error);
 }

@@ -117,14 +117,21 @@ static Buffer *write_kernels(Writer *writer, Buffer *buffer, const WriterInput *
     return lists;
 }
 
-static KilnStatus write_requirements(Writer *writer, Buffer *buffer, const KilnVariant *variant, KilnError *error)
+static KilnRequirements normalised(Arena *arena, const KilnTrait *given, size_t count)
 {
-    KilnTrait *traits = ARENA_ARRAY(writer->arena, KilnTrait, variant->requirement_count);
-    for (size_t i = 0; i < variant->requirement_count; i++) {
-        traits[i] = variant->requirements[i];
+    KilnTrait *traits = ARENA_ARRAY(arena, KilnTrait, count);
+    for (size_t i = 0; i < count; i++) {
+        traits[i] = given[i];
         traits[i].name = or_empty(traits[i].name);
     }
-    size_t count = trait_normalise(traits, variant->requirement_count);
+    return (KilnRequirements){ traits, trait_normalise(traits, count) };
+}
+
+static KilnStatus write_requirements(Writer *writer, Buffer *buffer, const KilnVariant *variant, KilnError *error)
+{
+    KilnRequirements all = normalised(writer->arena, variant->requirements, variant->requirement_count);
+    const KilnTrait *traits = all.traits;
+    size_t count = all.count;
     if (count > TRAIT_MAX_REQUIREMENTS)
         return ERROR_SET(error, KILN_ERROR_UNSUPPORTED, "a variant may have at most %d requirements",
                          TRAIT_MAX_REQUIREMENTS);
@@ -160,6 +167,96 @@ static KilnStatus write_variant(Writer *writer, Buffer *buffer, const WriterVari
     return write_requirements(writer, buffer, variant, error);
 }
 
+/* ---- What each kernel requires ---- */
+
+/* The value that a kernel has in place of one of its variant's requirements, or 0 if it has none. What every device has
+ * is left as it is, so that most kernels share a set. */
+static uint64_t own_value(KilnApi api, KilnRequirements own, const KilnTrait *trait, bool *differs)
+{
+    bool is_graded = trait_is_minimum(trait->kind) || trait->kind == KILN_TRAIT_SPIRV_VERSION;
+    const KilnTrait *found = trait_find_at_least(
+        own.traits, own.count, &(KilnTrait){ trait->kind, trait->name, is_graded ? 0 : trait->value });
+    bool is_limit = trait->kind == KILN_TRAIT_LIMIT;
+    *differs = !(found && found->value == trait->value) && !(is_limit && trait_is_universal(api, trait));
+    return found && is_graded && !(is_limit && trait_is_universal(api, found)) ? found->value : 0;
+}
+
+static void write_set(Buffer *buffer, KilnApi api, KilnRequirements all, KilnRequirements own)
+{
+    Buffer changes = { .arena = buffer->arena };
+    size_t count = 0;
+    for (size_t i = 0, next = 0; i < all.count; i++) {
+        bool differs;
+        uint64_t value = own_value(api, own, &all.traits[i], &differs);
+        if (!differs)
+            continue;
+        buffer_varint(&changes, i - next);
+        buffer_varint(&changes, value);
+        next = i + 1;
+        count++;
+    }
+    buffer_varint(buffer, count);
+    buffer_join(buffer, &changes);
+}
+
+static void write_text(Buffer *buffer, const char *text)
+{
+    buffer_varint(buffer, strlen(text));
+    buffer_append(buffer, text, strlen(text));
+}
+
+/* Returns the number of requirements that a reader must make room for. */
+static size_t write_kernel_requirements(Buffer *buffer, const KilnVariant *variant)
+{
+    Arena *arena = buffer->arena;
+    KilnRequirements all = normalised(arena, variant->requirements, variant->requirement_count);
+    Buffer sets = { .arena = arena }, numbers = sets, set = sets;
+    Map set_numbers = { 0 };
+    for (size_t i = 0; variant->kernel_requirements && i < variant->kernel_count; i++) {
+        const KilnRequirements *own = &variant->kernel_requirements[i];
+        set.size = 0;
+        write_set(&set, variant->api, all, normalised(arena, own->traits, own->count));
+        void **number = map_slot_bytes(arena, &set_numbers, set.data, set.size);
+        if (!*number) {
+            *number = (void *)(uintptr_t)set_numbers.count;
+            buffer_join(&sets, &set);
+        }
+        buffer_varint(&numbers, (uintptr_t)*number - 1);
+    }
+    /* One set without a change says nothing. */
+    uint32_t count = sets.size > 1 ? set_numbers.count : 0;
+    buffer_varint(buffer, count);
+    if (count) {
+        buffer_join(buffer, &sets);
+        buffer_join(buffer, &numbers);
+    }
+    buffer_varint(buffer, variant->omitted_count);
+    for (size_t i = 0; i < variant->omitted_count; i++) {
+        write_text(buffer, variant->omitted[i].name);
+        write_text(buffer, variant->omitted[i].reason);
+    }
+    return count * (all.count + 1);
+}
+
+/* Leaves the section empty if no variant has anything to say in it. */
+static KilnStatus write_kernel_section(const Writer *writer, const WriterInput *input, Buffer *section,
+                                       KilnError *error)
+{
+    enum { SIZE_WITH_NOTHING = 2 };
+    Buffer plain = { .arena = writer->arena };
+    size_t trait_count = 0;
+    for (size_t i = 0; i < input->variant_count; i++)
+        trait_count += write_kernel_requirements(&plain, &input->variants[i].description);
+    if (trait_count > FORMAT_MAX_KERNEL_REQUIREMENTS || plain.size > FORMAT_MAX_DIRECTORY_SIZE)
+        return ERROR_SET(error, KILN_ERROR_UNSUPPORTED, "a bundle's kernels may have at most %d different requirements",
+                         FORMAT_MAX_KERNEL_REQUIREMENTS);
+    if (plain.size == SIZE_WITH_NOTHING * input->variant_count)
+        return KILN_OK;
+    return pack_deflate(&plain, buffer_span(&writer->strings), section) ? KILN_OK : ERROR_NO_MEMORY(error);
+}
+
+/* ---- The file ---- */
+
 static uint32_t checksum_from(const Buffer *buffer, size_t start)
 {
     return start < buffer->size ? (uint32_t)crc32_z(0, buffer->data + start, buffer->size - start) : 0;
@@ -185,25 +282,27 @@ static bool write_blobs(const Writer *writer, Buffer *records, Buffer *code)
     return true;
 }
 
-static void write_entry(Buffer *file, const char *tag, const Buffer *section)
+static void write_entry(Buffer *file, const char *tag, uint32_t flags, const Buffer *section)
 {
     buffer_append(file, tag, FORMAT_TAG_SIZE);
-    buffer_fixed(file, FORMAT_SECTION_REQUIRED, 4);
+    buffer_fixed(file, flags, 4);
     buffer_fixed(file, section->size, 8);
     buffer_fixed(file, checksum_from(section, 0), FORMAT_CHECKSUM_SIZE);
 }
 
-static void write_file(Buffer *file, const Buffer *directory, const Buffer *code)
+static void write_file(Buffer *file, const Buffer *directory, const Buffer *code, const Buffer *kernels)
 {
-    enum { SECTION_COUNT = 2 };
     buffer_append(file, FORMAT_MAGIC, FORMAT_MAGIC_SIZE);
     buffer_fixed(file, FORMAT_VERSION, 2);
     buffer_fixed(file, 0, 2);
-    buffer_fixed(file, SECTION_COUNT, 4);
-    write_entry(file, FORMAT_TAG_DIRECTORY, directory);
-    write_entry(file, FORMAT_TAG_CODE, code);
+    buffer_fixed(file, kernels->size ? 3 : 2, 4);
+    write_entry(file, FORMAT_TAG_DIRECTORY, FORMAT_SECTION_REQUIRED, directory);
+    if (kernels->size)
+        write_entry(file, FORMAT_TAG_KERNELS, 0, kernels);
+    write_entry(file, FORMAT_TAG_CODE, FORMAT_SECTION_REQUIRED, code);
     buffer_fixed(file, checksum_from(file, 0), FORMAT_CHECKSUM_SIZE);
     buffer_append(file, directory->data, directory->size);
+    buffer_append(file, kernels->data, kernels->size);
     buffer_append(file, code->data, code->size);
 }
 
@@ -228,7 +327,7 @@ KilnStatus writer_write(Arena *arena, const WriterInput *input, const void **dat
         buffer_join(&records, &kernel_lists[i]);
     }
 
-    Buffer directory = empty, deflated = empty, code = empty, file = empty;
+    Buffer directory = empty, deflated = empty, code = empty, kernels = empty, file = empty;
     buffer_varint(&directory, writer.strings.size);
     buffer_join(&directory, &writer.strings);
     buffer_cut(&directory);
@@ -240,7 +339,10 @@ KilnStatus writer_write(Arena *arena, const WriterInput *input, const void **dat
                          FORMAT_MAX_DIRECTORY_SIZE >> 20);
     if (!pack_deflate(&directory, (Span){ 0 }, &deflated))
         return ERROR_NO_MEMORY(error);
-    write_file(&file, &deflated, &code);
+    status = write_kernel_section(&writer, input, &kernels, error);
+    if (status != KILN_OK)
+        return status;
+    write_file(&file, &deflated, &code, &kernels);
     *data = file.data;
     *size = file.size;
     return KILN_OK;

@@ -1,198 +1,108 @@
-/* Measures each kernel twice: by the variables that its code reaches, and by its reflection, since an argument that the
- * code never uses is still in the pipeline's layout. */
+/* Counts variables, descriptors and work-group sizes against a device's limits. */
 #include "module/limits.h"
 
-#include <spirv/unified1/spirv.h>
+typedef struct Decorations {
+    uint32_t set, binding;
+    uint64_t block_size; /* of a struct whose members have offsets */
+    bool is_buffer_block;
+} Decorations;
 
-#include "spirv/grammar.h"
-#include "util/map.h"
-#include "util/vec.h"
-
-/* A function, or a variable that counts against a limit. */
-typedef struct Node {
-    Vec(struct Node *) uses;
-    Limit limit;
-    uint64_t amount;
-    uint32_t visitor; /* the last entry point to reach it, from 1 */
-} Node;
-
-typedef struct Measurer {
-    Arena *arena;
-    const ParsedModule *module;
-    LimitNeeds most;
-    Node **nodes;      /* by id */
-    Map buffer_blocks; /* struct types with that decoration */
-} Measurer;
-
-static void need(Measurer *measurer, Limit limit, uint64_t amount)
+static Decorations *decorations_of(const Measurer *measurer, uint32_t id)
 {
-    if (amount > measurer->most.of[limit])
-        measurer->most.of[limit] = amount;
+    return &measurer->decorations[id < measurer->module->bound ? id : 0];
 }
 
-static void need_all(Measurer *measurer, const LimitNeeds *needs)
+Measurer limits_open(Arena *arena, const ParsedModule *module)
 {
-    for (Limit limit = 0; limit < LIMIT_COUNT; limit++)
-        need(measurer, limit, needs->of[limit]);
+    Measurer measurer = { arena, module, ARENA_ARRAY(arena, Decorations, module->is_kernel ? 1 : module->bound + 1) };
+    PARSED_EACH(instruction, module->first, module->is_kernel ? module->first : module->functions) {
+        Decorations *target = decorations_of(&measurer, word_at(instruction, 1));
+        uint32_t kind = word_at(instruction, 2);
+        measurer.has_reflection |=
+            opcode_of(instruction) == SpvOpExtInstImport && parsed_imports_reflection(instruction);
+        if (opcode_of(instruction) == SpvOpDecorate) {
+            target->is_buffer_block |= kind == SpvDecorationBufferBlock;
+            target->set = kind == SpvDecorationDescriptorSet ? word_at(instruction, 3) : target->set;
+            target->binding = kind == SpvDecorationBinding ? word_at(instruction, 3) : target->binding;
+        } else if (opcode_of(instruction) == SpvOpMemberDecorate && word_at(instruction, 3) == SpvDecorationOffset) {
+            ParsedInstruction member = parsed_operand(module, parsed_operand(module, instruction, 1), 2 + kind);
+            uint64_t end = (uint64_t)word_at(instruction, 4) + parsed_layout(module, member).size;
+            target->block_size = end > target->block_size ? end : target->block_size;
+        }
+    }
+    return measurer;
+}
+
+static void need(uint64_t *amounts, Limit limit, uint64_t amount)
+{
+    if (amount > amounts[limit])
+        amounts[limit] = amount;
 }
 
 /* The three sizes start at that word, as literals or as ids. */
-static void need_work_group(Measurer *measurer, ParsedInstruction instruction, uint32_t first, bool are_ids)
+static void need_work_group(const Measurer *measurer, LimitNeeds *needs, ParsedInstruction instruction, uint32_t first,
+                            bool are_ids)
 {
     uint64_t product = 1;
     for (uint32_t axis = 0; axis < 3; axis++) {
         uint32_t size = are_ids ? parsed_operand_value(measurer->module, instruction, first + axis, 1)
-                                : parsed_word(instruction, first + axis);
-        need(measurer, LIMIT_SIZE_X + axis, size);
+                                : word_at(instruction, first + axis);
+        need(needs->by_variables, LIMIT_SIZE_X + axis, size);
         product = product * size < UINT32_MAX ? product * size : UINT32_MAX;
     }
-    need(measurer, LIMIT_INVOCATIONS, product);
-    need(measurer, LIMIT_WORK_GROUP_SIZE, product);
+    need(needs->by_variables, LIMIT_INVOCATIONS, product);
+    need(needs->by_variables, LIMIT_WORK_GROUP_SIZE, product);
 }
 
-/* ---- By the code ---- */
-
-static Node *add_node(Measurer *measurer, uint32_t id, Limit limit, uint64_t amount)
+static void need_descriptors(Measurer *measurer, LimitNeeds *needs, bool by_reflection, Limit limit, uint32_t set,
+                             uint32_t binding, uint32_t count)
 {
-    Node *node = ARENA_NEW(measurer->arena, Node);
-    *node = (Node){ .limit = limit, .amount = amount };
-    if (id < measurer->module->bound)
-        measurer->nodes[id] = node;
-    return node;
+    uint64_t *amounts = by_reflection ? needs->by_reflection : needs->by_variables;
+    const uint32_t key[] = { needs->kernel, by_reflection, set, binding };
+    void **counted = map_slot_bytes(measurer->arena, &measurer->counted, key, sizeof key);
+    need(amounts, LIMIT_DESCRIPTOR_SETS, (uint64_t)set + 1);
+    amounts[limit] += *counted ? 0 : count;
+    *counted = measurer;
 }
 
-static Node *node_of(const Measurer *measurer, uint32_t id)
-{
-    return id < measurer->module->bound ? measurer->nodes[id] : NULL;
-}
+/* ---- By the variables ---- */
 
 static Limit descriptor_limit(const Measurer *measurer, uint32_t storage, ParsedInstruction type)
 {
     enum { IMAGE_SAMPLED_WORD = 7, USED_WITHOUT_SAMPLER = 2 };
-    switch (parsed_opcode(type)) {
+    switch (opcode_of(type)) {
     case SpvOpTypeSampler:
         return LIMIT_SAMPLERS;
     case SpvOpTypeImage:
-        return parsed_word(type, IMAGE_SAMPLED_WORD) == USED_WITHOUT_SAMPLER ? LIMIT_STORAGE_IMAGES
-                                                                             : LIMIT_SAMPLED_IMAGES;
+        return word_at(type, IMAGE_SAMPLED_WORD) == USED_WITHOUT_SAMPLER ? LIMIT_STORAGE_IMAGES : LIMIT_SAMPLED_IMAGES;
     case SpvOpTypeSampledImage:
         return LIMIT_SAMPLED_IMAGES;
     default:
-        return storage == SpvStorageClassStorageBuffer || map_get(&measurer->buffer_blocks, parsed_word(type, 1))
+        return storage == SpvStorageClassStorageBuffer || decorations_of(measurer, word_at(type, 1))->is_buffer_block
                    ? LIMIT_STORAGE_BUFFERS
                    : LIMIT_UNIFORM_BUFFERS;
     }
 }
 
-static void add_variable(Measurer *measurer, ParsedInstruction variable, Map *push_blocks)
+static void count_variable(Measurer *measurer, ParsedInstruction variable, LimitNeeds *needs)
 {
     const ParsedModule *module = measurer->module;
     ParsedInstruction type = parsed_operand(module, parsed_operand(module, variable, 1), 3);
-    uint32_t id = parsed_word(variable, 2), storage = parsed_word(variable, 3);
+    uint32_t storage = word_at(variable, 3);
     if (storage == SpvStorageClassWorkgroup) {
-        add_node(measurer, id, module->is_kernel ? LIMIT_LOCAL_MEMORY : LIMIT_SHARED_MEMORY,
-                 parsed_layout(module, type).size);
+        needs->by_variables[module->is_kernel ? LIMIT_LOCAL_MEMORY : LIMIT_SHARED_MEMORY] +=
+            parsed_layout(module, type).size;
+    } else if (module->is_kernel) {
+        return;
     } else if (storage == SpvStorageClassPushConstant) {
-        map_set(measurer->arena, push_blocks, parsed_word(type, 1), measurer);
-    } else if (!module->is_kernel && (storage == SpvStorageClassUniformConstant || storage == SpvStorageClassUniform ||
-                                      storage == SpvStorageClassStorageBuffer)) {
-        bool is_array = parsed_opcode(type) == SpvOpTypeArray || parsed_opcode(type) == SpvOpTypeRuntimeArray;
-        add_node(measurer, id, descriptor_limit(measurer, storage, is_array ? parsed_operand(module, type, 2) : type),
-                 is_array ? parsed_operand_value(module, type, 3, 1) : 1);
-    }
-}
-
-static void read_decoration(Measurer *measurer, ParsedInstruction decoration)
-{
-    uint32_t kind = parsed_word(decoration, 2), value = parsed_word(decoration, 3);
-    if (kind == SpvDecorationBufferBlock)
-        map_set(measurer->arena, &measurer->buffer_blocks, decoration[1], measurer);
-    else if (kind == SpvDecorationDescriptorSet)
-        need(measurer, LIMIT_DESCRIPTOR_SETS, (uint64_t)value + 1);
-    else if (kind == SpvDecorationBuiltIn && value == SpvBuiltInWorkgroupSize && !measurer->module->is_kernel)
-        need_work_group(measurer, parsed_operand(measurer->module, decoration, 1), 3, true);
-}
-
-static void read_declarations(Measurer *measurer)
-{
-    const ParsedModule *module = measurer->module;
-    Map push_blocks = { 0 };
-    PARSED_EACH(instruction, module->first, module->functions) {
-        uint32_t opcode = parsed_opcode(instruction), mode = parsed_word(instruction, 2);
-        if (opcode == SpvOpDecorate)
-            read_decoration(measurer, instruction);
-        else if (opcode == SpvOpVariable)
-            add_variable(measurer, instruction, &push_blocks);
-        else if (opcode == SpvOpSpecConstantOp && mode < module->bound)
-            measurer->nodes[mode] = node_of(measurer, parsed_word(instruction, 4)); /* an address within a variable */
-        else if (opcode == SpvOpExecutionMode && mode == SpvExecutionModeLocalSize)
-            need_work_group(measurer, instruction, 3, false);
-        else if (opcode == SpvOpExecutionModeId && mode == SpvExecutionModeLocalSizeId)
-            need_work_group(measurer, instruction, 3, true);
-    }
-    PARSED_EACH(instruction, module->first, push_blocks.count ? module->functions : module->first) {
-        if (parsed_opcode(instruction) != SpvOpMemberDecorate || parsed_word(instruction, 3) != SpvDecorationOffset ||
-            !map_get(&push_blocks, instruction[1]))
-            continue;
-        ParsedInstruction member = parsed_operand(module, parsed_operand(module, instruction, 1), 2 + instruction[2]);
-        need(measurer, LIMIT_PUSH_CONSTANTS,
-             (uint64_t)parsed_word(instruction, 4) + parsed_layout(module, member).size);
-    }
-}
-
-/* Good enough to tell a variable from a literal with the same number: no instruction has a pointer after a literal of
- * several words. */
-static bool is_id_operand(ParsedInstruction instruction, uint32_t index)
-{
-    const GrammarEntry *entry = grammar_find(GRAMMAR_CORE, parsed_opcode(instruction));
-    if (!entry || !entry->operand_count || index <= (uint32_t)entry->has_type + entry->has_result)
-        return false;
-    uint32_t operand = index - 1 - entry->has_type - entry->has_result;
-    GrammarKind kind =
-        grammar_operands(entry)[operand < entry->operand_count ? operand : entry->operand_count - 1U].kind;
-    return grammar_category(kind) == GRAMMAR_ID || kind == GRAMMAR_KIND_PairIdRefIdRef;
-}
-
-static void link_functions(Measurer *measurer)
-{
-    const ParsedModule *module = measurer->module;
-    PARSED_EACH(instruction, module->functions, module->end)
-        if (parsed_opcode(instruction) == SpvOpFunction)
-            add_node(measurer, parsed_word(instruction, 2), 0, 0);
-
-    Node *function = NULL;
-    PARSED_EACH(instruction, module->functions, module->end) {
-        if (parsed_opcode(instruction) == SpvOpFunction)
-            function = node_of(measurer, parsed_word(instruction, 2));
-        else if (parsed_opcode(instruction) == SpvOpFunctionEnd)
-            function = NULL;
-        for (uint32_t i = 1; function && i < parsed_length(instruction); i++)
-            if (node_of(measurer, instruction[i]) && is_id_operand(instruction, i))
-                VEC_PUSH(measurer->arena, &function->uses, node_of(measurer, instruction[i]));
-    }
-}
-
-static void measure_entry_points(Measurer *measurer)
-{
-    Vec(Node *) reached = { 0 };
-    uint32_t visitor = 0;
-    PARSED_EACH(instruction, measurer->module->first, measurer->module->functions) {
-        if (parsed_opcode(instruction) != SpvOpEntryPoint || !node_of(measurer, parsed_word(instruction, 2)))
-            continue;
-        LimitNeeds needs = { 0 };
-        visitor++;
-        reached.count = 0;
-        VEC_PUSH(measurer->arena, &reached, node_of(measurer, parsed_word(instruction, 2)));
-        VEC_EACH(i, &reached) {
-            const Node *node = reached.items[i];
-            needs.of[node->limit] += node->amount;
-            VEC_EACH(j, &node->uses) {
-                if (node->uses.items[j]->visitor != visitor)
-                    VEC_PUSH(measurer->arena, &reached, node->uses.items[j]);
-                node->uses.items[j]->visitor = visitor;
-            }
-        }
-        need_all(measurer, &needs);
+        need(needs->by_variables, LIMIT_PUSH_CONSTANTS, decorations_of(measurer, word_at(type, 1))->block_size);
+    } else if (storage == SpvStorageClassUniformConstant || storage == SpvStorageClassUniform ||
+               storage == SpvStorageClassStorageBuffer) {
+        const Decorations *place = decorations_of(measurer, word_at(variable, 2));
+        bool is_array = opcode_of(type) == SpvOpTypeArray || opcode_of(type) == SpvOpTypeRuntimeArray;
+        Limit limit = descriptor_limit(measurer, storage, is_array ? parsed_operand(module, type, 2) : type);
+        need_descriptors(measurer, needs, false, limit, place->set, place->binding,
+                         is_array ? parsed_operand_value(module, type, 3, 1) : 1);
     }
 }
 
@@ -244,63 +154,39 @@ static const Resource resources[] = {
     [41] = OF_ARGUMENT(PUSH_CONSTANTS),  /* NormalizedSamplerMaskPushConstant */
 };
 
-typedef struct Descriptors {
-    Map by_kernel; /* to LimitNeeds */
-    Map seen;      /* by kernel, set and binding: plain arguments share one */
-    LimitNeeds of_module, most_of_kernel;
-} Descriptors;
-
-static void count_resource(Measurer *measurer, Descriptors *descriptors, ParsedInstruction instruction,
-                           const Resource *resource)
+static void count_reflection(Measurer *measurer, ParsedInstruction instruction, LimitNeeds *needs)
 {
-    uint32_t place = FIRST_OPERAND + (resource->of_argument ? 2 : 0);
-    uint32_t key[] = { resource->of_argument ? parsed_word(instruction, FIRST_OPERAND) : 0,
-                       parsed_operand_value(measurer->module, instruction, place, 0),
-                       parsed_operand_value(measurer->module, instruction, place + 1, 0) };
-    if (resource->limit == LIMIT_PUSH_CONSTANTS) {
-        need(measurer, LIMIT_PUSH_CONSTANTS, (uint64_t)key[1] + key[2]);
+    uint32_t number = word_at(instruction, 4);
+    if (number == REQUIRED_WORK_GROUP_SIZE)
+        need_work_group(measurer, needs, instruction, FIRST_OPERAND + 1, true);
+    if (number >= COUNT_OF(resources) || !resources[number].exists)
         return;
-    }
-    need(measurer, LIMIT_DESCRIPTOR_SETS, (uint64_t)key[1] + 1);
-    void **seen = map_slot_bytes(measurer->arena, &descriptors->seen, key, sizeof key);
-    if (*seen)
-        return;
-    *seen = descriptors;
-    if (!resource->of_argument) {
-        descriptors->of_module.of[resource->limit]++;
-        return;
-    }
-    void **slot = map_slot_bytes(measurer->arena, &descriptors->by_kernel, key, sizeof key[0]);
-    if (!*slot)
-        *slot = ARENA_NEW(measurer->arena, LimitNeeds);
-    uint64_t count = ++((LimitNeeds *)*slot)->of[resource->limit];
-    if (count > descriptors->most_of_kernel.of[resource->limit])
-        descriptors->most_of_kernel.of[resource->limit] = count;
+    uint32_t place = FIRST_OPERAND + (resources[number].of_argument ? 2 : 0);
+    uint32_t first = parsed_operand_value(measurer->module, instruction, place, 0);
+    uint32_t second = parsed_operand_value(measurer->module, instruction, place + 1, 0);
+    if (resources[number].limit == LIMIT_PUSH_CONSTANTS)
+        need(needs->by_reflection, LIMIT_PUSH_CONSTANTS, (uint64_t)first + second);
+    else
+        need_descriptors(measurer, needs, true, resources[number].limit, first, second, 1);
 }
 
-static void measure_reflection(Measurer *measurer)
+void limits_count(Measurer *measurer, ParsedInstruction instruction, LimitNeeds *needs)
 {
-    Descriptors descriptors = { 0 };
-    PARSED_EACH(instruction, measurer->module->first, measurer->module->end) {
-        if (!parsed_is_reflection(measurer->module, instruction))
-            continue;
-        uint32_t number = parsed_word(instruction, 4);
-        if (number == REQUIRED_WORK_GROUP_SIZE)
-            need_work_group(measurer, instruction, FIRST_OPERAND + 1, true);
-        else if (number < COUNT_OF(resources) && resources[number].exists)
-            count_resource(measurer, &descriptors, instruction, &resources[number]);
+    const ParsedModule *module = measurer->module;
+    uint32_t opcode = opcode_of(instruction), kind = word_at(instruction, 2);
+    if (opcode == SpvOpVariable) {
+        count_variable(measurer, instruction, needs);
+    } else if (opcode == SpvOpExecutionMode && kind == SpvExecutionModeLocalSize) {
+        need_work_group(measurer, needs, instruction, 3, false);
+    } else if (opcode == SpvOpExecutionModeId && kind == SpvExecutionModeLocalSizeId) {
+        need_work_group(measurer, needs, instruction, 3, true);
+    } else if (opcode == SpvOpDecorate && kind == SpvDecorationBuiltIn && !module->is_kernel &&
+               word_at(instruction, 3) == SpvBuiltInWorkgroupSize) {
+        /* A host that reads reflection never leaves the size at its default. */
+        ParsedInstruction size = parsed_operand(module, instruction, 1);
+        if (!measurer->has_reflection || opcode_of(size) != SpvOpSpecConstantComposite)
+            need_work_group(measurer, needs, size, 3, true);
+    } else if (parsed_is_reflection(module, instruction)) {
+        count_reflection(measurer, instruction, needs);
     }
-    for (Limit limit = 0; limit < LIMIT_COUNT; limit++)
-        need(measurer, limit, descriptors.of_module.of[limit] + descriptors.most_of_kernel.of[limit]);
-}
-
-LimitNeeds limits_measure(Arena *arena, const ParsedModule *module)
-{
-    Measurer measurer = { .arena = arena, .module = module, .nodes = ARENA_ARRAY(arena, Node *, module->bound) };
-    read_declarations(&measurer);
-    link_functions(&measurer);
-    measure_entry_points(&measurer);
-    if (!module->is_kernel)
-        measure_reflection(&measurer);
-    return measurer.most;
 }

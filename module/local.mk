@@ -1,5 +1,9 @@
+libkiln_common_la_SOURCES += module/cut.c module/cut.h
+
 if BUILD_COMPILER
 libbase_a_SOURCES += \
+	module/declared.c \
+	module/declared.h \
 	module/limits.c \
 	module/limits.h \
 	module/parsed.c \

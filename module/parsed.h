@@ -6,6 +6,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "spirv/instruction.h"
 #include "util/arena.h"
 
 /* The first of an instruction's words. */
@@ -32,26 +33,10 @@ typedef struct ParsedModule {
 } ParsedModule;
 
 #define PARSED_EACH(instruction, first, end) \
-    for (ParsedInstruction instruction = (first); instruction < (end); instruction += parsed_length(instruction))
+    for (ParsedInstruction instruction = (first); instruction < (end); instruction += length_of(instruction))
 
 /* Returns NULL, or a sentence on why the words are no module. */
 const char *parsed_open(Arena *arena, const uint32_t *words, size_t word_count, ParsedModule *module);
-
-static inline uint32_t parsed_opcode(ParsedInstruction instruction)
-{
-    return *instruction & 0xFFFF;
-}
-
-static inline uint32_t parsed_length(ParsedInstruction instruction)
-{
-    return *instruction >> 16;
-}
-
-/* Counting the opcode's word as 0. */
-static inline uint32_t parsed_word(ParsedInstruction instruction, uint32_t index)
-{
-    return index < parsed_length(instruction) ? instruction[index] : 0;
-}
 
 /* The string that starts at that word. */
 const char *parsed_string(Arena *arena, ParsedInstruction instruction, uint32_t index);
@@ -69,7 +54,8 @@ ParsedLayout parsed_layout(const ParsedModule *module, ParsedInstruction type);
 /* With the padding that an array would give it. */
 uint32_t parsed_stride(ParsedLayout layout);
 
-/* Whether it is an OpExtInst of NonSemantic.ClspvReflection. */
+/* Whether it is the OpExtInstImport, or an OpExtInst, of NonSemantic.ClspvReflection. */
+bool parsed_imports_reflection(ParsedInstruction import);
 bool parsed_is_reflection(const ParsedModule *module, ParsedInstruction instruction);
 
 #endif

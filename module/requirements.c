@@ -5,6 +5,8 @@
 #include <spirv/unified1/spirv.h>
 #include <string.h>
 
+#include "module/cut.h"
+#include "module/declared.h"
 #include "module/limits.h"
 #include "spirv/interface.h"
 #include "spirv/numbers.h"
@@ -17,24 +19,47 @@ typedef struct Reader {
     Arena *arena, *scratch;
     ParsedModule module;
     Requirements *requirements;
+    Cutter cutter;
+    Needs *needs;   /* for each of the cutter's items */
+    Needs *current; /* those of the item that is being read */
 } Reader;
+
+/* Returns its index. */
+static uint32_t add_to(Arena *arena, Traits *traits, KilnTrait trait)
+{
+    VEC_EACH(i, traits)
+        if (trait_compare(&traits->items[i], &trait) == 0)
+            return i;
+    /* One too many is enough for the refusal, and keeps this search short. */
+    if (traits->count > TRAIT_MAX_REQUIREMENTS)
+        return traits->count;
+    trait.name = arena_strdup(arena, trait.name);
+    VEC_PUSH(arena, traits, trait);
+    return traits->count - 1;
+}
+
+static Traits *traits_of_kernel(Arena *arena, Requirements *requirements, const char *kernel)
+{
+    void **slot = map_slot_bytes(arena, &requirements->kernels, kernel, strlen(kernel));
+    return *slot ? *slot : (*slot = ARENA_NEW(arena, Traits));
+}
+
+void requirements_add(Arena *arena, Requirements *requirements, const char *kernel, KilnTrait trait)
+{
+    add_to(arena, &requirements->traits, trait);
+    add_to(arena, kernel ? traits_of_kernel(arena, requirements, kernel) : &requirements->common, trait);
+}
 
 static void add(Arena *arena, Requirements *requirements, KilnTraitKind kind, const char *name, uint64_t value)
 {
-    KilnTrait trait = { kind, name, value };
-    VEC_EACH(i, &requirements->traits)
-        if (trait_compare(&requirements->traits.items[i], &trait) == 0)
-            return;
-    /* One too many is enough for the refusal, and keeps this search short. */
-    if (requirements->traits.count > TRAIT_MAX_REQUIREMENTS)
-        return;
-    trait.name = arena_strdup(arena, name);
-    VEC_PUSH(arena, &requirements->traits, trait);
+    requirements_add(arena, requirements, NULL, (KilnTrait){ kind, name, value });
 }
 
 static void require(Reader *reader, KilnTraitKind kind, const char *name, uint64_t value)
 {
-    add(reader->arena, reader->requirements, kind, name, value);
+    uint32_t index = add_to(reader->arena, &reader->requirements->traits, (KilnTrait){ kind, name, value });
+    if (kind == KILN_TRAIT_FEATURE && index < DECLARED_MOST_TRAITS)
+        reader->current->traits |= UINT64_C(1) << index;
 }
 
 static void require_feature(Reader *reader, const char *name)
@@ -75,8 +100,8 @@ static void require_atomic_in(Reader *reader, ParsedInstruction type, AtomicKind
 {
     static const char *const opencl_kinds[] = { "load_store", "add", "min_max" };
     static const char *const vulkan_kinds[] = { "s", "Add", "MinMax" };
-    bool is_float = parsed_opcode(type) == SpvOpTypeFloat;
-    uint32_t width = parsed_word(type, 2);
+    bool is_float = opcode_of(type) == SpvOpTypeFloat;
+    uint32_t width = word_at(type, 2);
     if (reader->module.is_kernel && is_float && (kind != ATOMIC_PLAIN || width == 16))
         require_feature(reader, arena_printf(reader->scratch, "__opencl_c_ext_fp%u_%s_atomic_%s", width,
                                              is_local ? "local" : "global", opencl_kinds[kind]));
@@ -107,14 +132,14 @@ static void require_atomic_order(Reader *reader, uint32_t scope, uint32_t semant
 static void read_atomic(Reader *reader, ParsedInstruction atomic, uint32_t pointer_word)
 {
     const ParsedModule *module = &reader->module;
-    uint32_t opcode = parsed_opcode(atomic);
+    uint32_t opcode = opcode_of(atomic);
     ParsedInstruction type =
         opcode == SpvOpAtomicStore ? parsed_operand_type(module, atomic, 4) : parsed_operand(module, atomic, 1);
     AtomicKind kind = opcode == SpvOpAtomicFAddEXT ? ATOMIC_ADD : ATOMIC_PLAIN;
     if (opcode == SpvOpAtomicFMinEXT || opcode == SpvOpAtomicFMaxEXT)
         kind = ATOMIC_MIN_MAX;
 
-    uint32_t storage = parsed_word(parsed_operand_type(module, atomic, pointer_word), 2);
+    uint32_t storage = word_at(parsed_operand_type(module, atomic, pointer_word), 2);
     if (storage == SpvStorageClassWorkgroup || storage == SpvStorageClassGeneric)
         require_atomic_in(reader, type, kind, true);
     if (storage != SpvStorageClassWorkgroup)
@@ -147,14 +172,14 @@ static void read_group_operation(Reader *reader, ParsedInstruction operation)
     }
     require_feature(reader, "__opencl_c_subgroups");
     ParsedInstruction type = parsed_operand(&reader->module, operation, 1);
-    if (parsed_opcode(type) == SpvOpTypeVector || (parsed_opcode(type) == SpvOpTypeInt && parsed_word(type, 2) < 32))
+    if (opcode_of(type) == SpvOpTypeVector || (opcode_of(type) == SpvOpTypeInt && word_at(type, 2) < 32))
         require_feature(reader, "cl_khr_subgroup_extended_types");
 }
 
 static void read_image_read(Reader *reader, ParsedInstruction read)
 {
     enum { MASK_WORD = 5 };
-    uint32_t mask = parsed_word(read, MASK_WORD);
+    uint32_t mask = word_at(read, MASK_WORD);
     if (mask & SpvImageOperandsGradMask ||
         (mask & SpvImageOperandsLodMask && value_at(reader, read, MASK_WORD + 1) != 0))
         require_feature(reader, "cl_khr_mipmap_image");
@@ -163,9 +188,9 @@ static void read_image_read(Reader *reader, ParsedInstruction read)
 static void read_image_type(Reader *reader, ParsedInstruction type)
 {
     enum { DEPTH_WORD = 4, MULTISAMPLED_WORD = 6 };
-    if (parsed_word(type, DEPTH_WORD) == 1)
+    if (word_at(type, DEPTH_WORD) == 1)
         require_feature(reader, "cl_khr_depth_images");
-    if (parsed_word(type, MULTISAMPLED_WORD))
+    if (word_at(type, MULTISAMPLED_WORD))
         require_feature(reader, "cl_khr_gl_msaa_sharing");
 }
 
@@ -181,13 +206,13 @@ static void read_opencl_clock(Reader *reader, uint32_t scope)
 
 static void read_opencl(Reader *reader, ParsedInstruction instruction)
 {
-    uint32_t opcode = parsed_opcode(instruction), third = parsed_word(instruction, 3);
+    uint32_t opcode = opcode_of(instruction), third = word_at(instruction, 3);
     switch (opcode) {
     case SpvOpTypeImage:
         read_image_type(reader, instruction);
         break;
     case SpvOpImageWrite:
-        if (parsed_word(parsed_operand_type(&reader->module, instruction, 1), 3) == SpvDim3D)
+        if (word_at(parsed_operand_type(&reader->module, instruction, 1), 3) == SpvDim3D)
             require_feature(reader, "cl_khr_3d_image_writes");
         break;
     case SpvOpImageSampleExplicitLod:
@@ -202,7 +227,7 @@ static void read_opencl(Reader *reader, ParsedInstruction instruction)
             require_feature(reader, "__opencl_c_program_scope_global_variables");
         break;
     case SpvOpDecorate:
-        if (parsed_word(instruction, 2) == SpvDecorationBuiltIn && third >= SpvBuiltInSubgroupSize &&
+        if (word_at(instruction, 2) == SpvDecorationBuiltIn && third >= SpvBuiltInSubgroupSize &&
             third <= SpvBuiltInSubgroupLocalInvocationId)
             require_feature(reader, "__opencl_c_subgroups");
         break;
@@ -229,23 +254,23 @@ static void read_execution_mode(Reader *reader, ParsedInstruction mode)
 {
     static const char *const float_controls[] = { "DenormPreserve", "DenormFlushToZero", "SignedZeroInfNanPreserve",
                                                   "RoundingModeRTE", "RoundingModeRTZ" };
-    uint32_t control = parsed_word(mode, 2) - SpvExecutionModeDenormPreserve;
+    uint32_t control = word_at(mode, 2) - SpvExecutionModeDenormPreserve;
     if (control < COUNT_OF(float_controls))
-        require_feature(
-            reader, arena_printf(reader->scratch, "shader%sFloat%u", float_controls[control], parsed_word(mode, 3)));
-    else if (parsed_word(mode, 2) == SpvExecutionModeLocalSizeId)
+        require_feature(reader,
+                        arena_printf(reader->scratch, "shader%sFloat%u", float_controls[control], word_at(mode, 3)));
+    else if (word_at(mode, 2) == SpvExecutionModeLocalSizeId)
         require_feature(reader, "maintenance4");
 }
 
 static void read_subgroup_operation(Reader *reader, ParsedInstruction operation)
 {
     const ParsedModule *module = &reader->module;
-    ParsedInstruction type = parsed_opcode(operation) == SpvOpGroupNonUniformAllEqual
+    ParsedInstruction type = opcode_of(operation) == SpvOpGroupNonUniformAllEqual
                                  ? parsed_operand_type(module, operation, 4)
                                  : parsed_operand(module, operation, 1);
     type = parsed_scalar(module, type);
-    uint32_t width = parsed_word(type, 2);
-    if (parsed_opcode(type) == SpvOpTypeInt ? width != 32 : width == 16)
+    uint32_t width = word_at(type, 2);
+    if (opcode_of(type) == SpvOpTypeInt ? width != 32 : width == 16)
         require_feature(reader, "shaderSubgroupExtendedTypes");
 }
 
@@ -253,14 +278,14 @@ static void read_vulkan(Reader *reader, ParsedInstruction instruction)
 {
     enum { INITIALISER_WORD = 4, CLUSTER_SIZE_WORD = 6 };
     const ParsedModule *module = &reader->module;
-    uint32_t opcode = parsed_opcode(instruction);
+    uint32_t opcode = opcode_of(instruction);
     switch (opcode) {
     case SpvOpExecutionMode:
     case SpvOpExecutionModeId:
         read_execution_mode(reader, instruction);
         break;
     case SpvOpVariable:
-        if (parsed_word(instruction, 3) == SpvStorageClassWorkgroup && parsed_word(instruction, INITIALISER_WORD))
+        if (word_at(instruction, 3) == SpvStorageClassWorkgroup && word_at(instruction, INITIALISER_WORD))
             require_feature(reader, "shaderZeroInitializeWorkgroupMemory");
         break;
     case SpvOpReadClockKHR:
@@ -269,11 +294,11 @@ static void read_vulkan(Reader *reader, ParsedInstruction instruction)
         break;
     case SPV_OP_FMA: {
         ParsedInstruction type = parsed_scalar(module, parsed_operand(module, instruction, 1));
-        require_feature(reader, arena_printf(reader->scratch, "shaderFmaFloat%u", parsed_word(type, 2)));
+        require_feature(reader, arena_printf(reader->scratch, "shaderFmaFloat%u", word_at(type, 2)));
         break;
     }
     case SpvOpGroupNonUniformRotateKHR:
-        if (parsed_word(instruction, CLUSTER_SIZE_WORD))
+        if (word_at(instruction, CLUSTER_SIZE_WORD))
             require_feature(reader, "shaderSubgroupRotateClustered");
         read_subgroup_operation(reader, instruction);
         break;
@@ -283,14 +308,12 @@ static void read_vulkan(Reader *reader, ParsedInstruction instruction)
     }
 }
 
-/* ---- The module ---- */
-
 static void read_instruction(Reader *reader, ParsedInstruction instruction)
 {
     static const char non_semantic[] = "NonSemantic.";
-    uint32_t opcode = parsed_opcode(instruction);
+    uint32_t opcode = opcode_of(instruction);
     if (opcode == SpvOpCapability) {
-        require(reader, KILN_TRAIT_CAPABILITY, "", parsed_word(instruction, 1));
+        require(reader, KILN_TRAIT_CAPABILITY, "", word_at(instruction, 1));
     } else if (opcode == SpvOpExtension) {
         /* The Vulkan loader strips non-semantic instructions for a device that does not take them. */
         const char *name = parsed_string(reader->scratch, instruction, 1);
@@ -311,21 +334,117 @@ static void read_instruction(Reader *reader, ParsedInstruction instruction)
     }
 }
 
+/* ---- Kernels ---- */
+
+/* Returns the traits that are tied to some instruction. */
+static uint64_t read_items(Reader *reader)
+{
+    const Traits *traits = &reader->requirements->traits;
+    Declared *declared = ARENA_NEW(reader->scratch, Declared);
+    uint64_t tied = 0;
+    declared->module = &reader->module;
+    for (uint32_t i = 1; i <= reader->cutter.item_count; i++) {
+        const CutItem *item = &reader->cutter.items[i];
+        bool declares = opcode_of(item->first) == SpvOpCapability || opcode_of(item->first) == SpvOpExtension;
+        reader->current = &reader->needs[i];
+        PARSED_EACH(instruction, item->first, item->end) {
+            read_instruction(reader, instruction);
+            if (!declares)
+                needs_add(reader->current, declared_needed_by(declared, instruction));
+        }
+        if (declares)
+            *declared = (Declared){ &reader->module, traits->items, traits->count };
+        tied |= reader->current->traits;
+    }
+    /* What a capability that all kernels have brings with it, they have too. */
+    for (uint32_t i = 0; i < declared->trait_count; i++)
+        if (traits->items[i].kind == KILN_TRAIT_CAPABILITY && (i >= DECLARED_MOST_TRAITS || !(tied >> i & 1)))
+            needs_add(&reader->needs[0], declared_capability(declared, (uint32_t)traits->items[i].value));
+    return tied;
+}
+
+static void count_items(Reader *reader, Measurer *measurer, uint32_t from, Needs *needs, LimitNeeds *limits)
+{
+    for (uint32_t i = from; i < reader->cutter.reached_count; i++) {
+        needs_add(needs, reader->needs[reader->cutter.reached[i]]);
+        limits_count(measurer, reader->cutter.items[reader->cutter.reached[i]].first, limits);
+    }
+}
+
+static void add_kernel(Reader *reader, const char *name, Needs needs, const LimitNeeds *limits, uint64_t *most)
+{
+    Requirements *requirements = reader->requirements;
+    Traits *own = traits_of_kernel(reader->arena, requirements, name);
+    for (uint32_t i = 0; i < requirements->traits.count && i < DECLARED_MOST_TRAITS; i++)
+        if (needs.traits >> i & 1 && requirements->traits.items[i].kind != KILN_TRAIT_SPIRV_VERSION)
+            VEC_PUSH(reader->arena, own, requirements->traits.items[i]);
+    /* From 1.4 on an entry point lists all its variables, so the version cannot be lowered. */
+    uint32_t version = reader->module.version;
+    if (reader->module.is_kernel && version < KILN_MAKE_VERSION(1, 4) && needs.version < version)
+        version = needs.version > KILN_MAKE_VERSION(1, 0) ? needs.version : KILN_MAKE_VERSION(1, 0);
+    VEC_PUSH(reader->arena, own, (KilnTrait){ KILN_TRAIT_SPIRV_VERSION, "", version });
+    /* A single one of anything is left out, since every device has that. */
+    for (Limit limit = 0; limit < LIMIT_COUNT; limit++) {
+        uint64_t amount = trait_limits[limit].api == requirements->api ? limits_amount(limits, limit) : 0;
+        if (amount > 1)
+            VEC_PUSH(reader->arena, own, (KilnTrait){ KILN_TRAIT_LIMIT, trait_limits[limit].name, amount });
+        most[limit] = amount > most[limit] ? amount : most[limit];
+    }
+}
+
 static void read_module(Reader *reader)
 {
     const ParsedModule *module = &reader->module;
-    KilnApi api = reader->requirements->api = module->is_kernel ? KILN_OPENCL : KILN_VULKAN;
+    Requirements *requirements = reader->requirements;
+    requirements->api = module->is_kernel ? KILN_OPENCL : KILN_VULKAN;
     require(reader, KILN_TRAIT_SPIRV_VERSION, "", module->version);
     if (module->address_bits)
         require(reader, KILN_TRAIT_ADDRESS_BITS, "", module->address_bits);
-    PARSED_EACH(instruction, module->first, module->end)
-        read_instruction(reader, instruction);
+    reader->needs = ARENA_ARRAY(reader->scratch, Needs, reader->cutter.item_count + 1);
+    uint64_t tied = read_items(reader);
+    for (uint32_t i = 1; i < requirements->traits.count; i++)
+        if (i >= DECLARED_MOST_TRAITS || !(tied >> i & 1))
+            VEC_PUSH(reader->arena, &requirements->common, requirements->traits.items[i]);
 
-    /* A single one of anything is left out, since every device has that. */
-    LimitNeeds needs = limits_measure(reader->scratch, module);
+    Measurer measurer = limits_open(reader->scratch, module);
+    LimitNeeds common_limits = { 0 };
+    uint64_t most[LIMIT_COUNT] = { 0 };
+    count_items(reader, &measurer, 0, &reader->needs[0], &common_limits);
+    for (uint32_t i = 1; i <= reader->cutter.item_count; i++) {
+        ParsedInstruction entry_point = reader->cutter.items[i].first;
+        if (opcode_of(entry_point) != SpvOpEntryPoint)
+            continue;
+        Needs needs = reader->needs[0];
+        LimitNeeds limits = common_limits;
+        limits.kernel = i;
+        cutter_choose(&reader->cutter, entry_point);
+        count_items(reader, &measurer, reader->cutter.common_count, &needs, &limits);
+        cutter_forget(&reader->cutter);
+        add_kernel(reader, parsed_string(reader->scratch, entry_point, 3), needs, &limits, most);
+    }
     for (Limit limit = 0; limit < LIMIT_COUNT; limit++)
-        if (trait_limits[limit].api == api && needs.of[limit] > 1)
-            require(reader, KILN_TRAIT_LIMIT, trait_limits[limit].name, needs.of[limit]);
+        if (most[limit] > 1)
+            require(reader, KILN_TRAIT_LIMIT, trait_limits[limit].name, most[limit]);
+}
+
+void requirements_describe(Arena *arena, const Requirements *requirements, KilnVariant *variant)
+{
+    KilnRequirements *of_kernels = ARENA_ARRAY(arena, KilnRequirements, variant->kernel_count);
+    variant->requirements = requirements->traits.items;
+    variant->requirement_count = requirements->traits.count;
+    for (size_t i = 0; i < variant->kernel_count; i++) {
+        const char *name = variant->kernels[i]->name;
+        const Traits *own = map_get_bytes(&requirements->kernels, name, strlen(name));
+        if (!own || variant->library)
+            return;
+        Traits all = { 0 };
+        VEC_EACH(j, &requirements->common)
+            VEC_PUSH(arena, &all, requirements->common.items[j]);
+        VEC_EACH(j, own)
+            VEC_PUSH(arena, &all, own->items[j]);
+        of_kernels[i] = (KilnRequirements){ all.items, all.count };
+    }
+    variant->kernel_requirements = of_kernels;
 }
 
 const char *requirements_read(Arena *arena, const uint32_t *words, size_t word_count, Requirements *requirements)
@@ -336,8 +455,11 @@ const char *requirements_read(Arena *arena, const uint32_t *words, size_t word_c
     const char *problem = parsed_open(&scratch, words, word_count, &reader.module);
     if (problem)
         problem = arena_strdup(arena, problem);
+    else if (cutter_open(&reader.cutter, words, word_count))
+        problem = "there is not enough memory to read it";
     else
         read_module(&reader);
+    cutter_close(&reader.cutter);
     arena_release(&scratch);
     if (requirements->traits.count > TRAIT_MAX_REQUIREMENTS)
         return arena_printf(arena, "it has more than %d requirements", TRAIT_MAX_REQUIREMENTS);

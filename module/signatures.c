@@ -37,15 +37,15 @@ static const char *type_name(const Reader *reader, ParsedInstruction type)
     static const char *const integers[] = { [1] = "char", [2] = "short", [4] = "int", [8] = "long" };
     static const char *const floats[] = { [2] = "half", [4] = "float", [8] = "double" };
     ParsedInstruction scalar = parsed_scalar(&reader->module, type);
-    uint32_t size = parsed_word(scalar, 2) / 8;
+    uint32_t size = word_at(scalar, 2) / 8;
     const char *name = NULL;
-    if (parsed_opcode(scalar) == SpvOpTypeInt && size < COUNT_OF(integers))
+    if (opcode_of(scalar) == SpvOpTypeInt && size < COUNT_OF(integers))
         name = integers[size];
-    else if (parsed_opcode(scalar) == SpvOpTypeFloat && size < COUNT_OF(floats))
+    else if (opcode_of(scalar) == SpvOpTypeFloat && size < COUNT_OF(floats))
         name = floats[size];
     if (!name)
         return "";
-    return scalar == type ? name : arena_printf(reader->arena, "%s%u", name, parsed_word(type, 3));
+    return scalar == type ? name : arena_printf(reader->arena, "%s%u", name, word_at(type, 3));
 }
 
 static void describe_pointer(Reader *reader, uint32_t id, ParsedInstruction type, KilnArgument *argument)
@@ -58,9 +58,9 @@ static void describe_pointer(Reader *reader, uint32_t id, ParsedInstruction type
         return;
     }
     argument->kind = KILN_ARGUMENT_GLOBAL;
-    if (parsed_word(type, 2) == SpvStorageClassWorkgroup)
+    if (word_at(type, 2) == SpvStorageClassWorkgroup)
         argument->kind = KILN_ARGUMENT_LOCAL;
-    else if (parsed_word(type, 2) == SpvStorageClassUniformConstant)
+    else if (word_at(type, 2) == SpvStorageClassUniformConstant)
         argument->kind = KILN_ARGUMENT_CONSTANT;
     argument->type_name = *name ? arena_printf(reader->arena, "%s*", name) : "";
     argument->qualifiers = map_get(&reader->no_write, id) ? "const" : "";
@@ -72,23 +72,23 @@ static void describe_image(Reader *reader, ParsedInstruction type, KilnArgument 
     static const char *const shapes[] = {
         [SpvDim1D] = "1d", [SpvDim2D] = "2d", [SpvDim3D] = "3d", [SpvDimBuffer] = "1d_buffer"
     };
-    uint32_t dim = parsed_word(type, DIM);
+    uint32_t dim = word_at(type, DIM);
     argument->kind = KILN_ARGUMENT_IMAGE;
-    argument->access = access_names[parsed_word(type, ACCESS) % COUNT_OF(access_names)];
+    argument->access = access_names[word_at(type, ACCESS) % COUNT_OF(access_names)];
     if (dim < COUNT_OF(shapes) && shapes[dim])
         argument->type_name =
-            arena_printf(reader->arena, "image%s%s%s%s_t", shapes[dim], parsed_word(type, ARRAYED) ? "_array" : "",
-                         parsed_word(type, MULTISAMPLED) ? "_msaa" : "", parsed_word(type, DEPTH) == 1 ? "_depth" : "");
+            arena_printf(reader->arena, "image%s%s%s%s_t", shapes[dim], word_at(type, ARRAYED) ? "_array" : "",
+                         word_at(type, MULTISAMPLED) ? "_msaa" : "", word_at(type, DEPTH) == 1 ? "_depth" : "");
 }
 
 static const KilnArgument *describe_parameter(Reader *reader, ParsedInstruction parameter)
 {
     KilnArgument *argument = new_argument(reader);
-    uint32_t id = parsed_word(parameter, 2);
+    uint32_t id = word_at(parameter, 2);
     ParsedInstruction type = parsed_operand(&reader->module, parameter, 1), name = map_get(&reader->names, id);
     if (name)
         argument->name = parsed_string(reader->arena, name, 2);
-    switch (parsed_opcode(type)) {
+    switch (opcode_of(type)) {
     case SpvOpTypePointer:
         describe_pointer(reader, id, type, argument);
         break;
@@ -101,7 +101,7 @@ static const KilnArgument *describe_parameter(Reader *reader, ParsedInstruction 
         break;
     case SpvOpTypePipe:
         argument->kind = KILN_ARGUMENT_PIPE;
-        argument->access = access_names[parsed_word(type, 2) % COUNT_OF(access_names)];
+        argument->access = access_names[word_at(type, 2) % COUNT_OF(access_names)];
         break;
     case SpvOpTypeQueue:
         argument->kind = KILN_ARGUMENT_QUEUE;
@@ -175,14 +175,14 @@ static void read_sizes(const Reader *reader, ParsedInstruction instruction, uint
 {
     for (uint32_t axis = 0; axis < 3; axis++)
         sizes[axis] = are_ids ? parsed_operand_value(&reader->module, instruction, first + axis, 0)
-                              : parsed_word(instruction, first + axis);
+                              : word_at(instruction, first + axis);
 }
 
 static void read_reflection(Reader *reader, ParsedInstruction instruction)
 {
     enum { ATTRIBUTES = FIRST_OPERAND + 4 };
-    uint32_t number = parsed_word(instruction, 4);
-    Kernel *kernel = map_get(&reader->kernels_by_id, parsed_word(instruction, FIRST_OPERAND));
+    uint32_t number = word_at(instruction, 4);
+    Kernel *kernel = map_get(&reader->kernels_by_id, word_at(instruction, FIRST_OPERAND));
     if (!kernel)
         return;
     if (number == REFLECTION_KERNEL) {
@@ -202,25 +202,25 @@ static void read_entry_point(Reader *reader, ParsedInstruction entry)
     Kernel *kernel = ARENA_NEW(reader->arena, Kernel);
     kernel->public.name = parsed_string(reader->arena, entry, 3);
     VEC_PUSH(reader->arena, &reader->kernels, kernel);
-    map_set(reader->arena, &reader->kernels_by_id, parsed_word(entry, 2), kernel);
+    map_set(reader->arena, &reader->kernels_by_id, word_at(entry, 2), kernel);
 }
 
 static void read_execution_mode(Reader *reader, ParsedInstruction instruction)
 {
-    Kernel *kernel = map_get(&reader->kernels_by_id, parsed_word(instruction, 1));
-    uint32_t mode = parsed_word(instruction, 2);
+    Kernel *kernel = map_get(&reader->kernels_by_id, word_at(instruction, 1));
+    uint32_t mode = word_at(instruction, 2);
     if (kernel && mode == SpvExecutionModeLocalSize)
         read_sizes(reader, instruction, 3, false, kernel->public.required_size);
     else if (kernel && mode == SpvExecutionModeLocalSizeHint)
         read_sizes(reader, instruction, 3, false, kernel->public.size_hint);
     else if (kernel && mode == SpvExecutionModeSubgroupSize)
-        kernel->public.required_subgroup_size = parsed_word(instruction, 3);
+        kernel->public.required_subgroup_size = word_at(instruction, 3);
 }
 
 static void read_decoration(Reader *reader, ParsedInstruction instruction)
 {
-    uint32_t target = parsed_word(instruction, 1), decoration = parsed_word(instruction, 2);
-    uint32_t value = parsed_word(instruction, 3);
+    uint32_t target = word_at(instruction, 1), decoration = word_at(instruction, 2);
+    uint32_t value = word_at(instruction, 3);
     if (decoration == SpvDecorationFuncParamAttr && value == SpvFunctionParameterAttributeByVal)
         map_set(reader->arena, &reader->by_value, target, reader);
     else if (decoration == SpvDecorationFuncParamAttr && value == SpvFunctionParameterAttributeNoWrite)
@@ -232,7 +232,7 @@ static void read_group_decoration(Reader *reader, ParsedInstruction instruction)
 {
     Map *const maps[] = { &reader->by_value, &reader->no_write };
     for (size_t i = 0; i < COUNT_OF(maps); i++)
-        for (uint32_t j = 2; j < parsed_length(instruction) && map_get(maps[i], instruction[1]); j++)
+        for (uint32_t j = 2; j < length_of(instruction) && map_get(maps[i], instruction[1]); j++)
             map_set(reader->arena, maps[i], instruction[j], reader);
 }
 
@@ -240,19 +240,19 @@ static void read_instructions(Reader *reader)
 {
     Kernel *current = NULL;
     PARSED_EACH(instruction, reader->module.first, reader->module.end) {
-        uint32_t opcode = parsed_opcode(instruction);
+        uint32_t opcode = opcode_of(instruction);
         if (opcode == SpvOpEntryPoint)
             read_entry_point(reader, instruction);
         else if (opcode == SpvOpExecutionMode)
             read_execution_mode(reader, instruction);
         else if (opcode == SpvOpName)
-            map_set(reader->arena, &reader->names, parsed_word(instruction, 1), (void *)instruction);
+            map_set(reader->arena, &reader->names, word_at(instruction, 1), (void *)instruction);
         else if (opcode == SpvOpDecorate)
             read_decoration(reader, instruction);
         else if (opcode == SpvOpGroupDecorate)
             read_group_decoration(reader, instruction);
         else if (opcode == SpvOpFunction)
-            current = map_get(&reader->kernels_by_id, parsed_word(instruction, 2));
+            current = map_get(&reader->kernels_by_id, word_at(instruction, 2));
         else if (opcode == SpvOpFunctionParameter && current)
             VEC_PUSH(reader->arena, &current->arguments, describe_parameter(reader, instruction));
         else if (parsed_is_reflection(&reader->module, instruction))

@@ -7,6 +7,8 @@ libkiln_opencl_core_la_CFLAGS = $(loader_cflags) $(OPENCL_CFLAGS)
 libkiln_opencl_core_la_LIBADD = $(OPENCL_LIBS)
 libkiln_opencl_core_la_SOURCES = \
 	runtime/opencl/build_log.h \
+	runtime/opencl/kernel_list.c \
+	runtime/opencl/kernel_list.h \
 	runtime/opencl/macros.c \
 	runtime/opencl/macros.h \
 	runtime/opencl/profile.c \
@@ -34,7 +36,6 @@ libkiln_vulkan_core_la_SOURCES = \
 	runtime/vulkan/enable.c \
 	runtime/vulkan/formats.c \
 	runtime/vulkan/formats.h \
-	runtime/vulkan/instruction.h \
 	runtime/vulkan/kernel.c \
 	runtime/vulkan/memory.c \
 	runtime/vulkan/memory.h \

@@ -72,6 +72,13 @@ const KilnTrait *trait_find_at_least(const KilnTrait *traits, size_t count, cons
     return low < count && compare_subjects(&traits[low], wanted) == 0 ? &traits[low] : NULL;
 }
 
+bool trait_is_included(const KilnTrait *traits, size_t count, const KilnTrait *wanted)
+{
+    const KilnTrait *found = trait_find_at_least(traits, count, wanted);
+    return found && (found->value == wanted->value || trait_is_minimum(wanted->kind) ||
+                     wanted->kind == KILN_TRAIT_SPIRV_VERSION);
+}
+
 bool trait_is_universal(KilnApi api, const KilnTrait *trait)
 {
     if (trait->kind == KILN_TRAIT_API_VERSION)

@@ -41,6 +41,8 @@ int trait_compare(const void *first, const void *second);
 size_t trait_normalise(KilnTrait *traits, size_t count);
 /* Among sorted traits, the one of the same kind and name with the least value that is at least wanted's; or NULL. */
 const KilnTrait *trait_find_at_least(const KilnTrait *traits, size_t count, const KilnTrait *wanted);
+/* Whether to require the sorted traits is to require this one too. A higher version or limit includes a lower. */
+bool trait_is_included(const KilnTrait *traits, size_t count, const KilnTrait *wanted);
 /* Whether a greater value includes a lesser. */
 bool trait_is_minimum(uint32_t kind);
 /* Whether every device that takes SPIR-V through the API has it. */

@@ -3,10 +3,10 @@
 #ifndef KILN_UTIL_NAMES_H
 #define KILN_UTIL_NAMES_H
 
-#define build_log_append kiln_private_build_log_append
-#define buffers_find_aliases kiln_private_buffers_find_aliases
-#define branch_differing_kernel kiln_private_branch_differing_kernel
+#define branch_has_same_arguments kiln_private_branch_has_same_arguments
 #define branch_is_nearer kiln_private_branch_is_nearer
+#define buffers_find_aliases kiln_private_buffers_find_aliases
+#define build_log_append kiln_private_build_log_append
 #define bundle_allocate kiln_private_bundle_allocate
 #define bundle_checksum_matches kiln_private_bundle_checksum_matches
 #define bundle_inflate kiln_private_bundle_inflate
@@ -16,6 +16,11 @@
 #define cursor_fixed kiln_private_cursor_fixed
 #define cursor_span kiln_private_cursor_span
 #define cursor_varint64 kiln_private_cursor_varint64
+#define cutter_choose kiln_private_cutter_choose
+#define cutter_close kiln_private_cutter_close
+#define cutter_forget kiln_private_cutter_forget
+#define cutter_open kiln_private_cutter_open
+#define cutter_write kiln_private_cutter_write
 #define denormals_are_open kiln_private_denormals_are_open
 #define denormals_preserve kiln_private_denormals_preserve
 #define denormals_widths kiln_private_denormals_widths
@@ -26,6 +31,8 @@
 #define directory_read kiln_private_directory_read
 #define error_append kiln_private_error_append
 #define error_write kiln_private_error_write
+#define explain_bundle kiln_private_explain_bundle
+#define explain_variant kiln_private_explain_variant
 #define feature_atomic_use kiln_private_feature_atomic_use
 #define feature_capability_name kiln_private_feature_capability_name
 #define feature_capability_number kiln_private_feature_capability_number
@@ -39,8 +46,15 @@
 #define feature_list_has kiln_private_feature_list_has
 #define feature_table kiln_private_feature_table
 #define formats_find kiln_private_formats_find
+#define instruction_ids kiln_private_instruction_ids
+#define instruction_next_id kiln_private_instruction_next_id
+#define instructions_are_whole kiln_private_instructions_are_whole
 #define kernel_check_argument kiln_private_kernel_check_argument
 #define kernel_destroy kiln_private_kernel_destroy
+#define kernel_list_cut kiln_private_kernel_list_cut
+#define kernel_list_narrow kiln_private_kernel_list_narrow
+#define kernels_find kiln_private_kernels_find
+#define kernels_read kiln_private_kernels_read
 #define macros_apply kiln_private_macros_apply
 #define memory_allocate kiln_private_memory_allocate
 #define memory_create_buffer kiln_private_memory_create_buffer
@@ -53,6 +67,9 @@
 #define reflection_read kiln_private_reflection_read
 #define reflection_release kiln_private_reflection_release
 #define reflection_strip kiln_private_reflection_strip
+#define select_differing_kernel kiln_private_select_differing_kernel
+#define select_fits kiln_private_select_fits
+#define select_meets kiln_private_select_meets
 #define streams_decode kiln_private_streams_decode
 #define streams_number_layouts kiln_private_streams_number_layouts
 #define streams_shape kiln_private_streams_shape
@@ -65,6 +82,7 @@
 #define trait_compare kiln_private_trait_compare
 #define trait_describe kiln_private_trait_describe
 #define trait_find_at_least kiln_private_trait_find_at_least
+#define trait_is_included kiln_private_trait_is_included
 #define trait_is_minimum kiln_private_trait_is_minimum
 #define trait_is_universal kiln_private_trait_is_universal
 #define trait_limits kiln_private_trait_limits

@@ -146,7 +146,6 @@ void require_type(Emitter *emitter, const IrType *type)
         require_integer(emitter, type->bits);
         break;
     case IR_TYPE_FLOAT:
-        emitter->float_widths |= type->brain ? 0 : type->bits;
         if (type->brain)
             require_capability(emitter, SPV_CAPABILITY_BFLOAT16_TYPE);
         else if (type->bits == 16)

@@ -43,7 +43,6 @@ typedef struct Emitter {
     Vec(const char *) extensions;
     uint32_t instruction_sets[INSTRUCTION_SETS];
     bool opcode_seen[DENSE_OPCODES];
-    uint32_t float_widths; /* the sum of those in use */
 } Emitter;
 
 /* writer.c: an instruction is gathered with write_word() and write_string(), then ended into a section. */

@@ -1,22 +1,41 @@
 /* Writes entry points, with their interfaces and execution modes. */
 #include "backend/emit/emitter.h"
 
+static uint32_t width_if_float(const IrType *type)
+{
+    return type && ir_type_scalar(type)->kind == IR_TYPE_FLOAT && !ir_type_scalar(type)->brain
+               ? ir_type_scalar(type)->bits
+               : 0;
+}
+
+/* The sum of the widths of the floats that a kernel handles. A mode for any other would demand it of the device. */
+static uint32_t float_widths(IrFunction *kernel)
+{
+    IrFunctions functions = ir_call_order(kernel->module, &kernel, 1);
+    uint32_t widths = 0;
+    VEC_EACH(i, &functions)
+        IR_EACH_FUNCTION_INST(inst, functions.items[i])
+            widths |=
+                width_if_float(inst->type) | (inst->operand_count ? width_if_float(ir_operand(inst, 0)->type) : 0);
+    return widths;
+}
+
 /* Without these modes Vulkan may round either way and assume that there is no infinity, NaN or negative zero. */
-static void write_float_controls(Emitter *emitter, const IrFunction *kernel)
+static void write_float_controls(Emitter *emitter, IrFunction *kernel)
 {
     static const SpvExecutionMode modes[] = { SpvExecutionModeSignedZeroInfNanPreserve,
                                               SpvExecutionModeRoundingModeRTE };
     if (!emitter->vulkan || emitter->module->options->relaxed_math ||
         ir_find_annotation(kernel->execution_modes, SPV_MODE_FP_FAST_MATH_DEFAULT))
         return;
+    uint32_t widths = float_widths(kernel);
     for (size_t i = 0; i < COUNT_OF(modes); i++) {
         if (ir_find_annotation(kernel->execution_modes, modes[i]) ||
             (modes[i] == SpvExecutionModeRoundingModeRTE &&
              ir_find_annotation(kernel->execution_modes, SpvExecutionModeRoundingModeRTZ)))
             continue;
         for (uint32_t bits = 16; bits <= 64; bits *= 2)
-            if (emitter->float_widths & bits &&
-                target_allows_use(emitter->target, (FeatureUse){ SpvOpExecutionMode, modes[i], bits }))
+            if (widths & bits && target_allows_use(emitter->target, (FeatureUse){ SpvOpExecutionMode, modes[i], bits }))
                 decorate_annotation(emitter, emitter_id(emitter, &kernel->value), GRAMMAR_KIND_ExecutionMode,
                                     &(IrAnnotation){ .kind = modes[i], .count = 1, .words = &bits });
     }

@@ -184,16 +184,18 @@ static Status describe_module(const Plan *plan, const Product *product, WriterVa
         requirements_add_feature(arena, &requirements, target->demanded.items[i]);
     /* Any version of OpenCL runs a module whose other requirements it meets, and 3.0 does not even include 2.0. */
     if (target->api == TARGET_VULKAN)
-        VEC_PUSH(arena, &requirements.traits,
-                 (KilnTrait){ KILN_TRAIT_API_VERSION, "",
-                              KILN_MAKE_VERSION(target->api_version / 10, target->api_version % 10) });
+        requirements_add(arena, &requirements, NULL,
+                         (KilnTrait){ KILN_TRAIT_API_VERSION, "",
+                                      KILN_MAKE_VERSION(target->api_version / 10, target->api_version % 10) });
 
     const KilnKernel **kernels = ARENA_ARRAY(arena, const KilnKernel *, module->kernel_count);
     for (uint32_t i = 0; i < module->kernel_count; i++) {
         kernels[i] = describe_kernel(arena, &module->kernels[i]);
         if (kernels[i]->required_subgroup_size && lists_subgroup_sizes(target))
-            requirements_add_feature(arena, &requirements,
-                                     arena_printf(arena, FEATURE_SUBGROUP_SIZE, kernels[i]->required_subgroup_size));
+            requirements_add(
+                arena, &requirements, kernels[i]->name,
+                (KilnTrait){ KILN_TRAIT_FEATURE,
+                             arena_printf(arena, FEATURE_SUBGROUP_SIZE, kernels[i]->required_subgroup_size), 0 });
     }
     *variant = (WriterVariant){ describe_variant(plan, &requirements), module->words };
     variant->description.format = KILN_FORMAT_SPIRV;
@@ -202,6 +204,7 @@ static Status describe_module(const Plan *plan, const Product *product, WriterVa
     variant->description.kernels = kernels;
     variant->description.kernel_count = module->kernel_count;
     variant->description.unvalidated = plan->request->no_validate;
+    requirements_describe(arena, &requirements, &variant->description);
     return STATUS_DONE;
 }
 

@@ -36,7 +36,7 @@ static Status report_failure(const KilnError *error)
                         error->message);
 }
 
-/* The first device that can run some variant. */
+/* The first device that can run the kernel. */
 static KilnStatus choose_device(Arena *arena, const CommandLine *line, const KilnBundle *bundle, const Device **device,
                                 KilnError *error)
 {
@@ -46,12 +46,16 @@ static KilnStatus choose_device(Arena *arena, const CommandLine *line, const Kil
     if (status)
         return status;
     error_write(error, KILN_ERROR_NO_MATCH,
-                devices.count ? "no device can run the bundle" : "this machine has no OpenCL or Vulkan device");
+                devices.count ? "no device can run the kernel" : "this machine has no OpenCL or Vulkan device");
     VEC_EACH(i, &devices) {
         const KilnVariant *variant;
         KilnError reasons;
         *device = &devices.items[i];
-        if (kiln_bundle_select(bundle, (*device)->profile, &variant, &reasons) == KILN_OK)
+        status =
+            kiln_bundle_select_kernels(bundle, (*device)->profile, &line->operands.items[1], 1, &variant, &reasons);
+        if (status == KILN_ERROR_NOT_FOUND)
+            return launch_refuse_kernel(arena, kiln_bundle_variant(bundle, 0), line->operands.items[1], error);
+        if (status == KILN_OK)
             return KILN_OK;
         error_append(error, "\n%s: %s", (*device)->id, reasons.message);
     }
@@ -196,7 +200,7 @@ static Status run(Arena *arena, const CommandLine *line)
     Status status;
     if (kiln_bundle_open_file(line->operands.items[0], &bundle, &error) ||
         choose_device(arena, line, bundle, &device, &error) ||
-        device->api->open(arena, device, bundle, &session, &error))
+        device->api->open(arena, device, bundle, line->operands.items[1], &session, &error))
         status = report_failure(&error);
     else
         status = run_in_session(arena, line, device, session, repeats);
@@ -211,7 +215,7 @@ const Command command_run = {
     .usage = "BUNDLE KERNEL [OPTION]... [ARGUMENT]...",
     .summary = "Launch a kernel of a bundle and print its results",
     .details =
-        "Without --device, the first device that can run the bundle is used. Without --print or --save, the start\n"
+        "Without --device, the first device that can run the kernel is used. Without --print or --save, the start\n"
         "of each buffer and image that the kernel may write is printed.\n"
         "\n"
         "Arguments:\n"

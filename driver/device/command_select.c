@@ -8,17 +8,19 @@
 #include "driver/quote.h"
 #include "runtime/compute/devices.h"
 
-enum { OPTION_DEVICE, OPTION_PROFILE, OPTION_JSON };
+enum { OPTION_DEVICE, OPTION_PROFILE, OPTION_KERNEL, OPTION_JSON };
 
 static const Option options[] = {
     { OPTION_DEVICE, "--device", "DEVICE", DEVICES_CHOICE_HELP },
     { OPTION_PROFILE, "--profile", "FILE", "The devices that kiln devices --json saved there; may be repeated" },
+    { OPTION_KERNEL, "--kernel", "NAME", "Ask only for this kernel; may be repeated" },
     { OPTION_JSON, "--json", NULL, "Print an object with an array of devices" },
     { 0 },
 };
 
 typedef struct Choice {
     const Device *device;
+    const Words *kernels;       /* that are asked for; none stands for all */
     const KilnVariant *variant; /* NULL if none fits, and then error says why */
     KilnError error;
 } Choice;
@@ -27,8 +29,14 @@ typedef struct Choice {
 static const char *reason_against(Arena *arena, const Choice *choice, const KilnVariant *variant)
 {
     KilnError error;
-    if (kiln_variant_check(variant, choice->device->profile, &error) != KILN_OK)
+    const KilnProfile *profile = choice->device->profile;
+    if (!choice->kernels->count &&
+        (kiln_variant_check(variant, profile, &error) ||
+         (variant->omitted_count && kiln_variant_check_kernel(variant, variant->omitted[0].name, profile, &error))))
         return arena_strdup(arena, error.message);
+    VEC_EACH(i, choice->kernels)
+        if (kiln_variant_check_kernel(variant, choice->kernels->items[i], profile, &error))
+            return arena_strdup(arena, error.message);
     const char *reason = "ranks lower";
     if (!choice->variant || choice->variant->format != variant->format)
         reason = variant->format == KILN_FORMAT_SOURCE ? "source is the last resort"
@@ -73,14 +81,22 @@ static void print_choice_json(Arena *arena, const KilnBundle *bundle, const Choi
     printf("\n    ]}");
 }
 
-static Status select_for_all(Arena *arena, const KilnBundle *bundle, const Devices *devices, bool as_json)
+static Status select_for_all(Arena *arena, const KilnBundle *bundle, const Devices *devices, const CommandLine *line)
 {
+    bool as_json = options_has(line, OPTION_JSON);
+    Words kernels = { 0 };
+    VEC_EACH(i, &line->uses)
+        if (line->uses.items[i].option->id == OPTION_KERNEL)
+            VEC_PUSH(arena, &kernels, line->uses.items[i].value);
     Status status = STATUS_DONE;
     if (as_json)
         printf("{\n  \"devices\": [\n");
     VEC_EACH(i, devices) {
-        Choice choice = { .device = &devices->items[i] };
-        if (kiln_bundle_select(bundle, choice.device->profile, &choice.variant, &choice.error) != KILN_OK)
+        Choice choice = { .device = &devices->items[i], .kernels = &kernels };
+        const KilnProfile *profile = choice.device->profile;
+        if (kernels.count ? kiln_bundle_select_kernels(bundle, profile, kernels.items, kernels.count, &choice.variant,
+                                                       &choice.error)
+                          : kiln_bundle_select(bundle, profile, &choice.variant, &choice.error))
             status = STATUS_BAD_INPUT;
         if (as_json) {
             print_choice_json(arena, bundle, &choice);
@@ -122,7 +138,7 @@ static Status run_select(Arena *arena, const CommandLine *line)
     Devices devices = { 0 };
     Status status = STATUS_BAD_INPUT;
     if (bundle && gather_devices(arena, line, &saved, &devices))
-        status = select_for_all(arena, bundle, &devices, options_has(line, OPTION_JSON));
+        status = select_for_all(arena, bundle, &devices, line);
     profile_list_release(&saved);
     kiln_bundle_close(bundle);
     return status;
@@ -130,11 +146,11 @@ static Status run_select(Arena *arena, const CommandLine *line)
 
 const Command command_select = {
     .name = "select",
-    .usage = "BUNDLE [DEVICE] [--profile FILE]... [--json]",
+    .usage = "BUNDLE [DEVICE] [--profile FILE]... [--kernel NAME]... [--json]",
     .summary = "Show which variant of a bundle a device gets, and why",
     .details =
         "Without a device or a profile, each of this machine's devices is tried. The exit status is 1 if one of\n"
-        "them can run no variant.",
+        "them cannot run all the kernels, or those that --kernel names.",
     .options = options,
     .min_operands = 1,
     .max_operands = 2,

@@ -184,10 +184,10 @@ static KilnStatus parse_sizes(const CommandLine *line, Launch *launch, KilnError
     return KILN_OK;
 }
 
-static KilnStatus refuse_kernel(Arena *arena, const KilnVariant *variant, const char *name, KilnError *error)
+KilnStatus launch_refuse_kernel(Arena *arena, const KilnVariant *variant, const char *name, KilnError *error)
 {
     Suggestion suggestion = { .word = name };
-    for (size_t i = 0; i < variant->kernel_count; i++)
+    for (size_t i = 0; variant && i < variant->kernel_count; i++)
         suggest_consider(&suggestion, variant->kernels[i]->name);
     return ERROR_SET(error, KILN_ERROR_NOT_FOUND, "there is no kernel '%s'%s", name,
                      suggest_phrase(arena, &suggestion));
@@ -209,7 +209,7 @@ KilnStatus launch_parse(Arena *arena, const KilnVariant *variant, const CommandL
     const char *name = first < line->operands.count ? line->operands.items[first] : "";
     *launch = (Launch){ .kernel = kiln_variant_kernel(variant, name), .dimensions = 1, .global_size = { 1, 1, 1 } };
     if (!launch->kernel)
-        return refuse_kernel(arena, variant, name, error);
+        return launch_refuse_kernel(arena, variant, name, error);
     if (line->operands.count - first - 1 != launch->kernel->argument_count)
         return refuse_count(launch->kernel, line->operands.count - first - 1, error);
     KilnStatus status = parse_sizes(line, launch, error);

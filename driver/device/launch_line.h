@@ -18,6 +18,9 @@ enum { LAUNCH_GLOBAL, LAUNCH_LOCAL, LAUNCH_OFFSET, LAUNCH_OPTION_COUNT };
 KilnStatus launch_parse(Arena *arena, const KilnVariant *variant, const CommandLine *line, uint32_t first,
                         Launch *previous, Launch *launch, KilnError *error);
 
+/* Says that there is no such kernel, and suggests one of the variant's, which may be NULL. */
+KilnStatus launch_refuse_kernel(Arena *arena, const KilnVariant *variant, const char *name, KilnError *error);
+
 /* The buffer or image that a parameter's name or index stands for. For an alias, it is the whole buffer. */
 KilnStatus launch_find_result(const Launch *launch, const char *name, const Argument **argument, KilnError *error);
 

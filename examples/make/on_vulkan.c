@@ -173,9 +173,16 @@ static void run_on_device(Job *job, VkPhysicalDevice physical)
 void run_on_vulkan(Job *job)
 {
     VkApplicationInfo application = { VK_STRUCTURE_TYPE_APPLICATION_INFO, .apiVersion = API_VERSION };
-    VkInstanceCreateInfo info = { VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pApplicationInfo = &application };
+    /* Without this, drivers such as MoltenVK stay hidden. A loader that is too old to know it hides none. */
+    const char *portability = VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME;
+    VkInstanceCreateInfo plain = { VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pApplicationInfo = &application },
+                         info = plain;
+    info.flags = VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR;
+    info.enabledExtensionCount = 1;
+    info.ppEnabledExtensionNames = &portability;
     VkInstance instance;
-    if (vkCreateInstance(&info, NULL, &instance) != VK_SUCCESS)
+    if (vkCreateInstance(&info, NULL, &instance) != VK_SUCCESS &&
+        vkCreateInstance(&plain, NULL, &instance) != VK_SUCCESS)
         return; /* there is no driver */
     VkPhysicalDevice devices[MOST_DEVICES];
     uint32_t count = MOST_DEVICES;

@@ -73,6 +73,12 @@ typedef struct KilnTrait {
     uint64_t value;   /* 0 if the kind has none */
 } KilnTrait;
 
+/* Sorted by kind, then name, then value. */
+typedef struct KilnRequirements {
+    const KilnTrait *traits;
+    size_t count;
+} KilnRequirements;
+
 /* ---- What a bundle holds ----
  *
  * The bundle owns these descriptions, which last until it is closed. No string in them is NULL. Later releases may add
@@ -117,22 +123,31 @@ typedef enum KilnFormat {
     KILN_FORMAT_SOURCE = 2 /* self-contained OpenCL C: selected only when no SPIR-V fits */
 } KilnFormat;
 
+/* A kernel of the source that a variant does not have. */
+typedef struct KilnOmission {
+    const char *name;
+    const char *reason; /* for people: "Vulkan cannot express pipes" */
+} KilnOmission;
+
 typedef struct KilnVariant {
     size_t index; /* in its bundle, from 0 */
     KilnApi api;
     KilnFormat format;
-    size_t code_size;           /* in bytes, once inflated */
-    const char *target;         /* "opencl3.0+cl_khr_fp16" */
-    const char *producer;       /* "kiln 0.1.0" */
-    const char *build_options;  /* what it was compiled with, for the record */
-    const char *driver_options; /* what to pass to clBuildProgram */
-    const KilnTrait *requirements;
+    size_t code_size;              /* in bytes, once inflated */
+    const char *target;            /* "opencl3.0+cl_khr_fp16" */
+    const char *producer;          /* "kiln 0.1.0" */
+    const char *build_options;     /* what it was compiled with, for the record */
+    const char *driver_options;    /* what to pass to clBuildProgram */
+    const KilnTrait *requirements; /* of all its kernels together */
     size_t requirement_count;
     const KilnKernel *const *kernels;
     size_t kernel_count;
     bool library;     /* for clLinkProgram: it may export and import functions */
     bool unvalidated; /* written under --no-validate */
     bool big_endian;  /* it came from a big-endian SPIR-V file, which kiln extract gives back */
+    const KilnRequirements *kernel_requirements; /* one for each kernel, or NULL; see kiln_variant_requirements */
+    const KilnOmission *omitted;
+    size_t omitted_count;
 } KilnVariant;
 
 /* ---- Bundles ---- */
@@ -160,10 +175,16 @@ KILN_API KilnStatus kiln_bundle_verify(const KilnBundle *bundle, KilnError *erro
 
 /* NULL if there is none of that name. */
 KILN_API const KilnKernel *kiln_variant_kernel(const KilnVariant *variant, const char *name);
+/* What variant->kernels[kernel] requires by itself; past the last kernel, what all require together. */
+KILN_API KilnRequirements kiln_variant_requirements(const KilnVariant *variant, size_t kernel);
 
 /* Inflates and checks the code: variant->code_size bytes, aligned for any type, and then a NUL that ends source text.
  * SPIR-V is in the host's byte order. Release it with kiln_code_free; it may outlive the bundle. */
 KILN_API KilnStatus kiln_variant_inflate(const KilnVariant *variant, void **code, KilnError *error);
+/* From the inflated SPIR-V of a variant, makes a module of *size bytes that has only the named kernels, and requires
+ * only what they do. Release it with kiln_code_free. */
+KILN_API KilnStatus kiln_variant_cut(const KilnVariant *variant, const void *code, const char *const *names,
+                                     size_t count, void **cut, size_t *size, KilnError *error);
 KILN_API void kiln_code_free(void *code);
 
 /* ---- Profiles and selection ---- */
@@ -186,13 +207,21 @@ KILN_API const KilnTrait *kiln_profile_traits(const KilnProfile *profile, size_t
 /* Whether the device meets one requirement. name may be NULL if the kind has none. */
 KILN_API bool kiln_profile_has(const KilnProfile *profile, KilnTraitKind kind, const char *name, uint64_t value);
 
-/* Chooses among the variants that the device can run: one whose requirements include another's wins, and ties go to
- * the earlier. It never falls back to one whose kernels take other arguments than in the device's own branch of the
- * source. With KILN_ERROR_NO_MATCH, the message has a line for each variant that says what the device lacks. */
+/* Chooses among the variants whose kernels the device can all run: one whose requirements include another's wins, and
+ * ties go to the earlier. It never falls back to one whose kernels take other arguments than in the device's own branch
+ * of the source. With KILN_ERROR_NO_MATCH, the message has a line for each variant that says what the device lacks. */
 KILN_API KilnStatus kiln_bundle_select(const KilnBundle *bundle, const KilnProfile *profile,
                                        const KilnVariant **variant, KilnError *error);
+/* The same for a device that need not run every kernel: of the variants in which it can run the named ones, that in
+ * which it can run the most. With a count of 0, any one kernel will do. */
+KILN_API KilnStatus kiln_bundle_select_kernels(const KilnBundle *bundle, const KilnProfile *profile,
+                                               const char *const *names, size_t count, const KilnVariant **variant,
+                                               KilnError *error);
 /* KILN_OK if the device can run this variant; otherwise KILN_ERROR_NO_MATCH, and a sentence on what it lacks. */
 KILN_API KilnStatus kiln_variant_check(const KilnVariant *variant, const KilnProfile *profile, KilnError *error);
+/* The same for one kernel. KILN_ERROR_NOT_FOUND if the variant knows nothing of it. */
+KILN_API KilnStatus kiln_variant_check_kernel(const KilnVariant *variant, const char *name, const KilnProfile *profile,
+                                              KilnError *error);
 
 #ifdef __cplusplus
 }

@@ -15,11 +15,22 @@ extern "C" {
 /* Describes what the device can run. Release the result with kiln_profile_destroy. */
 KILN_API KilnStatus kiln_opencl_profile(cl_device_id device, KilnProfile **profile, KilnError *error);
 
-/* Selects a variant for each device of the context, and builds one program for them all as kiln_opencl_build does. If
- * device is NULL, every device must be able to run a variant. Otherwise only that one must, and another is left out if
- * it can run none with the same kernel signatures. variant may be NULL; it gets that of the named or first device. */
+/* Selects a variant for each device of the context, and builds one program for them all as kiln_opencl_build does. It
+ * has the kernels that the device can run. If device is NULL, those are the kernels that every device can run.
+ * Otherwise another device is left out unless it can run the same ones, with the same signatures. variant may be NULL;
+ * it gets that of the named or first device. */
 KILN_API KilnStatus kiln_opencl_load(const KilnBundle *bundle, cl_context context, cl_device_id device,
                                      cl_program *program, const KilnVariant **variant, KilnError *error);
+
+/* The same, but the driver gets only the named kernels, and those that may share program-scope variables with them. A
+ * count of 0 names all that can run. options are as for kiln_opencl_build. */
+KILN_API KilnStatus kiln_opencl_load_kernels(const KilnBundle *bundle, cl_context context, cl_device_id device,
+                                             const char *const *names, size_t count, const char *options,
+                                             cl_program *program, const KilnVariant **variant, KilnError *error);
+
+/* clCreateKernel on a program that was made of the variant. If the kernel is not there, the message says why. */
+KILN_API KilnStatus kiln_opencl_kernel(const KilnVariant *variant, cl_program program, const char *name,
+                                       cl_kernel *kernel, KilnError *error);
 
 /* Builds a variant for the device and for the context's others that can run it; if device is NULL, all must. The driver
  * gets the options that the variant carries and then options, which may be NULL. A -D there takes effect in embedded

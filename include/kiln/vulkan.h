@@ -42,11 +42,11 @@ typedef struct KilnVulkanDevice {
     VkPipelineCache pipeline_cache;    /* or VK_NULL_HANDLE */
 } KilnVulkanDevice;
 
-/* A shader module, with its program-scope variables and its printf buffer. */
+/* A variant's code, with its program-scope variables and its printf buffer. */
 typedef struct KilnVulkanProgram KilnVulkanProgram;
 
-/* Selects the variant for what is enabled, and creates its program. variant may be NULL. The bundle must outlive the
- * program. */
+/* Selects the variant in which the device, with what is enabled, can run the most kernels, and creates its program.
+ * variant may be NULL. The bundle must outlive the program. */
 KILN_API KilnStatus kiln_vulkan_load(const KilnBundle *bundle, const KilnVulkanDevice *device,
                                      KilnVulkanProgram **program, const KilnVariant **variant, KilnError *error);
 /* The same for a variant of the caller's choice. */
@@ -69,7 +69,8 @@ KILN_API KilnStatus kiln_vulkan_finish(KilnVulkanProgram *program, KilnVulkanPri
 /* An entry point, with its layout, its pipelines and the arguments that were set last. */
 typedef struct KilnVulkanKernel KilnVulkanKernel;
 
-/* The program owns the kernel, and gives the same one each time. */
+/* The program owns the kernel, and gives the same one each time. The driver sees only the kernels that are asked for.
+ * With KILN_ERROR_NO_MATCH, the message says what the device lacks for this one. */
 KILN_API KilnStatus kiln_vulkan_kernel(KilnVulkanProgram *program, const char *name, KilnVulkanKernel **kernel,
                                        KilnError *error);
 

@@ -112,15 +112,15 @@ static KilnStatus create_device_queue(OpenclSession *session, KilnError *error)
     return check(code, "clCreateCommandQueueWithProperties", error);
 }
 
-static KilnStatus open_session(Arena *arena, const Device *device, const KilnBundle *bundle, Session **result,
-                               KilnError *error)
+static KilnStatus open_session(Arena *arena, const Device *device, const KilnBundle *bundle, const char *kernel,
+                               Session **result, KilnError *error)
 {
     KilnStatus status = start_session(arena, device, result, error);
     OpenclSession *session = (OpenclSession *)*result;
     if (status)
         return status;
-    status =
-        kiln_opencl_load(bundle, session->context, session->device, &session->program, &session->base.variant, error);
+    status = kiln_opencl_load_kernels(bundle, session->context, session->device, &kernel, kernel != NULL, NULL,
+                                      &session->program, &session->base.variant, error);
     return status ? status : create_device_queue(session, error);
 }
 

@@ -15,9 +15,10 @@ typedef struct DeviceApi {
     const char *name;
     /* Appends devices that have a profile and a handle. Having no driver is no error. */
     KilnStatus (*list)(Arena *arena, bool validate, Devices *devices, KilnError *error);
-    /* Selects a variant and loads it. Close the session whether or not that succeeds. */
-    KilnStatus (*open)(Arena *arena, const Device *device, const KilnBundle *bundle, Session **session,
-                       KilnError *error);
+    /* Selects a variant and loads it, for one kernel unless that is NULL. Close the session whether or not that
+     * succeeds. */
+    KilnStatus (*open)(Arena *arena, const Device *device, const KilnBundle *bundle, const char *kernel,
+                       Session **session, KilnError *error);
     /* Runs to completion, and fills in the results. printf goes to standard output. For session_launch alone. */
     KilnStatus (*launch)(Arena *arena, Session *session, Launch *launch, KilnError *error);
     void (*release_buffer)(Session *session, void *buffer);

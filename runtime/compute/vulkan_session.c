@@ -54,7 +54,8 @@ static KilnStatus listen_to_layers(Instance *instance, KilnError *error)
 /* Leaves no handle if there is no driver. */
 static KilnStatus create_instance(Instance *instance, bool validate, KilnError *error)
 {
-    const char *layer = "VK_LAYER_KHRONOS_validation", *extension = VK_EXT_DEBUG_UTILS_EXTENSION_NAME;
+    const char *layer = "VK_LAYER_KHRONOS_validation";
+    const char *extensions[] = { VK_EXT_DEBUG_UTILS_EXTENSION_NAME, VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME };
     instance->api_version = VK_MAKE_API_VERSION(0, 1, 4, 0);
     VkApplicationInfo application = { .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
                                       .pApplicationName = "kiln",
@@ -63,9 +64,16 @@ static KilnStatus create_instance(Instance *instance, bool validate, KilnError *
                                   .pApplicationInfo = &application,
                                   .enabledLayerCount = validate,
                                   .ppEnabledLayerNames = &layer,
-                                  .enabledExtensionCount = validate,
-                                  .ppEnabledExtensionNames = &extension };
+                                  .enabledExtensionCount = 1 + validate,
+                                  .ppEnabledExtensionNames = extensions + !validate,
+                                  .flags = VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR };
     VkResult result = vkCreateInstance(&info, NULL, &instance->handle);
+    /* A loader that lacks the extension hides no driver. */
+    if (result == VK_ERROR_EXTENSION_NOT_PRESENT) {
+        info.enabledExtensionCount--;
+        info.flags = 0;
+        result = vkCreateInstance(&info, NULL, &instance->handle);
+    }
     if (result == VK_SUCCESS)
         return validate ? listen_to_layers(instance, error) : KILN_OK;
     instance->handle = VK_NULL_HANDLE;
@@ -144,9 +152,10 @@ static KilnStatus create_commands(VulkanSession *session, uint32_t family, KilnE
     return status ? status : VULKAN_CALL(error, vkAllocateCommandBuffers, device, &commands, &session->commands);
 }
 
-static KilnStatus open_session(Arena *arena, const Device *device, const KilnBundle *bundle, Session **result,
-                               KilnError *error)
+static KilnStatus open_session(Arena *arena, const Device *device, const KilnBundle *bundle, const char *kernel,
+                               Session **result, KilnError *error)
 {
+    (void)kernel; /* the loader takes each when it is first launched */
     const PhysicalDevice *physical = device->handle;
     VulkanSession *session = ARENA_NEW(arena, VulkanSession);
     *result = &session->base;

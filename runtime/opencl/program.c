@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "runtime/opencl/build_log.h"
+#include "runtime/opencl/kernel_list.h"
 #include "runtime/opencl/macros.h"
 #include "util/error.h"
 
@@ -16,6 +17,7 @@ typedef struct Devices {
     cl_uint count;
     cl_device_id *ids;
     const KilnVariant **variants;
+    const KernelList *kernels;
 } Devices;
 
 typedef cl_program(CL_API_CALL *CreateWithIl)(cl_context, const void *, size_t, cl_int *);
@@ -30,13 +32,17 @@ static CreateWithIl find_create_with_il(cl_device_id device)
     return extension ? (CreateWithIl)extension : clCreateProgramWithIL;
 }
 
-static KilnStatus create_program(const KilnVariant *variant, cl_context context, cl_device_id device,
-                                 const char *options, cl_program *program, KilnError *error)
+static KilnStatus create_program(const Devices *devices, cl_context context, const char *options, cl_program *program,
+                                 KilnError *error)
 {
+    const KilnVariant *variant = devices->variants[0];
     void *code = NULL;
+    size_t size = variant->code_size;
     KilnStatus status = kiln_variant_inflate(variant, &code, error);
     if (!status)
         status = macros_apply(variant, code, options, error);
+    if (!status)
+        status = kernel_list_cut(devices->kernels, variant, &code, &size, error);
     if (status) {
         kiln_code_free(code);
         return status;
@@ -47,7 +53,7 @@ static KilnStatus create_program(const KilnVariant *variant, cl_context context,
     if (variant->format == KILN_FORMAT_SOURCE)
         *program = clCreateProgramWithSource(context, 1, &text, NULL, &result);
     else
-        *program = find_create_with_il(device)(context, code, variant->code_size, &result);
+        *program = find_create_with_il(devices->ids[0])(context, code, size, &result);
     kiln_code_free(code);
     if (!*program)
         return ERROR_SET(error, KILN_ERROR_BUILD, "the driver made no program of variant %zu (%s): OpenCL error %d",
@@ -108,7 +114,7 @@ static KilnStatus build_program(const Devices *devices, cl_program program, cons
 static KilnStatus build_alike(const Devices *devices, cl_context context, const char *options, cl_program *program,
                               KilnError *error)
 {
-    KilnStatus status = create_program(devices->variants[0], context, devices->ids[0], options, program, error);
+    KilnStatus status = create_program(devices, context, options, program, error);
     return status ? status : build_program(devices, *program, options, error);
 }
 
@@ -151,8 +157,8 @@ static KilnStatus build_apart(const Devices *devices, cl_context context, const 
     unsigned char **binaries = (unsigned char **)calloc(devices->count, sizeof *binaries);
     KilnStatus status = sizes && binaries ? KILN_OK : ERROR_NO_MEMORY(error);
     for (cl_uint i = 0; !status && i < devices->count; i++)
-        status = build_binary(&(Devices){ 1, &devices->ids[i], &devices->variants[i] }, options, &binaries[i],
-                              &sizes[i], error);
+        status = build_binary(&(Devices){ 1, &devices->ids[i], &devices->variants[i], devices->kernels }, options,
+                              &binaries[i], &sizes[i], error);
     if (!status) {
         cl_int result;
         *program = clCreateProgramWithBinary(context, devices->count, devices->ids, sizes,
@@ -178,6 +184,8 @@ typedef struct Order {
     cl_context context;
     cl_device_id device; /* NULL if every device of the context must be served */
     const char *options;
+    const char *const *names; /* of the kernels; with a count of 0, all that can run */
+    size_t count;
 } Order;
 
 /* The named device comes first. */
@@ -200,42 +208,50 @@ static KilnStatus list_devices(const Order *order, Devices *devices, KilnError *
     return KILN_OK;
 }
 
-static KilnStatus choose_variant(const Order *order, cl_device_id device, const KilnVariant **variant, KilnError *error)
+/* The first device settles which kernels the program has. Each of the others must run those, or, if all devices must be
+ * served and no kernel was named, leaves those that it can run. */
+static KilnStatus choose_variant(const Order *order, cl_device_id device, KernelList *kernels,
+                                 const KilnVariant **variant, KilnError *error)
 {
     *variant = order->variant;
     if (order->variant && device == order->device)
         return KILN_OK;
     KilnProfile *profile = NULL;
     KilnStatus status = kiln_opencl_profile(device, &profile, error);
-    if (!status)
-        status = order->variant ? kiln_variant_check(order->variant, profile, error)
-                                : kiln_bundle_select(order->bundle, profile, variant, error);
+    bool narrows = !kernels->names || (!order->device && !order->count);
+    if (!status && order->variant)
+        status = kiln_variant_check(order->variant, profile, error);
+    else if (!status)
+        status = kiln_bundle_select_kernels(order->bundle, profile, narrows ? order->names : kernels->names,
+                                            narrows ? order->count : kernels->count, variant, error);
+    if (!status && !order->variant && narrows)
+        status = kernel_list_narrow(kernels, *variant, profile, order->names, order->count, error);
     kiln_profile_destroy(profile);
     return status;
 }
 
 /* Otherwise clCreateKernel would fail on a program that has both. Within a bundle, equal kernels are one object. */
-static bool has_kernels_of(const KilnVariant *variant, const KilnVariant *first)
+static bool has_kernels_of(const KilnVariant *variant, const KilnVariant *first, const KernelList *kernels)
 {
-    for (size_t i = 0; variant != first && i < first->kernel_count; i++)
-        if (kiln_variant_kernel(variant, first->kernels[i]->name) != first->kernels[i])
+    for (size_t i = 0; variant != first && i < kernels->count; i++)
+        if (kiln_variant_kernel(variant, kernels->names[i]) != kiln_variant_kernel(first, kernels->names[i]))
             return false;
     return variant->library == first->library;
 }
 
 /* Beside a named device, those that cannot share its program are left out. */
-static KilnStatus choose_variants(const Order *order, Devices *devices, KilnError *error)
+static KilnStatus choose_variants(const Order *order, Devices *devices, KernelList *kernels, KilnError *error)
 {
     cl_uint kept = 0;
     for (cl_uint i = 0; i < devices->count; i++) {
         bool is_optional = order->device && i;
         const KilnVariant *variant;
-        KilnStatus status = choose_variant(order, devices->ids[i], &variant, is_optional ? NULL : error);
+        KilnStatus status = choose_variant(order, devices->ids[i], kernels, &variant, is_optional ? NULL : error);
         if (status == KILN_ERROR_MEMORY)
             return ERROR_NO_MEMORY(error);
         if (status && !is_optional)
             return status;
-        if (status || (is_optional && !has_kernels_of(variant, devices->variants[0])))
+        if (status || (is_optional && !has_kernels_of(variant, devices->variants[0], kernels)))
             continue;
         devices->ids[kept] = devices->ids[i];
         devices->variants[kept++] = variant;
@@ -246,11 +262,12 @@ static KilnStatus choose_variants(const Order *order, Devices *devices, KilnErro
 
 static KilnStatus fulfil(const Order *order, cl_program *program, const KilnVariant **variant, KilnError *error)
 {
-    Devices devices = { 0 };
+    KernelList kernels = { 0 };
+    Devices devices = { .kernels = &kernels };
     *program = NULL;
     KilnStatus status = list_devices(order, &devices, error);
     if (!status)
-        status = choose_variants(order, &devices, error);
+        status = choose_variants(order, &devices, &kernels, error);
     if (!status) {
         bool alike = true;
         for (cl_uint i = 1; i < devices.count; i++)
@@ -263,6 +280,7 @@ static KilnStatus fulfil(const Order *order, cl_program *program, const KilnVari
     }
     if (variant)
         *variant = status ? NULL : devices.variants[0];
+    free((void *)kernels.names);
     free((void *)devices.ids);
     free((void *)devices.variants);
     return status;
@@ -282,4 +300,12 @@ KilnStatus kiln_opencl_load(const KilnBundle *bundle, cl_context context, cl_dev
                             const KilnVariant **variant, KilnError *error)
 {
     return fulfil(&(Order){ bundle, NULL, context, device, "" }, program, variant, error);
+}
+
+KilnStatus kiln_opencl_load_kernels(const KilnBundle *bundle, cl_context context, cl_device_id device,
+                                    const char *const *names, size_t count, const char *options, cl_program *program,
+                                    const KilnVariant **variant, KilnError *error)
+{
+    return fulfil(&(Order){ bundle, NULL, context, device, options ? options : "", names, count }, program, variant,
+                  error);
 }

@@ -3,11 +3,9 @@
 
 #include <stdlib.h>
 
-#include "runtime/vulkan/instruction.h"
+#include "spirv/instruction.h"
 
-enum { OP_EXTENSION = 10, OP_ENTRY_POINT = 15, OP_EXECUTION_MODE = 16, OP_CAPABILITY = 17 };
-enum { CAPABILITY_FLOAT64 = 10, CAPABILITY_DENORM_PRESERVE = 4464 };
-enum { MODE_DENORM_PRESERVE = 4459, MODE_DENORM_FLUSH_TO_ZERO = 4460, MODE_WORDS = 4, WIDTH_COUNT = 3 };
+enum { MODE_WORDS = 4, WIDTH_COUNT = 3 };
 
 #define EXTENSION "SPV_KHR_float_controls"
 enum { CAPABILITY_WORDS = 2, EXTENSION_WORDS = 1 + (sizeof EXTENSION + 3) / 4 };
@@ -28,9 +26,9 @@ bool denormals_are_open(const uint32_t *words, size_t count)
 {
     bool has_doubles = false;
     EACH_INSTRUCTION(at, words, count) {
-        has_doubles |= opcode_of(at) == OP_CAPABILITY && word_at(at, 1) == CAPABILITY_FLOAT64;
-        if (opcode_of(at) == OP_EXECUTION_MODE &&
-            (word_at(at, 2) == MODE_DENORM_PRESERVE || word_at(at, 2) == MODE_DENORM_FLUSH_TO_ZERO))
+        has_doubles |= opcode_of(at) == SpvOpCapability && word_at(at, 1) == SpvCapabilityFloat64;
+        if (opcode_of(at) == SpvOpExecutionMode &&
+            (word_at(at, 2) == SpvExecutionModeDenormPreserve || word_at(at, 2) == SpvExecutionModeDenormFlushToZero))
             return false;
     }
     return has_doubles;
@@ -48,10 +46,10 @@ uint32_t *denormals_preserve(const uint32_t *words, size_t *count, uint32_t widt
     size_t room = *count + CAPABILITY_WORDS + EXTENSION_WORDS;
     bool has_extension = false;
     EACH_INSTRUCTION(at, words, *count) {
-        has_extension |= opcode_of(at) == OP_EXTENSION && strcmp(string_at(at, 1), EXTENSION) == 0;
-        if (opcode_of(at) == OP_CAPABILITY)
+        has_extension |= opcode_of(at) == SpvOpExtension && strcmp(string_at(at, 1), EXTENSION) == 0;
+        if (opcode_of(at) == SpvOpCapability)
             capabilities_end = entry_points_end = at + length_of(at);
-        if (opcode_of(at) == OP_ENTRY_POINT) {
+        if (opcode_of(at) == SpvOpEntryPoint) {
             entry_points_end = at + length_of(at);
             room += (size_t)WIDTH_COUNT * MODE_WORDS;
         }
@@ -61,18 +59,18 @@ uint32_t *denormals_preserve(const uint32_t *words, size_t *count, uint32_t widt
         return NULL;
 
     uint32_t *end = append(copy, words, capabilities_end);
-    *end++ = CAPABILITY_WORDS << 16 | OP_CAPABILITY;
-    *end++ = CAPABILITY_DENORM_PRESERVE;
+    *end++ = CAPABILITY_WORDS << 16 | SpvOpCapability;
+    *end++ = SpvCapabilityDenormPreserve;
     if (!has_extension) {
-        *end = EXTENSION_WORDS << 16 | OP_EXTENSION;
+        *end = EXTENSION_WORDS << 16 | SpvOpExtension;
         memcpy(end + 1, EXTENSION, sizeof EXTENSION);
         end += EXTENSION_WORDS;
     }
     end = append(end, capabilities_end, entry_points_end);
     EACH_INSTRUCTION(at, words, entry_points_end - words) {
-        for (uint32_t bits = 16; opcode_of(at) == OP_ENTRY_POINT && bits <= 64; bits *= 2) {
-            const uint32_t mode[] = { MODE_WORDS << 16 | OP_EXECUTION_MODE, word_at(at, 2), MODE_DENORM_PRESERVE,
-                                      bits };
+        for (uint32_t bits = 16; opcode_of(at) == SpvOpEntryPoint && bits <= 64; bits *= 2) {
+            const uint32_t mode[] = { MODE_WORDS << 16 | SpvOpExecutionMode, word_at(at, 2),
+                                      SpvExecutionModeDenormPreserve, bits };
             if (widths & bits)
                 end = append(end, mode, mode + MODE_WORDS);
         }

@@ -259,8 +259,7 @@ static KilnStatus compile_pipeline(const KilnVulkanKernel *kernel, const Region 
 {
     const KilnVulkanProgram *program = kernel->program;
     KernelUsage usage;
-    if (!usage_measure(program->code, program->variant->code_size / sizeof(uint32_t), kernel->reflected->name,
-                       specialization, &usage))
+    if (!usage_measure(kernel->code, kernel->word_count, specialization, &usage))
         return ERROR_NO_MEMORY(error);
     KilnStatus status = check_usage(kernel, &usage, error);
     if (status)
@@ -281,7 +280,7 @@ static KilnStatus compile_pipeline(const KilnVulkanKernel *kernel, const Region 
                                          .stage = { .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
                                                     .pNext = subgroups.is_required ? &request : NULL,
                                                     .stage = VK_SHADER_STAGE_COMPUTE_BIT,
-                                                    .module = program->module,
+                                                    .module = kernel->module,
                                                     .pName = kernel->reflected->name,
                                                     .pSpecializationInfo = specialization },
                                          .layout = kernel->layout };

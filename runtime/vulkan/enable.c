@@ -117,7 +117,7 @@ static KilnStatus choose(const KilnBundle *bundle, const KilnProfile *supported,
                          KilnError *error)
 {
     const KilnVariant *variant;
-    KilnStatus status = kiln_bundle_select(bundle, supported, &variant, error);
+    KilnStatus status = kiln_bundle_select_kernels(bundle, supported, NULL, 0, &variant, error);
     if (status != KILN_OK)
         return status;
     Chooser chooser = { supported, 10, &features->wanted };

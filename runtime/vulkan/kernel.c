@@ -1,7 +1,8 @@
-/* Kernels: their layouts, and the setting of their arguments. */
+/* Kernels: their modules and layouts, and the setting of their arguments. */
 #include <stdlib.h>
 #include <string.h>
 
+#include "runtime/vulkan/denormals.h"
 #include "runtime/vulkan/program.h"
 #include "util/error.h"
 
@@ -108,6 +109,36 @@ static KilnStatus create_layout(KilnVulkanKernel *kernel, KilnError *error)
     return VULKAN_CALL(error, vkCreatePipelineLayout, kernel->program->device.device, &info, NULL, &kernel->layout);
 }
 
+static void replace_code(KilnVulkanKernel *kernel, uint32_t *code)
+{
+    free(kernel->code);
+    kernel->code = code;
+}
+
+/* The driver gets this kernel alone, so it neither reads the others nor needs their features. */
+static KilnStatus create_module(KilnVulkanKernel *kernel, KilnError *error)
+{
+    const KilnVulkanProgram *program = kernel->program;
+    void *cut;
+    KilnStatus status = kiln_variant_cut(program->variant, program->code, &kernel->reflected->name, 1, &cut,
+                                         &kernel->word_count, error);
+    if (status)
+        return status;
+    kernel->word_count /= sizeof(uint32_t);
+    /* A driver has no use for reflection, and validation layers refuse versions of it that are newer than they are. */
+    bool takes_non_semantic = kiln_profile_has(program->profile, KILN_TRAIT_EXTENSION, "SPV_KHR_non_semantic_info", 0);
+    kernel->code = reflection_strip(cut, &kernel->word_count, !takes_non_semantic);
+    kiln_code_free(cut);
+    if (kernel->code && program->denormal_widths && denormals_are_open(kernel->code, kernel->word_count))
+        replace_code(kernel, denormals_preserve(kernel->code, &kernel->word_count, program->denormal_widths));
+    if (!kernel->code)
+        return ERROR_NO_MEMORY(error);
+    VkShaderModuleCreateInfo info = { .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                      .codeSize = kernel->word_count * sizeof(uint32_t),
+                                      .pCode = kernel->code };
+    return VULKAN_CALL(error, vkCreateShaderModule, program->device.device, &info, NULL, &kernel->module);
+}
+
 static KilnStatus create_kernel(KilnVulkanProgram *program, uint32_t index, KilnError *error)
 {
     KilnVulkanKernel *kernel = calloc(1, sizeof *kernel);
@@ -116,7 +147,11 @@ static KilnStatus create_kernel(KilnVulkanProgram *program, uint32_t index, Kiln
     kernel->program = program;
     kernel->reflected = &program->reflection.kernels[index];
     kernel->signature = kiln_variant_kernel(program->variant, kernel->reflected->name);
-    KilnStatus status = gather_fields(kernel, error);
+    KilnStatus status = kiln_variant_check_kernel(program->variant, kernel->reflected->name, program->profile, error);
+    if (!status)
+        status = create_module(kernel, error);
+    if (!status)
+        status = gather_fields(kernel, error);
     if (!status)
         status = create_layout(kernel, error);
     if (status)
@@ -136,6 +171,8 @@ KilnStatus kiln_vulkan_kernel(KilnVulkanProgram *program, const char *name, Kiln
         *kernel = program->kernels[i];
         return status;
     }
+    if (kiln_variant_check_kernel(program->variant, name, program->profile, error) == KILN_ERROR_NO_MATCH)
+        return KILN_ERROR_NO_MATCH;
     return ERROR_SET(error, KILN_ERROR_NOT_FOUND, "the module's reflection describes no kernel named %s", name);
 }
 
@@ -151,6 +188,8 @@ void kernel_destroy(KilnVulkanKernel *kernel)
         free(pipeline);
     }
     vkDestroyPipelineLayout(device, kernel->layout, NULL);
+    vkDestroyShaderModule(device, kernel->module, NULL);
+    free(kernel->code);
     for (uint32_t set = 0; set < kernel->set_count; set++)
         vkDestroyDescriptorSetLayout(device, kernel->set_layouts[set], NULL);
     for (Place place = PLACE_PUSH_CONSTANT; place <= PLACE_SPECIALIZATION; place++)

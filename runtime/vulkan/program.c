@@ -1,4 +1,4 @@
-/* Programs: a shader module, and the buffers and samplers that all its kernels share. */
+/* Programs: a variant's code, and the buffers and samplers that all its kernels share. */
 #include "runtime/vulkan/program.h"
 
 #include <stdlib.h>
@@ -115,27 +115,6 @@ static KilnStatus find_address_function(KilnVulkanProgram *program, const KilnPr
     return KILN_OK;
 }
 
-static KilnStatus create_module(KilnVulkanProgram *program, const KilnProfile *profile, KilnError *error)
-{
-    size_t count = program->variant->code_size / sizeof(uint32_t);
-    /* A driver has no use for reflection, and validation layers refuse versions of it that are newer than they are. */
-    bool takes_non_semantic = kiln_profile_has(profile, KILN_TRAIT_EXTENSION, "SPV_KHR_non_semantic_info", 0);
-    uint32_t *code = reflection_strip(program->code, &count, !takes_non_semantic);
-    if (code && program->denormal_widths && denormals_are_open(code, count)) {
-        uint32_t *stripped = code;
-        code = denormals_preserve(stripped, &count, program->denormal_widths);
-        free(stripped);
-    }
-    if (!code)
-        return ERROR_NO_MEMORY(error);
-    VkShaderModuleCreateInfo info = { .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-                                      .codeSize = count * sizeof(uint32_t),
-                                      .pCode = code };
-    KilnStatus status = VULKAN_CALL(error, vkCreateShaderModule, program->device.device, &info, NULL, &program->module);
-    free(code);
-    return status;
-}
-
 static KilnStatus create_buffer(KilnVulkanProgram *program, Source source, InitialData data, KilnError *error)
 {
     MappedBuffer *buffer = program_buffer(program, source);
@@ -165,8 +144,9 @@ static KilnStatus create_buffers(KilnVulkanProgram *program, KilnError *error)
     return status;
 }
 
-static KilnStatus fill_program(KilnVulkanProgram *program, const KilnProfile *profile, KilnError *error)
+static KilnStatus fill_program(KilnVulkanProgram *program, KilnError *error)
 {
+    const KilnProfile *profile = program->profile;
     read_properties(program, profile);
     KilnStatus status = kiln_variant_inflate(program->variant, &program->code, error);
     if (!status)
@@ -176,21 +156,37 @@ static KilnStatus fill_program(KilnVulkanProgram *program, const KilnProfile *pr
         status = ERROR_NO_MEMORY(error);
     if (!status)
         status = find_address_function(program, profile, error);
-    if (!status)
-        status = create_module(program, profile, error);
     return status ? status : create_buffers(program, error);
 }
 
-static KilnStatus create_program(const KilnVariant *variant, const KilnVulkanDevice *device, const KilnProfile *profile,
+static KilnStatus check_some_kernel(const KilnVariant *variant, const KilnProfile *profile, KilnError *error)
+{
+    for (size_t i = 0; i < variant->kernel_count; i++)
+        if (!kiln_variant_check_kernel(variant, variant->kernels[i]->name, profile, NULL))
+            return KILN_OK;
+    return kiln_variant_check(variant, profile, error);
+}
+
+/* Takes either a bundle to select from, or a variant. */
+static KilnStatus create_program(const KilnBundle *bundle, const KilnVariant *variant, const KilnVulkanDevice *device,
                                  KilnVulkanProgram **result, KilnError *error)
 {
+    *result = NULL;
+    if (!device->enabled)
+        return ERROR_SET(error, KILN_ERROR_ARGUMENT, "KilnVulkanDevice.enabled must say how the device was created");
     KilnVulkanProgram *program = calloc(1, sizeof *program);
     if (!program)
         return ERROR_NO_MEMORY(error);
     program->device = *device;
     program->device.enabled = NULL;
     program->variant = variant;
-    KilnStatus status = fill_program(program, profile, error);
+    KilnStatus status =
+        kiln_vulkan_profile(device->physical_device, device->api_version, device->enabled, &program->profile, error);
+    if (!status)
+        status = variant ? check_some_kernel(variant, program->profile, error)
+                         : kiln_bundle_select_kernels(bundle, program->profile, NULL, 0, &program->variant, error);
+    if (!status)
+        status = fill_program(program, error);
     if (status)
         kiln_vulkan_program_destroy(program);
     else
@@ -198,41 +194,18 @@ static KilnStatus create_program(const KilnVariant *variant, const KilnVulkanDev
     return status;
 }
 
-static KilnStatus describe_device(const KilnVulkanDevice *device, KilnProfile **profile, KilnError *error)
-{
-    if (!device->enabled)
-        return ERROR_SET(error, KILN_ERROR_ARGUMENT, "KilnVulkanDevice.enabled must say how the device was created");
-    return kiln_vulkan_profile(device->physical_device, device->api_version, device->enabled, profile, error);
-}
-
 KilnStatus kiln_vulkan_build(const KilnVariant *variant, const KilnVulkanDevice *device, KilnVulkanProgram **program,
                              KilnError *error)
 {
-    KilnProfile *profile = NULL;
-    *program = NULL;
-    KilnStatus status = describe_device(device, &profile, error);
-    if (!status)
-        status = kiln_variant_check(variant, profile, error);
-    if (!status)
-        status = create_program(variant, device, profile, program, error);
-    kiln_profile_destroy(profile);
-    return status;
+    return create_program(NULL, variant, device, program, error);
 }
 
 KilnStatus kiln_vulkan_load(const KilnBundle *bundle, const KilnVulkanDevice *device, KilnVulkanProgram **program,
                             const KilnVariant **variant, KilnError *error)
 {
-    KilnProfile *profile = NULL;
-    const KilnVariant *selected = NULL;
-    *program = NULL;
-    KilnStatus status = describe_device(device, &profile, error);
-    if (!status)
-        status = kiln_bundle_select(bundle, profile, &selected, error);
-    if (!status)
-        status = create_program(selected, device, profile, program, error);
-    kiln_profile_destroy(profile);
+    KilnStatus status = create_program(bundle, NULL, device, program, error);
     if (variant)
-        *variant = status ? NULL : selected;
+        *variant = status ? NULL : (*program)->variant;
     return status;
 }
 
@@ -262,7 +235,7 @@ void kiln_vulkan_program_destroy(KilnVulkanProgram *program)
     memory_destroy_buffer(device, &program->variables);
     memory_destroy_buffer(device, &program->printed);
     memory_destroy_buffer(device, &program->placeholder);
-    vkDestroyShaderModule(device, program->module, NULL);
+    kiln_profile_destroy(program->profile);
     reflection_release(&program->reflection);
     kiln_code_free(program->code);
     free((void *)program->kernels);

@@ -13,6 +13,7 @@ enum { SAMPLER_FLAG_LIMIT = 2 * KILN_SAMPLER_FILTER_LINEAR, BATCH_DISPATCHES = 6
 struct KilnVulkanProgram {
     KilnVulkanDevice device;
     const KilnVariant *variant;
+    KilnProfile *profile; /* of the device as it was created */
     VkPhysicalDeviceLimits limits;
     SubgroupLimits subgroups;
     uint32_t denormal_widths; /* see denormals_widths() */
@@ -21,7 +22,6 @@ struct KilnVulkanProgram {
     PFN_vkGetBufferDeviceAddress get_address;
     void *code; /* the reflection's strings are in here */
     Reflection reflection;
-    VkShaderModule module;
     MappedBuffer constants, variables, printed;
     MappedBuffer placeholder;               /* bound for a null pointer */
     VkSampler samplers[SAMPLER_FLAG_LIMIT]; /* by flags, made when first needed */
@@ -65,8 +65,11 @@ struct KilnVulkanKernel {
     KilnVulkanProgram *program;
     const ReflectedKernel *reflected;
     const KilnKernel *signature; /* or NULL */
-    Field *fields;               /* the module's and its own */
-    const Field **descriptors;   /* one field for each binding */
+    uint32_t *code;              /* the module, cut down to this kernel */
+    size_t word_count;
+    VkShaderModule module;
+    Field *fields;             /* the module's and its own */
+    const Field **descriptors; /* one field for each binding */
     uint32_t field_count, descriptor_count, set_count;
     KernelArgument *arguments;
     Staging staging[PLACE_SPECIALIZATION + 1];

@@ -4,26 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "runtime/vulkan/instruction.h"
+#include "spirv/instruction.h"
 #include "util/error.h"
 
-enum { MAX_BOUND = 1 << 22, EXT_INST_OPERANDS = 5 };
-enum {
-    OP_NAME = 5,
-    OP_STRING = 7,
-    OP_EXTENSION = 10,
-    OP_EXT_INST_IMPORT = 11,
-    OP_EXT_INST = 12,
-    OP_CONSTANT = 43,
-    OP_CONSTANT_NULL = 46,
-    OP_DECORATE = 71,
-};
-enum {
-    DECORATION_BUILT_IN = 11,
-    BUILT_IN_NUM_WORKGROUPS = 24,
-    BUILT_IN_WORKGROUP_ID = 26,
-    BUILT_IN_GLOBAL_INVOCATION_ID = 28,
-};
+enum { EXT_INST_OPERANDS = 5 };
 
 #define CLSPV_PREFIX "NonSemantic.ClspvReflection."
 
@@ -344,22 +328,22 @@ static KilnStatus read_extended(Reader *reader, const uint32_t *instruction, Kil
 static KilnStatus read_instruction(Reader *reader, const uint32_t *instruction, KilnError *error)
 {
     uint32_t length = length_of(instruction), opcode = opcode_of(instruction);
-    if (opcode == OP_EXT_INST && length >= EXT_INST_OPERANDS)
+    if (opcode == SpvOpExtInst && length >= EXT_INST_OPERANDS)
         return read_extended(reader, instruction, error);
-    if (opcode == OP_STRING && length > 2)
+    if (opcode == SpvOpString && length > 2)
         define(reader, instruction[1], A_STRING, *string_at(instruction, 2) ? instruction + 2 - reader->words : 0);
-    if (opcode == OP_EXT_INST_IMPORT && starts_with(string_at(instruction, 2), CLSPV_PREFIX))
+    if (opcode == SpvOpExtInstImport && starts_with(string_at(instruction, 2), CLSPV_PREFIX))
         define(reader, instruction[1], THE_REFLECTION_SET, 0);
-    if (opcode == OP_EXT_INST_IMPORT && starts_with(string_at(instruction, 2), INTERFACE_PREFIX))
+    if (opcode == SpvOpExtInstImport && starts_with(string_at(instruction, 2), INTERFACE_PREFIX))
         define(reader, instruction[1], OUR_OWN_SET, 0);
-    if (opcode == OP_CONSTANT && length == 4)
+    if (opcode == SpvOpConstant && length == 4)
         define(reader, instruction[2], A_NUMBER, instruction[3]);
-    if (opcode == OP_CONSTANT_NULL && length == 3)
+    if (opcode == SpvOpConstantNull && length == 3)
         define(reader, instruction[2], A_NUMBER, 0);
-    if (opcode == OP_DECORATE && length == 4 && instruction[2] == DECORATION_BUILT_IN) {
-        reader->uses_ids |= instruction[3] == BUILT_IN_GLOBAL_INVOCATION_ID || instruction[3] == BUILT_IN_WORKGROUP_ID;
-        reader->uses_global_id |= instruction[3] == BUILT_IN_GLOBAL_INVOCATION_ID;
-        reader->uses_group_count |= instruction[3] == BUILT_IN_NUM_WORKGROUPS;
+    if (opcode == SpvOpDecorate && length == 4 && instruction[2] == SpvDecorationBuiltIn) {
+        reader->uses_ids |= instruction[3] == SpvBuiltInGlobalInvocationId || instruction[3] == SpvBuiltInWorkgroupId;
+        reader->uses_global_id |= instruction[3] == SpvBuiltInGlobalInvocationId;
+        reader->uses_group_count |= instruction[3] == SpvBuiltInNumWorkgroups;
     }
     return KILN_OK;
 }
@@ -374,7 +358,7 @@ static void allocate(Reader *reader, size_t count)
             reader->malformed = true;
             return;
         }
-        if (opcode_of(reader->words + at) == OP_EXT_INST) {
+        if (opcode_of(reader->words + at) == SpvOpExtInst) {
             instructions++;
             operands += length;
         }
@@ -447,9 +431,9 @@ const PrintfFormat *reflection_format(const Reflection *reflection, uint32_t id)
 static uint32_t dependent_id(const uint32_t *instruction)
 {
     uint32_t length = length_of(instruction), opcode = opcode_of(instruction);
-    if (opcode == OP_EXT_INST && length >= EXT_INST_OPERANDS)
+    if (opcode == SpvOpExtInst && length >= EXT_INST_OPERANDS)
         return instruction[2];
-    return (opcode == OP_EXT_INST_IMPORT || opcode == OP_NAME) && length > 1 ? instruction[1] : 0;
+    return (opcode == SpvOpExtInstImport || opcode == SpvOpName) && length > 1 ? instruction[1] : 0;
 }
 
 static void mark_non_semantic(const uint32_t *words, size_t count, bool all, bool *dropped)
@@ -459,10 +443,10 @@ static void mark_non_semantic(const uint32_t *words, size_t count, bool all, boo
         uint32_t id = dependent_id(at);
         if (id == 0 || id >= bound)
             continue;
-        if (opcode_of(at) == OP_EXT_INST_IMPORT)
+        if (opcode_of(at) == SpvOpExtInstImport)
             dropped[id] = starts_with(string_at(at, 2), all ? "NonSemantic." : CLSPV_PREFIX) ||
                           starts_with(string_at(at, 2), INTERFACE_PREFIX);
-        else if (opcode_of(at) == OP_EXT_INST)
+        else if (opcode_of(at) == SpvOpExtInst)
             dropped[id] = at[3] < bound && dropped[at[3]];
     }
 }
@@ -484,7 +468,7 @@ uint32_t *reflection_strip(const uint32_t *words, size_t *count, bool all)
         uint32_t id = dependent_id(at);
         if (id < bound && dropped[id])
             continue;
-        if (all && opcode_of(at) == OP_EXTENSION && strcmp(string_at(at, 1), "SPV_KHR_non_semantic_info") == 0)
+        if (all && opcode_of(at) == SpvOpExtension && strcmp(string_at(at, 1), "SPV_KHR_non_semantic_info") == 0)
             continue;
         memcpy(stripped + kept, at, length_of(at) * sizeof *words);
         kept += length_of(at);

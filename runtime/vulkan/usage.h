@@ -13,7 +13,6 @@ typedef struct KernelUsage {
 } KernelUsage;
 
 /* For a module that reflection_read() accepted. Returns false if memory runs out. */
-bool usage_measure(const uint32_t *words, size_t count, const char *kernel, const VkSpecializationInfo *specialization,
-                   KernelUsage *usage);
+bool usage_measure(const uint32_t *words, size_t count, const VkSpecializationInfo *specialization, KernelUsage *usage);
 
 #endif

@@ -40,9 +40,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     WriterVariant variants[2] = { { { .format = KILN_FORMAT_SPIRV, .code_size = count * sizeof *words }, words } };
     Requirements requirements;
     if (!requirements_read(&arena, words, count, &requirements)) {
-        variants[0].description.requirements = requirements.traits.items;
-        variants[0].description.requirement_count = requirements.traits.count;
         signatures_read(&arena, words, count, &variants[0].description);
+        requirements_describe(&arena, &requirements, &variants[0].description);
     }
     uint32_t *similar = arena_copy(&arena, words, size);
     similar[words[BOUND_WORD - 1] % count] ^= 1;

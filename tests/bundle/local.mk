@@ -34,10 +34,10 @@ tests_bundle_tables_LDADD = libbase.a libkiln-core.la
 # ---- Under clang's sanitizers and libFuzzer, whatever the rest is built with ----
 
 sanitized = tests/bundle/sanitized
-reader_sources = $(libkiln_core_la_SOURCES) $(libkiln_common_la_SOURCES) $(bundle_support)
+reader_sources = $(libkiln_core_la_SOURCES) $(libkiln_common_la_SOURCES) spirv/shapes.inc $(bundle_support)
 compiler_sources = spirv/grammar.c util/arena.c util/map.c util/text.c
 sanitize = $(MKDIR_P) $(@D) && $(CLANG) -std=c11 -O2 -g -fno-sanitize-recover=all $(AM_CPPFLAGS) $(ZLIB_CFLAGS) \
-	$(SPIRV_HEADERS_CFLAGS) $(filter %.c,$^) $(ZLIB_LIBS) -o $@
+	$(filter %.c,$^) $(ZLIB_LIBS) -o $@
 
 $(sanitized)/damage $(sanitized)/library: $(sanitized)/%: tests/bundle/%.c $(reader_sources)
 	$(AM_V_CCLD)$(sanitize) -fsanitize=address,undefined
@@ -45,7 +45,7 @@ $(sanitized)/threads: tests/bundle/library.c $(reader_sources)
 	$(AM_V_CCLD)$(sanitize) -fsanitize=thread
 $(sanitized)/fuzz_%: tests/bundle/fuzz_%.c $(reader_sources)
 	$(AM_V_CCLD)$(sanitize) -fsanitize=fuzzer,address,undefined -DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
-$(sanitized)/fuzz_module: $(libwriter_a_SOURCES) $(compiler_sources) $(grammar_files) module/limits.c \
+$(sanitized)/fuzz_module: $(libwriter_a_SOURCES) $(compiler_sources) $(grammar_files) module/declared.c module/limits.c \
 	module/parsed.c module/requirements.c module/signatures.c
 $(sanitized)/fuzz_profile: $(compiler_sources) $(grammar_files) driver/file.c driver/json.c driver/profile_json.c \
 	driver/quote.c driver/report.c
@@ -56,7 +56,7 @@ check-damage: $(sanitized)/damage $(sanitized)/library $(sanitized)/threads
 		rm -f fifo && ./$$program '$(abs_srcdir)/tests/bundle/version-1.kfb' || exit; done
 	$(sanitized)/damage --all $(bundle_tests)/version-1.kfb
 
-FUZZERS = reader decoder module profile
+FUZZERS = reader decoder cutter module profile
 FUZZ_RUNS = 100000
 fuzz-bundle: $(FUZZERS:%=$(sanitized)/fuzz_%)
 	$(PYTHON) -B $(bundle_tests)/seeds.py $(sanitized)

@@ -4,7 +4,7 @@ import re
 import struct
 import zlib
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain, cycle
 from pathlib import Path
 
@@ -93,6 +93,8 @@ class Variant:
     strings: list[str]  # target, producer, build options, driver options
     requirements: list[tuple[int, str, int]]
     kernels: list[Kernel]
+    kernel_requirements: list[list[tuple[int, str, int]]] = field(default_factory=list)
+    omitted: dict[str, str] = field(default_factory=dict)
 
 
 def inflate(data: bytes, dictionary: bytes = b"") -> bytes:
@@ -116,6 +118,19 @@ def read_sections(data: bytes) -> list[Section]:
     return sections
 
 
+def read_kernel_requirements(stream: Stream, variant: Variant) -> None:
+    sets = []
+    for _ in range(stream.varint()):
+        values, index = {}, -1
+        for _ in range(stream.varint()):
+            index += 1 + stream.varint()
+            values[index] = stream.varint()
+        sets.append([(kind, name, values.get(i, value)) for i, (kind, name, value) in enumerate(variant.requirements)
+                     if values.get(i) != 0])
+    variant.kernel_requirements = [sets[stream.varint()] if sets else variant.requirements for _ in variant.kernels]
+    variant.omitted = dict((stream.sized().data.decode(), stream.sized().data.decode()) for _ in range(stream.varint()))
+
+
 class Bundle:
     def __init__(self, data: bytes) -> None:
         sections = {section.tag: section.data for section in read_sections(data)}
@@ -128,7 +143,10 @@ class Bundle:
         self.metadata = dict((self.string(), self.string()) for _ in range(directory.varint()))
         self.kernels = [self.read_kernel() for _ in range(directory.varint())]
         self.variants = [self.read_variant() for _ in range(directory.varint())]
-        check(not directory and not code, "bytes after the end")
+        kernels = Stream(inflate(sections[b"KRNL"], self.table) if b"KRNL" in sections else bytes(2 * len(self.variants)))
+        for variant in self.variants:
+            read_kernel_requirements(kernels, variant)
+        check(not directory and not code and not kernels, "bytes after the end")
 
     def string(self) -> str:
         number = self.directory.varint()

@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 import forge
+from reader import Section
 
 PROFILE = {"name": "é\n", "api": "opencl", "version": "3.0", "spirv": ["1.0"], "address_bits": 64,
            "capabilities": ["Kernel", "9"], "extensions": ["SPV_KHR_linkonce_odr"], "features": ["cl_khr_fp64"],
@@ -20,10 +21,14 @@ def main() -> None:
              "decoder": [struct.pack("<H", bundle.blobs[variant.blob].code_size // 4) + bundle.packed(variant.blob)
                          for variant in modules],
              "profile": [json.dumps(value).encode() for value in PROFILES]}
+    seeds["cutter"] = seeds["module"]
     # A module and a patch against it are enough, and keep each run short.
     bundle.blobs = bundle.blobs[:2]
     bundle.variants = [variant for variant in bundle.variants if variant.blob < 2][:2]
     seeds["reader"] = [forge.container(forge.sections_of(bundle, level)) for level in (0, 9)]
+    # For each variant one set, without its first requirement, and one omitted kernel.
+    kernels = b"".join(bytes([1, 1, 0, 0, *[0] * len(variant.kernels), 1]) + b"\1a\1b" for variant in bundle.variants)
+    seeds["reader"].append(forge.container([*forge.sections_of(bundle, 0), Section(b"KRNL", 0, forge.deflate(kernels, 0))]))
     for name, inputs in seeds.items():
         folder = Path(sys.argv[1], f"{name}-corpus")
         folder.mkdir(parents=True, exist_ok=True)

@@ -55,6 +55,12 @@ class Format(ScriptTest):
         for index, (variant, listed) in enumerate(zip(bundle.variants, listing["variants"])):
             code = bundle.code(variant)
             self.assertEqual(forge.swap_words(code) if variant.flags & 4 else code, self.extract(path, index))
+            self.assertEqual(variant.omitted, listed["omitted"])
+            for requirements, kernel in zip(variant.kernel_requirements, listed["kernels"]):
+                self.assertEqual({name: value for kind, name, value in requirements if kind == 8},
+                                 kernel["requirements"].get("limits", {}))
+                self.assertEqual([name for kind, name, _ in requirements if kind == 7],
+                                 kernel["requirements"].get("features", []))
             self.assertEqual(variant.strings, [listed[key] for key in
                                                ("target", "producer", "build_options", "driver_options")])
             self.assertEqual([name for kind, name, _ in variant.requirements if kind == 7],

@@ -110,6 +110,50 @@ class Selection(ScriptTest):
         return [line.split()[0] for line in block.splitlines()[1:] if not re.search(r"always from 1\.[01]\b", line)]
 
 
+class Kernels(Selection):
+    def select_kernel(self, name: str, profile: Profile, status: int = 0) -> str:
+        (self.folder / "device.json").write_text(json.dumps(profile))
+        done = self.command(KILN, "select", "a.kfb", "--profile=device.json", "--kernel", name, status=status)
+        return done.stdout + done.stderr
+
+    def check_each_use(self, api: str, target: str, base: Profile, full: Profile) -> None:
+        uses = [use for use in USES if use[0] == api]
+        kernels = [f"kernel void k{i}(global int *p{use[1]}) {{ {use[2]}; }}" for i, use in enumerate(uses)]
+        pragmas = "".join(f"#pragma OPENCL EXTENSION {name} : enable\n" for name in ("cl_khr_fp16", "cl_khr_gl_msaa_sharing"))
+        self.compile(target, source=pragmas + "\n".join([*kernels, "kernel void plain(global int *p) { *p = 1; }"]),
+                     options=("-cl-std=CL3.0", "-w"))
+        self.command(KILN, "verify", "a.kfb")
+        self.select_kernel("plain", base)
+        self.assertEqual(self.chosen(base, full, status=1), [None, 0])
+        for index, (_, _, statement, feature) in enumerate(uses):
+            with self.subTest(statement=statement):
+                self.assertRegex(self.select_kernel(f"k{index}", lacking(full, feature), 1), f"for the kernel k{index}$")
+
+    def test_each_opencl_kernel_has_its_own_requirements(self) -> None:
+        fences = ["fence_order_seq_cst", "fence_scope_device", "fence_scope_all_devices"]
+        self.check_each_use("opencl", "opencl3.0+all", {**OPENCL, "spirv": ["1.0"]},
+                            having(OPENCL, *self.features_of("opencl"), *fences))
+
+    def test_each_vulkan_kernel_has_its_own_requirements(self) -> None:
+        full = lacking(having(VULKAN, *self.features_of("vulkan")), "VK_KHR_format_feature_flags2")
+        self.check_each_use("vulkan", "vulkan1.1+all", VULKAN, full)
+
+    def test_one_kernel_past_a_limit(self) -> None:
+        self.compile("vulkan1.1", source=TILE.format("large") + SIZED.format("32, 32, 1") + "kernel void small() {}")
+        self.select_kernel("small", VULKAN)
+        self.assertIn("maxComputeSharedMemorySize >= 20000", self.select_kernel("large", VULKAN, 1))
+        self.assertIn("no kernel named absent", self.select_kernel("absent", VULKAN, 1))
+        listing = self.command(KILN, "list", "a.kfb").stdout
+        self.assertRegex(listing, r"large\(.*\n +needs +maxComputeSharedMemorySize >= 20000\n")
+        self.assertRegex(listing, r"small\(\)\nVulkan: a device needs at least Vulkan 1.1, .*20000")
+        self.command(KILN, "bundle", "a.kfb", "-o", "a.kfb")
+        self.select_kernel("small", VULKAN)
+
+    def test_a_driver_that_lists_only_its_last_version(self) -> None:
+        self.compile("opencl3.0", source="kernel void k() {}")
+        self.assertEqual(self.chosen({**OPENCL, "spirv": ["1.2"]}), [0])
+
+
 class SavedProfiles(Selection):
     def check_each_named_feature(self, environment: str, base: Profile) -> None:
         features = self.features_of(base["api"])
@@ -157,8 +201,8 @@ class SavedProfiles(Selection):
     def test_versions_and_address_bits(self) -> None:
         self.bundle(forge.module(), forge.module(minor=2), forge.module(minor=4), forge.module(addressing=1))
         self.assertEqual(self.chosen(OPENCL, having(OPENCL, spirv=["1.2", "1.0"]), having(OPENCL, spirv=["1.0", "1.3"]),
-                                     having(OPENCL, address_bits=32), having(OPENCL, spirv=["1.5"]), status=1),
-                         [2, 1, 0, 3, None])
+                                     having(OPENCL, address_bits=32), having(OPENCL, spirv=[]), status=1),
+                         [2, 1, 1, 3, None])
         self.compile("vulkan1.1", "vulkan1.2", "vulkan1.3")
         self.assertEqual(self.chosen(*(having(VULKAN, version=f"1.{minor}") for minor in range(5)), status=1),
                          [None, 0, 1, 2, 2])

@@ -186,6 +186,10 @@ class CaseRun:
                 raise Failure(f"the messages lack '{pattern}'\n{messages}")
         if case.status and bundle.exists():
             raise Failure("a failed build wrote its output")
+        # That validates each kernel as the loaders cut it out.
+        if not case.status and build.mode == "default" and "--no-validate" not in case.options:
+            if len(re.findall(rb"\b(?:__|spir_)?kernel\b.*\bvoid\b", case.path.read_bytes())) > 1:
+                self.command(self.suite.kiln, "verify", bundle)
         if not case.status and (case.has or case.lacks):
             self.command(*compile_words, "--emit", "asm", *inputs, "-o", listing)
             self.check_listing(listing.read_text("utf-8", "replace"))

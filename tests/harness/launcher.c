@@ -66,7 +66,7 @@ static KilnStatus load_bundle(Launcher *launcher, const Words *words, KilnError 
 {
     KilnStatus status = open_bundle(launcher, words, error);
     if (!status)
-        status = launcher->device->api->open(&launcher->session_arena, launcher->device, launcher->bundle,
+        status = launcher->device->api->open(&launcher->session_arena, launcher->device, launcher->bundle, NULL,
                                              &launcher->session, error);
     if (!status)
         snprintf(launcher->answer, sizeof launcher->answer, "%zu", launcher->session->variant->index);

@@ -244,7 +244,10 @@ static void write_module(const KilnBundle *bundle, const char *file, VkBool32 ke
     mock.module_file = file;
     mock.keeps_subnormals = keeps_subnormals;
     mock.independence = independence;
-    kiln_vulkan_program_destroy(load(bundle));
+    KilnVulkanProgram *program = load(bundle);
+    KilnVulkanKernel *kernel;
+    REQUIRE(!kiln_vulkan_kernel(program, "plain", &kernel, &error));
+    kiln_vulkan_program_destroy(program);
 }
 
 int main(int argc, char **argv)

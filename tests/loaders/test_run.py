@@ -76,7 +76,7 @@ class Run(ScriptTest):
 
     def test_no_variant(self) -> None:
         self.prepare("vulkan", "opencl3.0")
-        self.assertIn("no device can run the bundle", self.command(*self.start, "chatter", "1", status=1).stderr)
+        self.assertIn("no device can run the kernel", self.command(*self.start, "chatter", "1", status=1).stderr)
 
 
 if __name__ == "__main__":

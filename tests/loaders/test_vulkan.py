@@ -30,7 +30,7 @@ class VulkanLoader(ScriptTest):
             self.command("spirv-val", "--target-env", "vulkan1.1", f"{name}.spv")
             listing = self.command("spirv-dis", f"{name}.spv").stdout
             modes = re.findall(r"OpExecutionMode (\S+) DenormPreserve (\d+)", listing)
-            self.assertEqual([int(bits) for _, bits in modes], 5 * widths)
+            self.assertEqual([int(bits) for _, bits in modes], widths)
             self.assertEqual(len(set(modes)), len(modes))
 
     def test_module_of_another_compiler(self) -> None:

@@ -245,7 +245,7 @@ static void test_damaged_reflection(Fixture *fixture)
             if (reflection_read(words, count, &reflection, NULL) == KILN_OK) {
                 free(reflection_strip(words, &kept, change % 2));
                 free(denormals_preserve(words, &(size_t){ count }, 64));
-                REQUIRE(usage_measure(words, count, "scale", &(VkSpecializationInfo){ 0 }, &(KernelUsage){ 0 }));
+                REQUIRE(usage_measure(words, count, &(VkSpecializationInfo){ 0 }, &(KernelUsage){ 0 }));
             } else {
                 refused++;
             }

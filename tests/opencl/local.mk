@@ -14,4 +14,9 @@ check_PROGRAMS += tests/opencl/devices
 tests_opencl_devices_CFLAGS = $(tests_opencl_host_CFLAGS)
 tests_opencl_devices_LDADD = $(tests_opencl_host_LDADD) -ldl
 tests_opencl_devices_SOURCES = tests/opencl/devices.c
+
+check_PROGRAMS += tests/opencl/some_kernels
+tests_opencl_some_kernels_CFLAGS = $(AM_CFLAGS) $(OPENCL_CFLAGS)
+tests_opencl_some_kernels_LDADD = libkiln-opencl-core.la libkiln-core.la
+tests_opencl_some_kernels_SOURCES = tests/opencl/some_kernels.c
 endif

@@ -39,6 +39,35 @@ class Loader(ScriptTest):
         return self.command(HOST, *words, status=1).stderr
 
 
+class SomeKernels(Loader):
+    SOURCE = """global int total;
+    kernel void plain(global int *p) { *p = 1; }
+    kernel void add(int n) { total += n; }
+    kernel void get(global int *p) { *p = total; }
+    kernel void piped(write_only pipe int out) { write_pipe(out, &total); }
+    """
+
+    def answers(self, loaded: str, status: int = 0) -> list[str]:
+        self.use_driver("pocl")
+        bundle = self.compile(self.SOURCE, "-cl-std=CL2.0", "--target", "opencl3.0+all")
+        done = self.command(HOST.with_name("some_kernels"), bundle, loaded, "plain", "add", "get", "piped", status=status)
+        return (done.stdout + done.stderr).splitlines()
+
+    def test_all_that_the_device_can_run(self) -> None:
+        *others, piped = self.answers("")
+        self.assertEqual(others, ["ok"] * 3)
+        self.assertRegex(piped, "lacks: .*Pipes.*for the kernel piped")
+
+    def test_only_what_is_named(self) -> None:
+        self.assertEqual(self.answers("plain")[:2], ["ok", "the program was loaded without the kernel add"])
+
+    def test_kernels_that_share_variables_stay_together(self) -> None:
+        self.assertEqual(self.answers("add")[:3], ["the program was loaded without the kernel plain", "ok", "ok"])
+
+    def test_a_kernel_that_the_device_cannot_run(self) -> None:
+        self.assertIn("cannot run piped", self.answers("piped", status=1)[0])
+
+
 class Devices(Loader):
     def setUp(self) -> None:
         super().setUp()
