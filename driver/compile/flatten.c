@@ -337,6 +337,8 @@ static void leave(Flattener *flattener)
 {
     Frame frame = VEC_POP(&flattener->stack);
     advance(flattener, &frame, frame.lexer.end, true);
+    /* A backslash at the end of the file must not join the next directive to its line. */
+    text_printf(&flattener->output, "\n");
     frame.file->open_count--;
     frame.file->settled |= frame.file->guarded && !frame.file->guard_undefined && !frame.conditional;
     if (frame.file->once)

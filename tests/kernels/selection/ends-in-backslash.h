@@ -1,0 +1,2 @@
+#pragma once
+#define WIDTH 5 // as in C:\widths\
