@@ -123,14 +123,6 @@ const Workaround workaround_table[WORKAROUND_COUNT] = {
         .remedy = "an access as an integer",
         .test = "pointers/volatile.cl",
     },
-    [WORKAROUND_DOT] = {
-        .name = "dot",
-        .driver = "lavapipe",
-        .versions = "22.3, 26",
-        .fault = "dot drops a lane with a constant zero, even beside an infinity",
-        .remedy = "products and sums",
-        .test = "maths/special-values.cl",
-    },
     [WORKAROUND_DOUBLE_ROUNDING] = {
         .name = "double-rounding",
         .driver = "lavapipe",
@@ -167,7 +159,7 @@ const Workaround workaround_table[WORKAROUND_COUNT] = {
         .name = "zero-operands",
         .driver = "lavapipe",
         .versions = "22.3, 26",
-        .fault = "a product or quotient with a constant zero ignores sign, infinity and NaN",
+        .fault = "arithmetic with a constant zero ignores sign, infinity and NaN",
         .remedy = "selects",
         .test = "maths/division-by-constant-zero.cl",
     },

@@ -112,20 +112,9 @@ static IrValue *expand_nan(const Call *call)
 
 /* ---- Arithmetic ---- */
 
-static IrValue *contractible(IrBuilder *b, IrOp op, IrValue *x, IrValue *y, uint32_t flags)
-{
-    IrValue *result = ir_build_binary(b, op, x, y);
-    result->flags = flags | IR_CONTRACT;
-    return result;
-}
-
-/* A device may fuse either form or not. */
+/* One instruction, which a device may fuse or not. A sum and a product that it may fuse it may also reassociate. */
 static IrValue *expand_mad(const Call *call)
 {
-    if (needs_core_instructions(call)) {
-        IrValue *product = contractible(call->b, SpvOpFMul, call->arguments[0], call->arguments[1], call->flags);
-        return contractible(call->b, SpvOpFAdd, product, call->arguments[2], call->flags);
-    }
     IrValue *result = ir_build(call->b, IR_GLSL(Fma), call->arguments[0]->type, call->arguments, 3);
     result->flags = call->flags;
     return result;
@@ -584,17 +573,6 @@ static IrValue *lower_division(Maths *maths, IrValue *inst)
     return float_is_half(inst->type) ? lower_builtin(maths, inst, IR_CL(Native_divide)) : NULL;
 }
 
-static IrValue *lower_dot(IrBuilder *b, const IrValue *inst)
-{
-    IrValue *sum = NULL;
-    for (uint32_t lane = 0; lane < ir_type_lanes(ir_operand(inst, 0)->type); lane++) {
-        IrValue *x = ir_build_extract(b, ir_operand(inst, 0), lane);
-        IrValue *product = contractible(b, SpvOpFMul, x, ir_build_extract(b, ir_operand(inst, 1), lane), inst->flags);
-        sum = sum ? contractible(b, SpvOpFAdd, product, sum, inst->flags) : product;
-    }
-    return sum;
-}
-
 /* Returns the value that replaces inst, or NULL if it stays. */
 static IrValue *lower(Maths *maths, IrValue *inst)
 {
@@ -629,11 +607,6 @@ static IrValue *lower(Maths *maths, IrValue *inst)
         return ir_build_compare(b, SpvOpFOrdNotEqual, ir_operand(inst, 0), ir_operand(inst, 1));
     case SpvOpFDiv:
         return lower_division(maths, inst);
-    case SpvOpDot:
-        return target_works_around(maths->module->target, WORKAROUND_DOT) &&
-                       float_keeps_special_values(maths->module, inst->type, inst->flags)
-                   ? lower_dot(b, inst)
-                   : NULL;
     case SpvOpFRem:
         return lower_builtin(maths, inst, IR_CL(Fmod));
     case SpvOpFMod:

@@ -14,11 +14,33 @@ static bool is_either_zero(const IrValue *scalar)
     return scalar->op == SpvOpConstant && !ir_constant_bits(scalar, 0, scalar->type->bits - 1);
 }
 
+/* The scalar in a lane, or NULL if only an extraction would give it. */
+static IrValue *known_lane(IrModule *module, IrValue *value, uint32_t lane)
+{
+    enum { MOST_INSERTS = 4 };
+    if (value->type->kind != IR_TYPE_VECTOR)
+        return value;
+    for (int i = 0; i < MOST_INSERTS && value->op == SpvOpCompositeInsert; i++, value = ir_operand(value, 1))
+        if (ir_operand(value, 2) == ir_literal(module, lane))
+            return ir_operand(value, 0);
+    if (value->op == SpvOpCompositeConstruct && value->operand_count == value->type->count)
+        return ir_operand(value, lane);
+    return ir_is_constant(value) ? ir_constant_member(module, value, lane) : NULL;
+}
+
+static IrValue *lane_of(IrBuilder *b, IrValue *value, uint32_t lane)
+{
+    IrValue *scalar = known_lane(b->module, value, lane);
+    return scalar ? scalar : ir_build_extract(b, value, lane);
+}
+
 static bool has_zero_lane(IrModule *module, IrValue *value)
 {
-    for (uint32_t lane = 0; ir_is_constant(value) && lane < ir_type_lanes(value->type); lane++)
-        if (is_either_zero(value->type->kind == IR_TYPE_VECTOR ? ir_constant_member(module, value, lane) : value))
+    for (uint32_t lane = 0; lane < ir_type_lanes(value->type); lane++) {
+        const IrValue *scalar = known_lane(module, value, lane);
+        if (scalar && is_either_zero(scalar))
             return true;
+    }
     return false;
 }
 
@@ -42,12 +64,12 @@ static IrValue *convert(IrBuilder *b, IrValue *x, const IrType *type)
     return x->type == type ? x : IR_BUILD(b, SpvOpFConvert, type, x);
 }
 
-static IrValue *multiply_lane(IrBuilder *b, const IrValue *inst, IrValue *x, IrValue *y)
+static IrValue *multiply_lane(IrBuilder *b, IrValue *x, IrValue *y)
 {
     IrModule *module = b->module;
     IrValue *constant = is_either_zero(y) ? y : x, *other = is_either_zero(y) ? x : y;
     if (!is_either_zero(constant))
-        return ir_build_like(b, inst, x->type, (IrValue *[]){ x, y }, 2);
+        return ir_build_binary(b, SpvOpFMul, x, y);
     /* The target may have no integer as wide as a double, whose sign survives narrowing. */
     const IrType *single = ir_type_float(module, 32);
     IrValue *sign = ir_build_bitcast(b, convert(b, other, single), ir_type_int(module, 32));
@@ -63,24 +85,47 @@ static IrValue *multiply_lane(IrBuilder *b, const IrValue *inst, IrValue *x, IrV
 /* Lavapipe folds a product or quotient with a constant zero without regard to the other operand's sign or class. */
 static bool has_zero_operand(IrModule *module, const IrValue *inst)
 {
-    return has_zero_lane(module, ir_operand(inst, 0)) || has_zero_lane(module, ir_operand(inst, 1));
+    return ir_type_scalar(inst->type)->bits >= 32 &&
+           (has_zero_lane(module, ir_operand(inst, 0)) || has_zero_lane(module, ir_operand(inst, 1)));
 }
 
-static IrValue *compute_with_zeros(IrValue *inst)
+static IrValue *compute_with_zeros(IrBuilder *b, const IrValue *inst)
 {
-    IrBuilder b = ir_builder_before(inst);
-    IrValue *lanes[4];
-    for (uint32_t lane = 0; lane < ir_type_lanes(inst->type); lane++) {
-        IrValue *operands[2];
-        for (uint32_t i = 0; i < 2; i++) {
-            IrValue *operand = ir_operand(inst, i);
-            operands[i] = operand->type->kind == IR_TYPE_VECTOR && ir_is_constant(operand)
-                              ? ir_constant_member(b.module, operand, lane)
-                              : ir_build_extract(&b, operand, lane);
-        }
-        lanes[lane] = (inst->op == SpvOpFDiv ? divide_lane : multiply_lane)(&b, inst, operands[0], operands[1]);
+    IrValue *lanes[4] = { 0 };
+    uint32_t count = ir_type_lanes(ir_operand(inst, 0)->type);
+    for (uint32_t lane = 0; lane < count; lane++) {
+        IrValue *x = lane_of(b, ir_operand(inst, 0), lane), *y = lane_of(b, ir_operand(inst, 1), lane);
+        lanes[lane] = inst->op == SpvOpFDiv ? divide_lane(b, inst, x, y) : multiply_lane(b, x, y);
     }
-    return ir_build_construct(&b, inst->type, lanes);
+    for (uint32_t lane = 1; inst->op == SpvOpDot && lane < count; lane++)
+        lanes[0] = ir_build_binary(b, SpvOpFAdd, lanes[0], lanes[lane]);
+    IrValue *result = ir_build_construct(b, inst->type, lanes);
+    return inst->op == IR_GLSL(Fma) ? ir_build_binary(b, SpvOpFAdd, result, ir_operand(inst, 2)) : result;
+}
+
+/* Lavapipe 22.3 drops a constant +0 from a sum, which must turn -0 into +0. */
+static IrValue *add_to_zero(IrBuilder *b, const IrValue *inst)
+{
+    bool adds_zero = inst->op == IR_GLSL(Fma) ? ir_is_zero(ir_operand(inst, 2))
+                                              : ir_is_zero(ir_operand(inst, 0)) ||
+                                                    (inst->op == SpvOpFAdd && ir_is_zero(ir_operand(inst, 1)));
+    if (!adds_zero)
+        return NULL;
+    IrValue *operands[3];
+    for (uint32_t i = 0; i < inst->operand_count; i++)
+        operands[i] = ir_operand(inst, i);
+    IrValue *sum = ir_build_like(b, inst, inst->type, operands, inst->operand_count);
+    IrValue *zero = ir_zero(b->module, inst->type);
+    return ir_build_select(b, ir_build_compare(b, SpvOpFOrdEqual, sum, zero), zero, sum);
+}
+
+static IrValue *rewrite_zero_operands(IrBuilder *b, const IrValue *inst)
+{
+    if (inst->op != SpvOpFDiv && !float_keeps_special_values(b->module, inst->type, inst->flags))
+        return NULL;
+    if (inst->op != SpvOpFAdd && inst->op != SpvOpFSub && has_zero_operand(b->module, inst))
+        return compute_with_zeros(b, inst);
+    return inst->op == SpvOpFAdd || inst->op == SpvOpFSub || inst->op == IR_GLSL(Fma) ? add_to_zero(b, inst) : NULL;
 }
 
 /* Without AVX-512, lavapipe computes Trunc and RoundEven of doubles as if they were floats. Its Floor and Ceil are
@@ -135,14 +180,13 @@ static IrValue *rewrite(IrModule *module, IrValue *inst)
     const Target *target = module->target;
     IrBuilder b = ir_builder_before(inst);
     switch (inst->op) {
+    case SpvOpFAdd:
+    case SpvOpFSub:
     case SpvOpFDiv:
     case SpvOpFMul:
-        if (!target_works_around(target, WORKAROUND_ZERO_OPERANDS) || ir_type_scalar(inst->type)->bits < 32 ||
-            !has_zero_operand(module, inst))
-            return NULL;
-        return inst->op == SpvOpFDiv || float_keeps_special_values(module, inst->type, inst->flags)
-                   ? compute_with_zeros(inst)
-                   : NULL;
+    case SpvOpDot:
+    case IR_GLSL(Fma):
+        return target_works_around(target, WORKAROUND_ZERO_OPERANDS) ? rewrite_zero_operands(&b, inst) : NULL;
     case IR_GLSL(Trunc):
     case IR_GLSL(RoundEven):
         return target_works_around(target, WORKAROUND_DOUBLE_ROUNDING) && ir_type_scalar(inst->type)->bits == 64

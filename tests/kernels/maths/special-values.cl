@@ -6,11 +6,13 @@
 //! run products  float[7] double[3]  inf  -1  -0.0  0.0
 //! expect out nan, nan, -0.0, nan, nan, -0.0, 0.0
 //! expect wide nan, -0.0, 0.0
+//! run sums  float[10]  inf  -1  -0.0
+//! expect out nan, nan, inf, 0.0, -0.0, nan, nan, -inf, 0.0, 0.0
 //! run choices --global 2  float[4]  int[]:0,1
 //! expect out 0.0, -1, -1, 0.0
 //! case protected
 //! targets vulkan1.1+all
-//! lacks NMin|NMax|NClamp|Fma|OpDot
+//! lacks NMin|NMax|NClamp
 //! case relaxed
 //! options -cl-fast-relaxed-math
 //! targets vulkan1.1+all
@@ -44,6 +46,19 @@ kernel void products(global float *out, global double *wide, float infinity, flo
     wide[0] = (double)infinity * 0;
     wide[1] = negative * 1e300 * 0;
     wide[2] = negative * 1e-300 * -0.0;
+}
+
+kernel void sums(global float *out, float infinity, float negative, float minus_zero)
+{
+    out[0] = dot((float4)(infinity, negative, 1, 2), (float4)(0, negative, negative, negative));
+    out[1] = infinity * negative + infinity;
+    out[2] = infinity * infinity + negative;
+    out[3] = minus_zero * 2 + 0.0f;
+    out[4] = minus_zero * 1 + minus_zero;
+    vstore2((float2)(infinity, 0) * (float2)(0, infinity) + negative, 0, out + 5);
+    out[7] = dot((float2)(infinity, 1), (float2)(negative, minus_zero));
+    out[8] = minus_zero + 0.0f;
+    out[9] = 0.0f - minus_zero * negative;
 }
 
 kernel void choices(global float *out, global const int *in)
