@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "target/features.h"
 #include "target/trait.h"
 
 enum { EXT_INST_OPERANDS = 5 };
@@ -211,7 +212,7 @@ static bool is_wanted(const uint32_t *at, const KilnTrait *traits, size_t count)
         return true;
     const KilnTrait *found = trait_find_at_least(traits, count, &trait);
     /* That extension is no requirement on Vulkan, whose loader can do without it. */
-    return (found && found->value == trait.value) || strcmp(trait.name, "SPV_KHR_non_semantic_info") == 0;
+    return (found && found->value == trait.value) || strcmp(trait.name, EXTENSION_NAME(SPV_KHR_non_semantic_info)) == 0;
 }
 
 uint32_t *cutter_write(const Cutter *cutter, const KilnTrait *traits, size_t trait_count, size_t *word_count)

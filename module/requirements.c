@@ -9,7 +9,6 @@
 #include "module/declared.h"
 #include "module/limits.h"
 #include "spirv/interface.h"
-#include "spirv/numbers.h"
 #include "target/features.h"
 #include "target/trait.h"
 
@@ -20,8 +19,9 @@ typedef struct Reader {
     ParsedModule module;
     Requirements *requirements;
     Cutter cutter;
-    Needs *needs;   /* for each of the cutter's items */
-    Needs *current; /* those of the item that is being read */
+    Needs *needs;                          /* for each of the cutter's items */
+    Needs *current;                        /* those of the item that is being read */
+    uint8_t has_use[(UINT16_MAX + 1) / 8]; /* a bit for each opcode that is some feature's `use` */
 } Reader;
 
 /* Returns its index. */
@@ -62,9 +62,16 @@ static void require(Reader *reader, KilnTraitKind kind, const char *name, uint64
         reader->current->traits |= UINT64_C(1) << index;
 }
 
-static void require_feature(Reader *reader, const char *name)
+/* NULL requires nothing. */
+static void require_feature(Reader *reader, const Feature *feature)
 {
-    require(reader, KILN_TRAIT_FEATURE, name, 0);
+    if (feature)
+        require(reader, KILN_TRAIT_FEATURE, feature->name, 0);
+}
+
+static void require_use(Reader *reader, FeatureUse use)
+{
+    require_feature(reader, feature_for_use(reader->requirements->api, use));
 }
 
 void requirements_add_feature(Arena *arena, Requirements *requirements, const char *name)
@@ -82,6 +89,25 @@ static uint32_t value_at(const Reader *reader, ParsedInstruction instruction, ui
     return parsed_operand_value(&reader->module, instruction, index, NOT_CONSTANT);
 }
 
+static void mark_uses(Reader *reader)
+{
+    for (size_t row = 0; row < FEATURE_COUNT; row++) {
+        uint32_t opcode = feature_table[row].use.opcode;
+        if (opcode && feature_table[row].api == reader->requirements->api)
+            reader->has_use[opcode / 8] |= 1U << opcode % 8;
+    }
+}
+
+/* A row tells an instruction by its scope, which follows the result, or else by the width of that result. */
+static void read_use(Reader *reader, ParsedInstruction instruction)
+{
+    const ParsedModule *module = &reader->module;
+    uint32_t opcode = opcode_of(instruction), scope = value_at(reader, instruction, 3);
+    ParsedInstruction type = parsed_scalar(module, parsed_operand(module, instruction, 1));
+    require_use(reader, (FeatureUse){ opcode, .operand = scope });
+    require_use(reader, (FeatureUse){ opcode, .bits = word_at(type, 2) });
+}
+
 /* ---- Atomics ---- */
 
 /* Which word is the pointer, with the scope and the semantics after it; 0 if this is no atomic. */
@@ -94,22 +120,6 @@ static uint32_t atomic_pointer_word(uint32_t opcode)
     return has_result ? 3 : 0;
 }
 
-typedef enum AtomicKind { ATOMIC_PLAIN, ATOMIC_ADD, ATOMIC_MIN_MAX } AtomicKind;
-
-static void require_atomic_in(Reader *reader, ParsedInstruction type, AtomicKind kind, bool is_local)
-{
-    static const char *const opencl_kinds[] = { "load_store", "add", "min_max" };
-    static const char *const vulkan_kinds[] = { "s", "Add", "MinMax" };
-    bool is_float = opcode_of(type) == SpvOpTypeFloat;
-    uint32_t width = word_at(type, 2);
-    if (reader->module.is_kernel && is_float && (kind != ATOMIC_PLAIN || width == 16))
-        require_feature(reader, arena_printf(reader->scratch, "__opencl_c_ext_fp%u_%s_atomic_%s", width,
-                                             is_local ? "local" : "global", opencl_kinds[kind]));
-    else if (!reader->module.is_kernel && (is_float || width == 64))
-        require_feature(reader, arena_printf(reader->scratch, "shader%s%s%uAtomic%s", is_local ? "Shared" : "Buffer",
-                                             is_float ? "Float" : "Int", width, vulkan_kinds[kind]));
-}
-
 /* OpenCL 1.2's atomics are relaxed and have the device's scope, so that much needs nothing. */
 static void require_atomic_order(Reader *reader, uint32_t scope, uint32_t semantics)
 {
@@ -118,15 +128,15 @@ static void require_atomic_order(Reader *reader, uint32_t scope, uint32_t semant
     if (semantics == NOT_CONSTANT)
         semantics = 0;
     if (semantics & SpvMemorySemanticsSequentiallyConsistentMask)
-        require_feature(reader, "__opencl_c_atomic_order_seq_cst");
+        require_feature(reader, FEATURE(__opencl_c_atomic_order_seq_cst));
     if (semantics & acquire_or_release)
-        require_feature(reader, "__opencl_c_atomic_order_acq_rel");
+        require_feature(reader, FEATURE(__opencl_c_atomic_order_acq_rel));
     if (scope == SpvScopeDevice && semantics & (acquire_or_release | SpvMemorySemanticsSequentiallyConsistentMask))
-        require_feature(reader, "__opencl_c_atomic_scope_device");
+        require_feature(reader, FEATURE(__opencl_c_atomic_scope_device));
     if (scope == SpvScopeCrossDevice)
-        require_feature(reader, "__opencl_c_atomic_scope_all_devices");
+        require_feature(reader, FEATURE(__opencl_c_atomic_scope_all_devices));
     if (scope == SpvScopeSubgroup)
-        require_feature(reader, "__opencl_c_subgroups");
+        require_feature(reader, FEATURE(__opencl_c_subgroups));
 }
 
 static void read_atomic(Reader *reader, ParsedInstruction atomic, uint32_t pointer_word)
@@ -135,15 +145,14 @@ static void read_atomic(Reader *reader, ParsedInstruction atomic, uint32_t point
     uint32_t opcode = opcode_of(atomic);
     ParsedInstruction type =
         opcode == SpvOpAtomicStore ? parsed_operand_type(module, atomic, 4) : parsed_operand(module, atomic, 1);
-    AtomicKind kind = opcode == SpvOpAtomicFAddEXT ? ATOMIC_ADD : ATOMIC_PLAIN;
-    if (opcode == SpvOpAtomicFMinEXT || opcode == SpvOpAtomicFMaxEXT)
-        kind = ATOMIC_MIN_MAX;
+    bool is_float = opcode_of(type) == SpvOpTypeFloat;
+    uint32_t bits = word_at(type, 2);
 
     uint32_t storage = word_at(parsed_operand_type(module, atomic, pointer_word), 2);
     if (storage == SpvStorageClassWorkgroup || storage == SpvStorageClassGeneric)
-        require_atomic_in(reader, type, kind, true);
+        require_use(reader, feature_atomic_use(opcode, is_float, bits, true));
     if (storage != SpvStorageClassWorkgroup)
-        require_atomic_in(reader, type, kind, false);
+        require_use(reader, feature_atomic_use(opcode, is_float, bits, false));
     if (module->is_kernel)
         require_atomic_order(reader, value_at(reader, atomic, pointer_word + 1),
                              value_at(reader, atomic, pointer_word + 2));
@@ -156,24 +165,24 @@ static void read_fence(Reader *reader, ParsedInstruction fence, uint32_t scope_w
 {
     uint32_t scope = value_at(reader, fence, scope_word), semantics = value_at(reader, fence, scope_word + 1);
     if (scope == SpvScopeSubgroup)
-        require_feature(reader, "__opencl_c_subgroups");
+        require_feature(reader, FEATURE(__opencl_c_subgroups));
     if (scope != SpvScopeDevice && scope != SpvScopeCrossDevice)
         return;
-    require_feature(reader, scope == SpvScopeDevice ? FEATURE_FENCE_DEVICE : FEATURE_FENCE_ALL_DEVICES);
+    require(reader, KILN_TRAIT_FEATURE, scope == SpvScopeDevice ? FEATURE_FENCE_DEVICE : FEATURE_FENCE_ALL_DEVICES, 0);
     if (semantics != NOT_CONSTANT && semantics & SpvMemorySemanticsSequentiallyConsistentMask)
-        require_feature(reader, FEATURE_FENCE_SEQ_CST);
+        require(reader, KILN_TRAIT_FEATURE, FEATURE_FENCE_SEQ_CST, 0);
 }
 
 static void read_group_operation(Reader *reader, ParsedInstruction operation)
 {
     if (value_at(reader, operation, 3) != SpvScopeSubgroup) {
-        require_feature(reader, "__opencl_c_work_group_collective_functions");
+        require_feature(reader, FEATURE(__opencl_c_work_group_collective_functions));
         return;
     }
-    require_feature(reader, "__opencl_c_subgroups");
+    require_feature(reader, FEATURE(__opencl_c_subgroups));
     ParsedInstruction type = parsed_operand(&reader->module, operation, 1);
     if (opcode_of(type) == SpvOpTypeVector || (opcode_of(type) == SpvOpTypeInt && word_at(type, 2) < 32))
-        require_feature(reader, "cl_khr_subgroup_extended_types");
+        require_feature(reader, FEATURE(cl_khr_subgroup_extended_types));
 }
 
 static void read_image_read(Reader *reader, ParsedInstruction read)
@@ -182,26 +191,16 @@ static void read_image_read(Reader *reader, ParsedInstruction read)
     uint32_t mask = word_at(read, MASK_WORD);
     if (mask & SpvImageOperandsGradMask ||
         (mask & SpvImageOperandsLodMask && value_at(reader, read, MASK_WORD + 1) != 0))
-        require_feature(reader, "cl_khr_mipmap_image");
+        require_feature(reader, FEATURE(cl_khr_mipmap_image));
 }
 
 static void read_image_type(Reader *reader, ParsedInstruction type)
 {
     enum { DEPTH_WORD = 4, MULTISAMPLED_WORD = 6 };
     if (word_at(type, DEPTH_WORD) == 1)
-        require_feature(reader, "cl_khr_depth_images");
+        require_feature(reader, FEATURE(cl_khr_depth_images));
     if (word_at(type, MULTISAMPLED_WORD))
-        require_feature(reader, "cl_khr_gl_msaa_sharing");
-}
-
-static void read_opencl_clock(Reader *reader, uint32_t scope)
-{
-    if (scope == SpvScopeDevice)
-        require_feature(reader, "__opencl_c_kernel_clock_scope_device");
-    else if (scope == SpvScopeWorkgroup)
-        require_feature(reader, "__opencl_c_kernel_clock_scope_work_group");
-    else if (scope == SpvScopeSubgroup)
-        require_feature(reader, "__opencl_c_kernel_clock_scope_sub_group");
+        require_feature(reader, FEATURE(cl_khr_gl_msaa_sharing));
 }
 
 static void read_opencl(Reader *reader, ParsedInstruction instruction)
@@ -213,34 +212,31 @@ static void read_opencl(Reader *reader, ParsedInstruction instruction)
         break;
     case SpvOpImageWrite:
         if (word_at(parsed_operand_type(&reader->module, instruction, 1), 3) == SpvDim3D)
-            require_feature(reader, "cl_khr_3d_image_writes");
+            require_feature(reader, FEATURE(cl_khr_3d_image_writes));
         break;
     case SpvOpImageSampleExplicitLod:
     case SpvOpImageRead:
         read_image_read(reader, instruction);
         break;
     case SpvOpImageQueryLevels:
-        require_feature(reader, "cl_khr_mipmap_image");
+        require_feature(reader, FEATURE(cl_khr_mipmap_image));
         break;
     case SpvOpVariable:
         if (third == SpvStorageClassCrossWorkgroup)
-            require_feature(reader, "__opencl_c_program_scope_global_variables");
+            require_feature(reader, FEATURE(__opencl_c_program_scope_global_variables));
         break;
     case SpvOpDecorate:
         if (word_at(instruction, 2) == SpvDecorationBuiltIn && third >= SpvBuiltInSubgroupSize &&
             third <= SpvBuiltInSubgroupLocalInvocationId)
-            require_feature(reader, "__opencl_c_subgroups");
+            require_feature(reader, FEATURE(__opencl_c_subgroups));
         break;
     case SpvOpControlBarrier:
         if (value_at(reader, instruction, 1) == SpvScopeSubgroup)
-            require_feature(reader, "__opencl_c_subgroups");
+            require_feature(reader, FEATURE(__opencl_c_subgroups));
         read_fence(reader, instruction, 2);
         break;
     case SpvOpMemoryBarrier:
         read_fence(reader, instruction, 1);
-        break;
-    case SpvOpReadClockKHR:
-        read_opencl_clock(reader, value_at(reader, instruction, 3));
         break;
     default:
         if (opcode >= SpvOpGroupAll && opcode <= SpvOpGroupSMax)
@@ -252,14 +248,10 @@ static void read_opencl(Reader *reader, ParsedInstruction instruction)
 
 static void read_execution_mode(Reader *reader, ParsedInstruction mode)
 {
-    static const char *const float_controls[] = { "DenormPreserve", "DenormFlushToZero", "SignedZeroInfNanPreserve",
-                                                  "RoundingModeRTE", "RoundingModeRTZ" };
-    uint32_t control = word_at(mode, 2) - SpvExecutionModeDenormPreserve;
-    if (control < COUNT_OF(float_controls))
-        require_feature(reader,
-                        arena_printf(reader->scratch, "shader%sFloat%u", float_controls[control], word_at(mode, 3)));
-    else if (word_at(mode, 2) == SpvExecutionModeLocalSizeId)
-        require_feature(reader, "maintenance4");
+    if (word_at(mode, 2) == SpvExecutionModeLocalSizeId)
+        require_feature(reader, FEATURE(maintenance4));
+    else
+        require_use(reader, (FeatureUse){ SpvOpExecutionMode, word_at(mode, 2), word_at(mode, 3) });
 }
 
 static void read_subgroup_operation(Reader *reader, ParsedInstruction operation)
@@ -271,13 +263,12 @@ static void read_subgroup_operation(Reader *reader, ParsedInstruction operation)
     type = parsed_scalar(module, type);
     uint32_t width = word_at(type, 2);
     if (opcode_of(type) == SpvOpTypeInt ? width != 32 : width == 16)
-        require_feature(reader, "shaderSubgroupExtendedTypes");
+        require_feature(reader, FEATURE(shaderSubgroupExtendedTypes));
 }
 
 static void read_vulkan(Reader *reader, ParsedInstruction instruction)
 {
     enum { INITIALISER_WORD = 4, CLUSTER_SIZE_WORD = 6 };
-    const ParsedModule *module = &reader->module;
     uint32_t opcode = opcode_of(instruction);
     switch (opcode) {
     case SpvOpExecutionMode:
@@ -286,20 +277,11 @@ static void read_vulkan(Reader *reader, ParsedInstruction instruction)
         break;
     case SpvOpVariable:
         if (word_at(instruction, 3) == SpvStorageClassWorkgroup && word_at(instruction, INITIALISER_WORD))
-            require_feature(reader, "shaderZeroInitializeWorkgroupMemory");
+            require_feature(reader, FEATURE(shaderZeroInitializeWorkgroupMemory));
         break;
-    case SpvOpReadClockKHR:
-        require_feature(reader, value_at(reader, instruction, 3) == SpvScopeDevice ? "shaderDeviceClock"
-                                                                                   : "shaderSubgroupClock");
-        break;
-    case SPV_OP_FMA: {
-        ParsedInstruction type = parsed_scalar(module, parsed_operand(module, instruction, 1));
-        require_feature(reader, arena_printf(reader->scratch, "shaderFmaFloat%u", word_at(type, 2)));
-        break;
-    }
     case SpvOpGroupNonUniformRotateKHR:
         if (word_at(instruction, CLUSTER_SIZE_WORD))
-            require_feature(reader, "shaderSubgroupRotateClustered");
+            require_feature(reader, FEATURE(shaderSubgroupRotateClustered));
         read_subgroup_operation(reader, instruction);
         break;
     default:
@@ -317,7 +299,7 @@ static void read_instruction(Reader *reader, ParsedInstruction instruction)
     } else if (opcode == SpvOpExtension) {
         /* The Vulkan loader strips non-semantic instructions for a device that does not take them. */
         const char *name = parsed_string(reader->scratch, instruction, 1);
-        if (reader->module.is_kernel || strcmp(name, "SPV_KHR_non_semantic_info") != 0)
+        if (reader->module.is_kernel || strcmp(name, EXTENSION_NAME(SPV_KHR_non_semantic_info)) != 0)
             require(reader, KILN_TRAIT_EXTENSION, name, 0);
     } else if (opcode == SpvOpExtInstImport) {
         const char *name = parsed_string(reader->scratch, instruction, 2);
@@ -327,6 +309,8 @@ static void read_instruction(Reader *reader, ParsedInstruction instruction)
             require(reader, KILN_TRAIT_INSTRUCTION_SET, name, 0);
     } else if (atomic_pointer_word(opcode)) {
         read_atomic(reader, instruction, atomic_pointer_word(opcode));
+    } else if (opcode != SpvOpExecutionMode && reader->has_use[opcode / 8] >> opcode % 8 & 1) {
+        read_use(reader, instruction);
     } else if (reader->module.is_kernel) {
         read_opencl(reader, instruction);
     } else {
@@ -397,6 +381,7 @@ static void read_module(Reader *reader)
     const ParsedModule *module = &reader->module;
     Requirements *requirements = reader->requirements;
     requirements->api = module->is_kernel ? KILN_OPENCL : KILN_VULKAN;
+    mark_uses(reader);
     require(reader, KILN_TRAIT_SPIRV_VERSION, "", module->version);
     if (module->address_bits)
         require(reader, KILN_TRAIT_ADDRESS_BITS, "", module->address_bits);

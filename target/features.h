@@ -23,8 +23,8 @@ typedef struct FeatureCapability {
 
 /* An instruction that needs a feature, where its capability does not tell which. What does not apply is 0. */
 typedef struct FeatureUse {
-    uint16_t opcode;
-    uint16_t operand; /* its scope, storage class or execution mode */
+    uint32_t opcode;
+    uint32_t operand; /* its scope, storage class or execution mode */
     uint32_t bits;    /* of its scalar type */
 } FeatureUse;
 

@@ -4,6 +4,7 @@
 
 #include "runtime/vulkan/denormals.h"
 #include "runtime/vulkan/program.h"
+#include "target/features.h"
 #include "util/error.h"
 
 static bool applies_to(const Field *field, const KilnVulkanKernel *kernel)
@@ -126,7 +127,8 @@ static KilnStatus create_module(KilnVulkanKernel *kernel, KilnError *error)
         return status;
     kernel->word_count /= sizeof(uint32_t);
     /* A driver has no use for reflection, and validation layers refuse versions of it that are newer than they are. */
-    bool takes_non_semantic = kiln_profile_has(program->profile, KILN_TRAIT_EXTENSION, "SPV_KHR_non_semantic_info", 0);
+    bool takes_non_semantic =
+        kiln_profile_has(program->profile, KILN_TRAIT_EXTENSION, EXTENSION_NAME(SPV_KHR_non_semantic_info), 0);
     kernel->code = reflection_strip(cut, &kernel->word_count, !takes_non_semantic);
     kiln_code_free(cut);
     if (kernel->code && program->denormal_widths && denormals_are_open(kernel->code, kernel->word_count))

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "spirv/instruction.h"
+#include "target/features.h"
 #include "util/error.h"
 
 enum { EXT_INST_OPERANDS = 5 };
@@ -468,7 +469,8 @@ uint32_t *reflection_strip(const uint32_t *words, size_t *count, bool all)
         uint32_t id = dependent_id(at);
         if (id < bound && dropped[id])
             continue;
-        if (all && opcode_of(at) == SpvOpExtension && strcmp(string_at(at, 1), "SPV_KHR_non_semantic_info") == 0)
+        if (all && opcode_of(at) == SpvOpExtension &&
+            strcmp(string_at(at, 1), EXTENSION_NAME(SPV_KHR_non_semantic_info)) == 0)
             continue;
         memcpy(stripped + kept, at, length_of(at) * sizeof *words);
         kept += length_of(at);
