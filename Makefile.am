@@ -51,4 +51,4 @@ include build-aux/local.mk
 include examples/local.mk
 include tests/local.mk
 
-EXTRA_DIST += CHANGELOG.md README.md $(patsubst $(srcdir)/%,%,$(wildcard $(srcdir)/docs/*.md))
+EXTRA_DIST += CHANGELOG.md LICENSE README.md $(patsubst $(srcdir)/%,%,$(wildcard $(srcdir)/docs/*.md))

@@ -1,5 +1,6 @@
 AC_PREREQ([2.69])
-AC_INIT([kiln], [0.1.0])
+dnl The version stands in the public header.
+AC_INIT([kiln], m4_esyscmd_s([sed -n 's/^#define KILN_VERSION_[A-Z]* \([0-9]*\)$/\1/p' include/kiln/kiln.h | paste -s -d .]))
 AC_CONFIG_SRCDIR([driver/main.c])
 AC_CONFIG_AUX_DIR([build-aux/autotools])
 AC_CONFIG_MACRO_DIRS([m4])

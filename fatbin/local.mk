@@ -21,18 +21,18 @@ libkiln_core_la_SOURCES = \
 	fatbin/streams.h \
 	fatbin/version.c
 
-# The soname's number changes only if a released function or structure does.
-library_ldflags = -version-info 0:0:0 -no-undefined -Wl,--version-script=$(srcdir)/fatbin/libkiln.map
+# $(call library_ldflags,CURRENT:REVISION:AGE,SYMBOLS). A soname changes only if a released function or structure does.
+library_ldflags = -version-info $(1) -no-undefined -Wl,--version-script=$(srcdir)/$(2)
 EXTRA_DIST += fatbin/libkiln.map
 
 lib_LTLIBRARIES += libkiln.la
 libkiln_la_SOURCES =
 libkiln_la_LIBADD = libkiln-core.la
-libkiln_la_LDFLAGS = $(library_ldflags)
+libkiln_la_LDFLAGS = $(call library_ldflags,1:0:1,fatbin/libkiln.map)
 pkginclude_HEADERS += include/kiln/kiln.h
 pkgconfig_DATA += fatbin/kiln.pc
 dist_man_MANS += man/kfb.5 man/libkiln.3
-doc_DATA = docs/format.md
+doc_DATA = LICENSE docs/format.md
 
 if BUILD_COMPILER
 # The writer also needs libbase.a.

@@ -1,5 +1,6 @@
 # The OpenCL and Vulkan loaders. Each is built once, for its installed library and for kiln's own programs.
 loader_cflags = $(AM_CFLAGS) -fvisibility=hidden
+EXTRA_DIST += runtime/opencl/libkiln-opencl.map runtime/vulkan/libkiln-vulkan.map
 
 if HAVE_OPENCL
 noinst_LTLIBRARIES += libkiln-opencl-core.la
@@ -17,7 +18,7 @@ libkiln_opencl_core_la_SOURCES = \
 lib_LTLIBRARIES += libkiln-opencl.la
 libkiln_opencl_la_SOURCES =
 libkiln_opencl_la_LIBADD = libkiln-opencl-core.la libkiln-common.la libkiln.la
-libkiln_opencl_la_LDFLAGS = $(library_ldflags)
+libkiln_opencl_la_LDFLAGS = $(call library_ldflags,1:0:1,runtime/opencl/libkiln-opencl.map)
 pkginclude_HEADERS += include/kiln/opencl.h
 pkgconfig_DATA += runtime/opencl/kiln-opencl.pc
 dist_man_MANS += man/libkiln-opencl.3
@@ -56,7 +57,7 @@ libkiln_vulkan_core_la_SOURCES = \
 lib_LTLIBRARIES += libkiln-vulkan.la
 libkiln_vulkan_la_SOURCES =
 libkiln_vulkan_la_LIBADD = libkiln-vulkan-core.la libkiln-common.la libkiln.la
-libkiln_vulkan_la_LDFLAGS = $(library_ldflags)
+libkiln_vulkan_la_LDFLAGS = $(call library_ldflags,1:0:0,runtime/vulkan/libkiln-vulkan.map)
 pkginclude_HEADERS += include/kiln/vulkan.h
 pkgconfig_DATA += runtime/vulkan/kiln-vulkan.pc
 dist_man_MANS += man/libkiln-vulkan.3

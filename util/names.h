@@ -62,6 +62,7 @@
 #define printf_decode kiln_private_printf_decode
 #define program_address kiln_private_program_address
 #define program_buffer kiln_private_program_buffer
+#define program_check_extensions kiln_private_program_check_extensions
 #define program_sampler kiln_private_program_sampler
 #define reflection_format kiln_private_reflection_format
 #define reflection_read kiln_private_reflection_read

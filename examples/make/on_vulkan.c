@@ -47,7 +47,9 @@ static KilnStatus load(const Job *job, Session *session, const KilnVariant **var
                                 .pQueueCreateInfos = &queue };
     kiln_vulkan_features_enable(features, &info);
     VkResult result = vkCreateDevice(session->physical, &info, NULL, &session->device);
-    KilnVulkanDevice device = { session->physical, session->device, API_VERSION, &info, VK_NULL_HANDLE };
+    KilnVulkanDevice device = {
+        .physical_device = session->physical, .device = session->device, .api_version = API_VERSION, .enabled = &info
+    };
     status = result ? call_failed(error, "vkCreateDevice", result)
                     : kiln_vulkan_load(job->bundle, &device, &session->program, variant, error);
     kiln_vulkan_features_destroy(features);

@@ -11,6 +11,13 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* Of these headers; kiln_version gives that of the library. */
+#define KILN_VERSION_MAJOR 0
+#define KILN_VERSION_MINOR 2
+#define KILN_VERSION_PATCH 0
+#define KILN_VERSION_AT_LEAST(major, minor) \
+    (KILN_VERSION_MAJOR > (major) || (KILN_VERSION_MAJOR == (major) && KILN_VERSION_MINOR >= (minor)))
+
 #ifdef __GNUC__
 #define KILN_API __attribute__((visibility("default")))
 #else

@@ -13,6 +13,14 @@
 extern "C" {
 #endif
 
+/* The three structures that callers fill in grow as Vulkan's do: `next` is NULL, or starts a chain of structures that
+ * each begin with this one. Give all three an initialiser, so that what it leaves out is zero. A type that the library
+ * does not know is KILN_ERROR_UNSUPPORTED. */
+typedef struct KilnVulkanExtension {
+    uint32_t type;
+    const struct KilnVulkanExtension *next;
+} KilnVulkanExtension;
+
 /* ---- Before the device exists ----
  *
  * api_version is always the apiVersion that the instance was created with. */
@@ -40,6 +48,7 @@ typedef struct KilnVulkanDevice {
     uint32_t api_version;
     const VkDeviceCreateInfo *enabled; /* what the device was created with; read only while loading */
     VkPipelineCache pipeline_cache;    /* or VK_NULL_HANDLE */
+    const KilnVulkanExtension *next;
 } KilnVulkanDevice;
 
 /* A variant's code, with its program-scope variables and its printf buffer. */
@@ -96,6 +105,7 @@ typedef struct KilnVulkanImage {
     VkImageLayout layout;     /* of the view when the dispatch runs */
     VkBufferView buffer_view; /* instead of those two, for an image1d_buffer_t */
     VkFormat format;          /* of the view: it decides the channel order and type that the kernel sees */
+    const KilnVulkanExtension *next;
 } KilnVulkanImage;
 
 KILN_API KilnStatus kiln_vulkan_set_image(KilnVulkanKernel *kernel, uint32_t index, const KilnVulkanImage *image,
@@ -126,6 +136,7 @@ typedef struct KilnVulkanRange {
     uint32_t global_size[3];
     uint32_t local_size[3]; /* zeros: the kernel's required size, or else the loader's choice */
     uint32_t offset[3];
+    const KilnVulkanExtension *next;
 } KilnVulkanRange;
 
 /* Records the kernel with its present arguments, and then a barrier that makes its writes visible to later commands

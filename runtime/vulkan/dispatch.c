@@ -103,7 +103,9 @@ static KilnStatus complete_range(const KilnVulkanKernel *kernel, const KilnVulka
         memcpy(range->local_size, kernel->reflected->required_size, sizeof range->local_size);
     else if (!range->local_size[0])
         choose_local_size(range);
-    KilnStatus status = check_local_size(kernel, range, error);
+    KilnStatus status = program_check_extensions(given->next, error);
+    if (!status)
+        status = check_local_size(kernel, range, error);
     return status ? status : check_global_size(kernel, range, error);
 }
 

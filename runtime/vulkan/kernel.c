@@ -263,7 +263,9 @@ KilnStatus kiln_vulkan_set_local(KilnVulkanKernel *kernel, uint32_t index, size_
 KilnStatus kiln_vulkan_set_image(KilnVulkanKernel *kernel, uint32_t index, const KilnVulkanImage *image,
                                  KilnError *error)
 {
-    KilnStatus status = kernel_check_argument(kernel, index, SOURCE_IMAGE, error);
+    KilnStatus status = program_check_extensions(image->next, error);
+    if (!status)
+        status = kernel_check_argument(kernel, index, SOURCE_IMAGE, error);
     if (status || !kernel->arguments[index].field)
         return status;
     KernelArgument *argument = &kernel->arguments[index];

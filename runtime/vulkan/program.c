@@ -9,6 +9,14 @@
 #include "target/features.h"
 #include "util/error.h"
 
+KilnStatus program_check_extensions(const KilnVulkanExtension *chain, KilnError *error)
+{
+    if (chain)
+        return ERROR_SET(error, KILN_ERROR_UNSUPPORTED, "the structure of type %u needs a newer libkiln-vulkan",
+                         chain->type);
+    return KILN_OK;
+}
+
 VkDeviceAddress program_address(const KilnVulkanProgram *program, VkBuffer buffer)
 {
     VkBufferDeviceAddressInfo info = { .sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, .buffer = buffer };
@@ -180,8 +188,10 @@ static KilnStatus create_program(const KilnBundle *bundle, const KilnVariant *va
     program->device = *device;
     program->device.enabled = NULL;
     program->variant = variant;
-    KilnStatus status =
-        kiln_vulkan_profile(device->physical_device, device->api_version, device->enabled, &program->profile, error);
+    KilnStatus status = program_check_extensions(device->next, error);
+    if (!status)
+        status = kiln_vulkan_profile(device->physical_device, device->api_version, device->enabled, &program->profile,
+                                     error);
     if (!status)
         status = variant ? check_some_kernel(variant, program->profile, error)
                          : kiln_bundle_select_kernels(bundle, program->profile, NULL, 0, &program->variant, error);

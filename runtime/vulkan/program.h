@@ -81,6 +81,8 @@ struct KilnVulkanKernel {
 };
 
 /* program.c */
+/* Refuses a chain that has a structure of a later release. */
+KilnStatus program_check_extensions(const KilnVulkanExtension *chain, KilnError *error);
 VkDeviceAddress program_address(const KilnVulkanProgram *program, VkBuffer buffer);
 /* The program's own buffer for SOURCE_CONSTANTS, SOURCE_VARIABLES or SOURCE_PRINTF. */
 MappedBuffer *program_buffer(KilnVulkanProgram *program, Source source);

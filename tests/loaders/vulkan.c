@@ -189,6 +189,8 @@ static void test_mistakes(Fixture *fixture)
     SUCCEEDS(kiln_vulkan_set_buffer, kernel, 1, fixture->buffer.buffer, 0, VK_WHOLE_SIZE);
     SUCCEEDS(kiln_vulkan_set_value, kernel, 2, &factor, sizeof factor);
     FAILS(KILN_ERROR_ARGUMENT, "1 to 3 dimensions", kiln_vulkan_dispatch, kernel, commands, &(KilnVulkanRange){ 4 });
+    FAILS(KILN_ERROR_UNSUPPORTED, "type 999 needs a newer", kiln_vulkan_dispatch, kernel, commands,
+          RANGE(.global_size = { 1 }, .next = &(KilnVulkanExtension){ 999 }));
     FAILS(KILN_ERROR_ARGUMENT, "uniform work-groups", kiln_vulkan_dispatch, kernel, commands,
           RANGE(.global_size = { 5 }, .local_size = { 2 }));
     FAILS(KILN_ERROR_ARGUMENT, "has no work-groups", kiln_vulkan_dispatch, kernel, commands,
