@@ -13,6 +13,7 @@ libbackend_a_SOURCES = \
 	backend/emit/emitter.h \
 	backend/emit/entry_points.c \
 	backend/emit/writer.c \
+	backend/ir/barriers.c \
 	backend/ir/builder.c \
 	backend/ir/builder.h \
 	backend/ir/clone.c \

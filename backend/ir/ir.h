@@ -92,6 +92,8 @@ enum {
 
 typedef enum IrRounding { IR_ROUND_DEFAULT, IR_ROUND_EVEN, IR_ROUND_ZERO, IR_ROUND_UP, IR_ROUND_DOWN } IrRounding;
 typedef enum IrLinkage { IR_INTERNAL, IR_EXPORT, IR_IMPORT, IR_LINK_ONCE } IrLinkage;
+/* Which work-items must run some code together, since it has a barrier or a group function. */
+typedef enum IrConvergence { IR_CONVERGENCE_NONE, IR_CONVERGENCE_SUBGROUP, IR_CONVERGENCE_WORK_GROUP } IrConvergence;
 
 /* A decoration or an execution mode: its enumerant and its literal words. Lists are immutable and may share tails. */
 typedef struct IrAnnotation {
@@ -165,6 +167,7 @@ struct IrFunction {
     uint32_t control;      /* SpvFunctionControlMask; Inline means always */
     BackendKernel *kernel; /* NULL unless it is an entry point. No instruction calls a kernel. */
     const IrAnnotation *execution_modes;
+    IrConvergence convergence; /* after ir_analyse_barriers() */
     bool address_taken;
     bool flow_current; /* lets ir_analyse_flow() return at once; the editing functions clear it */
     uint32_t visit;    /* for ir_call_order() */
@@ -465,7 +468,7 @@ IrFunction *ir_function_clone(const IrFunction *original);
 IrBlock *ir_blocks_clone(const IrFunction *from, IrFunction *into, IrBlock *after, IrValue *const *arguments,
                          IrBlock **last);
 
-/* ---- Analyses (flow.c, uses.c) ---- */
+/* ---- Analyses (flow.c, uses.c, barriers.c) ---- */
 
 /* Removes unreachable blocks, sorts the rest into reverse postorder, and fills in predecessors and dominators. After
  * it, a walk in block order meets each definition before its uses, phis aside. */
@@ -483,6 +486,11 @@ void ir_remove_dead_code(IrFunction *function);
 IrFunctions ir_call_order(IrModule *module, IrFunction *const *roots, uint32_t count);
 /* Drops the functions and globals that no kernel, export or trailer needs. */
 void ir_remove_unused(IrModule *module);
+/* Sets `convergence` of each function with a body, and returns those, callees before callers. */
+IrFunctions ir_analyse_barriers(IrModule *module);
+/* After it, these count what a call reaches too. They cannot see into a library's imports. */
+IrConvergence ir_convergence(const IrValue *inst);
+IrConvergence ir_block_convergence(const IrBlock *block);
 
 /* ---- Checking and showing (verify.c, print.c) ---- */
 

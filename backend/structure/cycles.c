@@ -20,7 +20,7 @@ typedef struct Vertex {
     IrBlock *block;
     Vec(Edge) incoming;
     const Component *component;
-    Convergence convergence;
+    IrConvergence convergence;
     uint32_t number, lowest, next_successor; /* of Tarjan's algorithm */
     struct Vertex *caller;
 } Vertex;
@@ -113,10 +113,10 @@ static bool is_entry(const Vertex *vertex)
 
 /* Where work-items must meet, the edges out of the meeting places are cut. A turn of the new loop then takes each
  * work-item as far as the next one, by whatever path and through whatever inner loops, so they arrive together. */
-static bool should_cut(Edge edge, const Vertex *to, bool to_entry, Convergence convergence)
+static bool should_cut(Edge edge, const Vertex *to, bool to_entry, IrConvergence convergence)
 {
     const Vertex *from = vertex_in(edge.from, to->component);
-    if (!from || convergence != CONVERGENCE_NONE)
+    if (!from || convergence != IR_CONVERGENCE_NONE)
         return !from || from->convergence == convergence;
     if (to->component->depth > DEEPEST_LOOP || to->component->dispatches > DEEPEST_DISPATCH)
         return from->block->index >= to->block->index;
@@ -130,7 +130,7 @@ typedef struct Dispatch {
     IrValues labels;
 } Dispatch;
 
-static void cut_edges_to(Structure *structure, Dispatch *dispatch, Vertex *vertex, Convergence convergence)
+static void cut_edges_to(Structure *structure, Dispatch *dispatch, Vertex *vertex, IrConvergence convergence)
 {
     IrValue *label = ir_u32(structure->module, dispatch->targets.count);
     bool entry = is_entry(vertex);
@@ -155,7 +155,7 @@ static void cut_edges_to(Structure *structure, Dispatch *dispatch, Vertex *verte
 static void add_dispatch(Structure *structure, Component *component)
 {
     component->dispatches++;
-    Convergence convergence = CONVERGENCE_NONE;
+    IrConvergence convergence = IR_CONVERGENCE_NONE;
     VEC_EACH(i, &component->members)
         if (component->members.items[i]->convergence > convergence)
             convergence = component->members.items[i]->convergence;
@@ -201,7 +201,7 @@ void structure_reduce_cycles(Structure *structure)
     Component whole = { 0 };
     IR_EACH_BLOCK(block, structure->function) {
         Vertex *vertex = block->note = ARENA_NEW(structure->scratch, Vertex);
-        *vertex = (Vertex){ block, .component = &whole, .convergence = structure_convergence(structure, block) };
+        *vertex = (Vertex){ block, .component = &whole, .convergence = ir_block_convergence(block) };
         VEC_PUSH(structure->scratch, &whole.members, vertex);
     }
     IR_EACH_BLOCK(block, structure->function)

@@ -39,7 +39,7 @@ static void separate_barrier_loops(Structure *structure)
     /* The greatest index of a block with a barrier on a forward path to each block. */
     uint32_t *latest = ARENA_ARRAY(structure->scratch, uint32_t, structure->function->block_count);
     IR_EACH_BLOCK(block, structure->function) {
-        if (structure_convergence(structure, block) == CONVERGENCE_WORK_GROUP)
+        if (ir_block_convergence(block) == IR_CONVERGENCE_WORK_GROUP)
             latest[block->index] = block->index;
         VEC_EACH(i, &block->predecessors)
             if (latest[block->predecessors.items[i]->index] > latest[block->index])
@@ -147,7 +147,7 @@ static uint32_t block_size(const IrBlock *block, uint32_t limit)
 }
 
 /* Returns false if what `exit` dominates must stay after the loop: there it runs once, with all work-items together. */
-static bool measure_tail(const Structure *structure, IrBlock *exit, Tail *tail)
+static bool measure_tail(IrBlock *exit, Tail *tail)
 {
     tail->blocks[0] = exit;
     tail->count = 1;
@@ -157,8 +157,7 @@ static bool measure_tail(const Structure *structure, IrBlock *exit, Tail *tail)
         const IrBlock *block = tail->blocks[at];
         tail->size += block_size(block, LARGEST_TAIL);
         if (exit->predecessors.count > 1 || tail->size > LARGEST_TAIL || back_edge_count(block) ||
-            tail->count + block->dominated.count > LARGEST_TAIL ||
-            structure_convergence(structure, block) != CONVERGENCE_NONE)
+            tail->count + block->dominated.count > LARGEST_TAIL || ir_block_convergence(block) != IR_CONVERGENCE_NONE)
             return false;
         VEC_EACH(i, &block->dominated)
             tail->blocks[tail->count++] = block->dominated.items[i];
@@ -169,14 +168,14 @@ static bool measure_tail(const Structure *structure, IrBlock *exit, Tail *tail)
 }
 
 /* Each further place that a loop leaves to costs a guard, so tails move inside until one place is left. */
-static void take_in_tails(const Structure *structure, Loop *loop)
+static void take_in_tails(Loop *loop)
 {
     Tail tail;
     uint32_t going_on = 0;
     uint32_t largest_size = 0;
     const IrBlock *largest = NULL;
     VEC_EACH(i, &loop->exits) {
-        if (!measure_tail(structure, loop->exits.items[i], &tail) || !tail.returns) {
+        if (!measure_tail(loop->exits.items[i], &tail) || !tail.returns) {
             going_on++;
         } else if (tail.size > largest_size) {
             largest_size = tail.size;
@@ -187,7 +186,7 @@ static void take_in_tails(const Structure *structure, Loop *loop)
         /* It may be part of a tail that an inner loop has taken, which must stay whole. */
         if (loop_contains(&loop->loop, loop->exits.items[i]))
             continue;
-        if (!measure_tail(structure, loop->exits.items[i], &tail) ||
+        if (!measure_tail(loop->exits.items[i], &tail) ||
             (tail.returns ? !going_on && loop->exits.items[i] == largest : going_on == 1))
             continue;
         for (uint32_t j = 0; j < tail.count; j++)
@@ -208,13 +207,12 @@ static void find_exits(Structure *structure)
 /* ---- Entries, latches and exits ---- */
 
 /* The step of a `for` that `continue` jumps to serves as the continue target, which any construct may branch to. */
-static IrBlock *natural_latch(const Structure *structure, const StructureLoop *loop)
+static IrBlock *natural_latch(const StructureLoop *loop)
 {
     IrBlock *latch = VEC_LAST(&loop->header->predecessors);
     bool fits = back_edge_count(loop->header) == 1 && latch != loop->header && structure_node(latch)->loop == loop &&
                 latch->predecessors.count > 1 && latch->last->op == SpvOpBranch &&
-                block_size(latch, LARGEST_LATCH) <= LARGEST_LATCH &&
-                structure_convergence(structure, latch) == CONVERGENCE_NONE;
+                block_size(latch, LARGEST_LATCH) <= LARGEST_LATCH && ir_block_convergence(latch) == IR_CONVERGENCE_NONE;
     return fits ? latch : NULL;
 }
 
@@ -259,14 +257,14 @@ void structure_find_loops(Structure *structure)
     find_exits(structure);
     VEC_EACH(i, &loops)
         if (loops.items[i]->exits.count > 1)
-            take_in_tails(structure, loops.items[i]);
+            take_in_tails(loops.items[i]);
 
     const IrBlock *last = structure->function->last;
     VEC_EACH(i, &loops) {
         StructureLoop *loop = &loops.items[i]->loop;
         loop->entry = add_node(structure, structure_block_to(structure, loop->header), loop->parent);
         structure_node(loop->entry)->opens = loop;
-        loop->latch = natural_latch(structure, loop);
+        loop->latch = natural_latch(loop);
         if (!loop->latch)
             loop->latch = add_node(structure, structure_block_to(structure, loop->header), loop);
     }

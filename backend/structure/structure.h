@@ -4,9 +4,6 @@
 
 #include "backend/ir/builder.h"
 
-/* Which work-items must run a block together. */
-typedef enum Convergence { CONVERGENCE_NONE, CONVERGENCE_SUBGROUP, CONVERGENCE_WORK_GROUP } Convergence;
-
 /* A loop, or the whole function, which has no parent and no blocks of its own here. */
 typedef struct StructureLoop {
     struct StructureLoop *parent;
@@ -43,8 +40,7 @@ typedef struct Structure {
     IrModule *module;
     IrFunction *function;
     Arena *scratch;
-    const Map *converging_functions; /* to a pointer to their Convergence */
-    uint32_t first_new_id;           /* blocks from this one on are ours */
+    uint32_t first_new_id; /* blocks from this one on are ours */
     StructureLoop root;
     bool has_guards;
 } Structure;
@@ -55,7 +51,6 @@ static inline StructureNode *structure_node(const IrBlock *block)
 }
 
 /* structurise.c */
-Convergence structure_convergence(const Structure *structure, const IrBlock *block);
 /* An empty block that branches to `to`. */
 IrBlock *structure_block_to(const Structure *structure, IrBlock *to);
 

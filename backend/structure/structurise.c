@@ -21,30 +21,6 @@ enum { MOST_CASES = 16000 };
  * product stays as it is. */
 enum { MOST_VALUES_BY_BLOCKS = 1 << 18 };
 
-static Convergence instruction_convergence(const Structure *structure, const IrValue *inst)
-{
-    if (inst->op == SpvOpFunctionCall) {
-        const Convergence *callee = map_get(structure->converging_functions, MAP_KEY(ir_callee(inst)));
-        return callee ? *callee : CONVERGENCE_NONE;
-    }
-    if (inst->op == SpvOpControlBarrier) {
-        uint64_t scope = 0;
-        bool subgroup = ir_match_int(ir_operand(inst, 0), &scope) && scope == SpvScopeSubgroup;
-        return subgroup ? CONVERGENCE_SUBGROUP : CONVERGENCE_WORK_GROUP;
-    }
-    return ir_op_is_collective(inst->op) ? CONVERGENCE_SUBGROUP : CONVERGENCE_NONE;
-}
-
-Convergence structure_convergence(const Structure *structure, const IrBlock *block)
-{
-    Convergence widest = CONVERGENCE_NONE;
-    IR_EACH_INST(inst, block) {
-        Convergence convergence = instruction_convergence(structure, inst);
-        widest = convergence > widest ? convergence : widest;
-    }
-    return widest;
-}
-
 IrBlock *structure_block_to(const Structure *structure, IrBlock *to)
 {
     IrBuilder b = ir_builder_at_end(ir_block_new(structure->function, NULL));
@@ -131,20 +107,9 @@ static void reduce_function(Structure *structure)
     structure_restore_values(structure);
 }
 
-static Convergence function_convergence(const Structure *structure)
-{
-    Convergence widest = CONVERGENCE_NONE;
-    IR_EACH_BLOCK(block, structure->function) {
-        Convergence convergence = structure_convergence(structure, block);
-        widest = convergence > widest ? convergence : widest;
-    }
-    return widest;
-}
-
 static void rebuild_functions(IrModule *module, void (*rebuild)(Structure *))
 {
-    Map converging_functions = { 0 };
-    IrFunctions order = ir_call_order(module, module->functions.items, module->functions.count);
+    IrFunctions order = ir_analyse_barriers(module);
     VEC_EACH(i, &order) {
         IrFunction *function = order.items[i];
         Arena scratch = { 0 };
@@ -152,13 +117,8 @@ static void rebuild_functions(IrModule *module, void (*rebuild)(Structure *))
             .module = module,
             .function = function,
             .scratch = &scratch,
-            .converging_functions = &converging_functions,
             .first_new_id = module->value_count,
         };
-        Convergence convergence = function->kernel ? CONVERGENCE_NONE : function_convergence(&structure);
-        if (convergence != CONVERGENCE_NONE)
-            map_set(module->arena, &converging_functions, MAP_KEY(function),
-                    arena_copy(module->arena, &convergence, sizeof convergence));
         ir_analyse_flow(function);
         rebuild(&structure);
         arena_release(&scratch);

@@ -60,55 +60,50 @@ static bool passes_on(const IrModule *module, const IrValue *inst, uint32_t inde
     return inst->op == SpvOpPhi || (index && (inst->op == SpvOpStore || inst->op == SpvOpSelect));
 }
 
-/* The note of a function that reaches a barrier. */
-typedef struct Barriers {
-    uint32_t count;
-    bool rejoined; /* a path through one meets a path without it */
-} Barriers;
-
-static Barriers renew_addresses(IrFunction *function)
+/* Returns whether a path through a barrier meets a path without it. A function where one does has a note. */
+static bool renew_addresses(IrFunction *function)
 {
     IrModule *module = function->module;
     IrValue *barrier = &function->value;
     bool renews = module->options->optimise && target_works_around(module->target, WORKAROUND_LOCAL_STORES);
-    Barriers barriers = { 0 };
+    bool rejoined = false;
+    uint32_t barriers = 0;
     uint32_t furthest = 0; /* the last block that an edge so far leads to or comes back from */
     ir_analyse_flow(function);
     IR_EACH_BLOCK(block, function) {
         if (ir_is_loop_header(block) && VEC_LAST(&block->predecessors)->index >= furthest)
             furthest = VEC_LAST(&block->predecessors)->index + 1;
         IR_EACH_INST(inst, block) {
-            const Barriers *callee = inst->op == SpvOpFunctionCall ? ir_note(module, ir_operand(inst, 0)) : NULL;
-            if (callee || ir_op_is_collective(inst->op)) {
+            if (ir_convergence(inst) != IR_CONVERGENCE_NONE) {
                 barrier = inst;
-                barriers.count++;
-                barriers.rejoined |= furthest > block->index || (callee && callee->rejoined);
+                barriers++;
+                rejoined |=
+                    furthest > block->index || (inst->op == SpvOpFunctionCall && ir_note(module, ir_operand(inst, 0)));
             } else if (inst->op == SpvOpStore && renews) {
-                renew_address(inst, barrier, barriers.count);
+                renew_address(inst, barrier, barriers);
             }
         }
         for (uint32_t i = 0, count = ir_successor_count(block); i < count; i++)
             if (block->last->blocks[i]->index > furthest)
                 furthest = block->last->blocks[i]->index;
     }
-    return barriers;
+    return rejoined;
 }
 
 void workaround_hidden_offsets(IrModule *module)
 {
-    IrFunctions callees_first = ir_call_order(module, module->functions.items, module->functions.count);
+    IrFunctions callees_first = ir_analyse_barriers(module);
     ir_clear_notes(module);
     VEC_EACH(at, &callees_first) {
         IrFunction *function = callees_first.items[at];
-        Barriers barriers = renew_addresses(function);
-        if (barriers.count)
-            ir_set_note(module, &function->value, arena_copy(module->arena, &barriers, sizeof barriers));
-        if ((barriers.rejoined || !function->kernel) &&
-            target_works_around(module->target, WORKAROUND_PRIVATE_ADDRESSES))
+        bool rejoined = renew_addresses(function);
+        if (rejoined)
+            ir_set_note(module, &function->value, function);
+        if ((rejoined || !function->kernel) && target_works_around(module->target, WORKAROUND_PRIVATE_ADDRESSES))
             IR_EACH_FUNCTION_INST(inst, function)
                 for (uint32_t i = 0; i < inst->operand_count; i++)
                     if (passes_on(module, inst, i))
-                        hide_variable(inst, i, barriers.rejoined);
+                        hide_variable(inst, i, rejoined);
     }
     ir_clear_notes(module);
 }

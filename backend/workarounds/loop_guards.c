@@ -70,24 +70,22 @@ static bool contains(const Loop *loop, const IrBlock *block)
     return around;
 }
 
-/* Fills in what each loop holds, and returns the same of the function. */
-static Loop summarise(IrFunction *function, const Loops *loops, const Map *callees)
+/* Fills in what each loop holds, and returns whether the function has a loop, as the functions in `looping` do. */
+static bool summarise(IrFunction *function, const Loops *loops, const Map *looping)
 {
-    Loop whole = { .has_loop = loops->count };
+    Loop whole = { 0 };
     IR_EACH_FUNCTION_INST(inst, function) {
-        const Loop *callee = inst->op == SpvOpFunctionCall ? map_get(callees, MAP_KEY(ir_callee(inst))) : NULL;
-        bool has_loop = inst->op == IR_MEMMOVE || inst->op == IR_MEMSET || (callee && callee->has_loop);
-        bool has_barrier = ir_op_is_collective(inst->op) || (callee && callee->has_barrier);
         Loop *loop = inst->block->note ? inst->block->note : &whole;
-        loop->has_loop |= has_loop;
-        loop->has_barrier |= has_barrier;
+        loop->has_loop |= inst->op == IR_MEMMOVE || inst->op == IR_MEMSET ||
+                          (inst->op == SpvOpFunctionCall && map_get(looping, MAP_KEY(ir_callee(inst))));
+        loop->has_barrier |= ir_convergence(inst) != IR_CONVERGENCE_NONE;
     }
     VEC_EACH(i, loops) {
         Loop *parent = loops->items[i]->parent ? loops->items[i]->parent : &whole;
         parent->has_loop = true;
         parent->has_barrier |= loops->items[i]->has_barrier;
     }
-    return whole;
+    return whole.has_loop;
 }
 
 /* ---- Which loops diverge. A value has a note if it may vary between the work-items of a group. ---- */
@@ -241,16 +239,16 @@ void workaround_guard_loops(IrModule *module)
 {
     if (!target_works_around(module->target, WORKAROUND_LOOP_GUARDS))
         return;
-    Map summaries = { 0 };
-    IrFunctions callees_first = ir_call_order(module, module->functions.items, module->functions.count);
+    Map looping = { 0 };
+    IrFunctions callees_first = ir_analyse_barriers(module);
     VEC_EACH(i, &callees_first) {
         IrFunction *function = callees_first.items[i];
         ir_analyse_flow(function);
         if (!ir_is_reducible(function))
             continue;
         Loops loops = find_loops(function);
-        Loop whole = summarise(function, &loops, &summaries);
-        map_set(module->arena, &summaries, MAP_KEY(function), arena_copy(module->arena, &whole, sizeof whole));
+        if (summarise(function, &loops, &looping))
+            map_set(module->arena, &looping, MAP_KEY(function), function);
         guard_loops(function, &loops);
     }
 }

@@ -88,12 +88,12 @@ static void abs_by_select(IrValue *inst)
     ir_replace(inst, ir_build_select(&b, ir_build_compare_int(&b, SpvOpSLessThan, x, 0), negated, x));
 }
 
-static bool may_meet_barrier(const IrModule *module)
+static bool may_meet_barrier(IrModule *module)
 {
-    IR_EACH_FUNCTION(function, module)
-        IR_EACH_FUNCTION_INST(inst, function)
-            if (ir_op_is_collective(inst->op))
-                return true;
+    IrFunctions functions = ir_analyse_barriers(module);
+    VEC_EACH(i, &functions)
+        if (functions.items[i]->convergence != IR_CONVERGENCE_NONE)
+            return true;
     return module->options->create_library;
 }
 

@@ -15,11 +15,11 @@ enum { LARGEST_REPEATED = 32 };
 enum { SHARED, PRIVATE, MEMORIES };
 #define NEVER UINT32_MAX
 
-typedef struct Moment {
+typedef struct Counters {
     uint32_t writes[MEMORIES];
     uint32_t barriers;
     uint32_t breaks; /* places where PoCL may have a barrier */
-} Moment;
+} Counters;
 
 /* The note of an instruction that could be computed again, from loads. Its `uses` is the size of that expression. */
 typedef struct Loaded {
@@ -115,7 +115,7 @@ static Summary summary_of(const IrModule *module, const IrValue *inst)
     Summary summary = { .loads = { read == SHARED, read == PRIVATE } };
     if (ir_is_removable(inst) || ir_op_is_terminator(inst->op))
         return summary;
-    if (ir_op_is_collective(inst->op))
+    if (ir_convergence(inst) != IR_CONVERGENCE_NONE)
         return (Summary){ .writes[SHARED] = true, .has_barrier = true, .has_break = true };
     bool writes_first = inst->op == SpvOpStore || inst->op == SpvOpCopyMemorySized;
     for (uint32_t i = 0; i < (writes_first ? 1 : inst->operand_count); i++) {
@@ -128,7 +128,7 @@ static Summary summary_of(const IrModule *module, const IrValue *inst)
     return summary;
 }
 
-static void pass_over(Moment *now, const Summary *summary)
+static void pass_over(Counters *now, const Summary *summary)
 {
     for (int memory = 0; memory < MEMORIES; memory++)
         now->writes[memory] += summary->writes[memory];
@@ -136,7 +136,7 @@ static void pass_over(Moment *now, const Summary *summary)
     now->breaks += summary->has_break;
 }
 
-static Summary summary_between(const Moment *from, const Moment *to)
+static Summary summary_between(const Counters *from, const Counters *to)
 {
     return (Summary){
         .writes = { from->writes[SHARED] != to->writes[SHARED], from->writes[PRIVATE] != to->writes[PRIVATE] },
@@ -149,8 +149,8 @@ static Summary summary_between(const Moment *from, const Moment *to)
 static Summary summarise(IrFunction *function, Summary *loops)
 {
     IrModule *module = function->module;
-    Moment *starts = ARENA_ARRAY(module->arena, Moment, function->block_count + 1);
-    Moment now = { 0 };
+    Counters *starts = ARENA_ARRAY(module->arena, Counters, function->block_count + 1);
+    Counters now = { 0 };
     bool loads[MEMORIES] = { false };
     IR_EACH_BLOCK(block, function) {
         now.breaks += ir_is_loop_header(block);
@@ -192,7 +192,7 @@ static const Loaded *loaded_of(const IrModule *module, const IrValue *value)
     return value->block && value->op != SpvOpVariable ? ir_note(module, value) : NULL;
 }
 
-static void check_use(Pinner *pinner, IrValue *value, const Moment *now)
+static void check_use(Pinner *pinner, IrValue *value, const Counters *now)
 {
     const Loaded *used = loaded_of(pinner->module, value);
     if (used && used->breaks != now->breaks &&
@@ -215,7 +215,7 @@ static uint32_t repeated_size(const IrModule *module, const IrValue *inst)
     return size > LARGEST_REPEATED ? LARGEST_REPEATED + 1 : size;
 }
 
-static void visit(Pinner *pinner, IrValue *inst, Moment *now)
+static void visit(Pinner *pinner, IrValue *inst, Counters *now)
 {
     IrModule *module = pinner->module;
     Summary summary = summary_of(module, inst);
@@ -266,8 +266,8 @@ static bool may_read_private(const IrValue *inst)
 
 static void find_exposed(Pinner *pinner, IrFunction *function, bool has_barrier, const Summary *loops)
 {
-    Moment *ends = ARENA_ARRAY(pinner->module->arena, Moment, function->block_count);
-    Moment now = { 0 }, last_private_read = { 0 };
+    Counters *ends = ARENA_ARRAY(pinner->module->arena, Counters, function->block_count);
+    Counters now = { 0 }, last_private_read = { 0 };
     IrValues kept = { 0 };
     IR_EACH_BLOCK(block, function) {
         pass_over(&now, &loops[block->index]);
@@ -290,7 +290,7 @@ static void find_exposed(Pinner *pinner, IrFunction *function, bool has_barrier,
     IR_EACH_BLOCK(block, function)
         IR_EACH_PHI(phi, block)
             for (uint32_t i = 0; i < phi->operand_count; i++) {
-                Moment end = ends[phi->blocks[i]->index];
+                Counters end = ends[phi->blocks[i]->index];
                 if (loops[block->index].has_barrier)
                     pass_over(&end, &loops[block->index]);
                 check_use(pinner, ir_operand(phi, i), &end);
@@ -343,7 +343,7 @@ void workaround_pin_loads(IrModule *module)
     if (!target_works_around(module->target, WORKAROUND_PINNED_LOADS))
         return;
     Pinner pinner = { .module = module };
-    IrFunctions callees_first = ir_call_order(module, module->functions.items, module->functions.count);
+    IrFunctions callees_first = ir_analyse_barriers(module);
     ir_clear_notes(module);
     for (uint32_t i = callees_first.count; i-- > 0;)
         note_arrays_in_memory(callees_first.items[i]);
