@@ -61,6 +61,7 @@ void workaround_hidden_offsets(IrModule *module);
 void workaround_guard_loops(IrModule *module);
 void workaround_pin_loads(IrModule *module);
 void workaround_opencl_instructions(IrModule *module);
+bool workaround_forbids_run_time_lanes(IrModule *module); /* lower_vectors() asks */
 void workaround_mask_loads(IrModule *module);
 void workaround_vulkan_instructions(IrModule *module);
 

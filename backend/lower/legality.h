@@ -8,7 +8,8 @@ typedef struct Legality {
     bool int8, int16, int64;
     bool long_vectors; /* of 8 and 16 lanes */
     bool any_length;
-    bool any_width; /* of scalars, in core instructions */
+    bool any_width;         /* of scalars, in core instructions */
+    bool no_run_time_lanes; /* not even a legal vector may be indexed by a value */
 } Legality;
 
 Legality legality_of(const IrModule *module);

@@ -494,6 +494,8 @@ static void lower(Splitter *s, IrValue *inst)
 
 static bool also_lowers(Splitter *s, const IrValue *inst)
 {
+    if (inst->op == SpvOpVectorExtractDynamic || inst->op == SpvOpVectorInsertDynamic)
+        return s->legality.no_run_time_lanes;
     if (inst->op != SpvOpBitcast)
         return false;
     const IrValue *source = ir_operand(inst, 0);
@@ -509,5 +511,7 @@ void lower_vectors(IrModule *module)
         .also_lowers = also_lowers,
         .lower = lower,
     };
-    parts_split_module(module, &rules, legality_of(module));
+    Legality legality = legality_of(module);
+    legality.no_run_time_lanes = workaround_forbids_run_time_lanes(module);
+    parts_split_module(module, &rules, legality);
 }

@@ -2,7 +2,7 @@
  * this too. */
 #include "backend/passes.h"
 
-enum { TRIPLE = 3, MOST_LANES = 16 };
+enum { TRIPLE = 3 };
 
 static bool is_arithmetic(IrOp op)
 {
@@ -40,31 +40,6 @@ static void access_as_integer(IrValue *access)
     ir_replace(access, ir_build_bitcast(&b, bits, access->type));
 }
 
-static bool has_dynamic_lane(const IrValue *inst)
-{
-    return (inst->op == SpvOpVectorExtractDynamic || inst->op == SpvOpVectorInsertDynamic) &&
-           ir_operand(inst, 0)->type->count <= MOST_LANES;
-}
-
-/* Across a barrier, Intel's CPU runtime keeps one copy of the result for all work-items, if only their indexes differ.
- */
-static void choose_lane_by_selects(IrValue *inst)
-{
-    IrBuilder b = ir_builder_before(inst);
-    bool inserts = inst->op == SpvOpVectorInsertDynamic;
-    IrValue *vector = ir_operand(inst, 0), *index = ir_operand(inst, inserts ? 2 : 1);
-    IrValue *lanes[MOST_LANES], *chosen = NULL;
-    for (uint32_t lane = 0; lane < vector->type->count; lane++) {
-        IrValue *old = ir_build_extract(&b, vector, lane);
-        IrValue *is_lane = ir_build_compare_int(&b, SpvOpIEqual, index, lane);
-        if (inserts)
-            lanes[lane] = ir_build_select(&b, is_lane, ir_operand(inst, 1), old);
-        else
-            chosen = chosen ? ir_build_select(&b, is_lane, old, chosen) : old;
-    }
-    ir_replace(inst, inserts ? ir_build_construct(&b, inst->type, lanes) : chosen);
-}
-
 /* Intel's CPU runtime does not give 1 where an operand is NaN, even from source. */
 static void step_by_select(IrValue *step)
 {
@@ -86,15 +61,6 @@ static void abs_by_select(IrValue *inst)
     IrBuilder b = ir_builder_before(inst);
     IrValue *x = ir_operand(inst, 0), *negated = ir_build_unary(&b, SpvOpSNegate, x);
     ir_replace(inst, ir_build_select(&b, ir_build_compare_int(&b, SpvOpSLessThan, x, 0), negated, x));
-}
-
-static bool may_meet_barrier(IrModule *module)
-{
-    IrFunctions functions = ir_analyse_barriers(module);
-    VEC_EACH(i, &functions)
-        if (functions.items[i]->convergence != IR_CONVERGENCE_NONE)
-            return true;
-    return module->options->create_library;
 }
 
 static IrValue *atomic_through(IrBuilder *b, const IrValue *atomic, IrValue *pointer)
@@ -139,7 +105,6 @@ void workaround_opencl_instructions(IrModule *module)
 {
     const Target *target = module->target;
     const IrType *byte_triple = ir_type_vector(module, ir_type_int(module, 8), TRIPLE);
-    bool has_barrier = may_meet_barrier(module);
     IR_EACH_FUNCTION(function, module) {
         IR_EACH_FUNCTION_INST(inst, function) {
             IrOp op = inst->op;
@@ -148,8 +113,6 @@ void workaround_opencl_instructions(IrModule *module)
             else if (ir_op_is_atomic(op) && ir_operand(inst, 0)->type->space == SpvStorageClassGeneric &&
                      target_works_around(target, WORKAROUND_GENERIC_ATOMICS))
                 split_generic_atomic(inst);
-            else if (has_barrier && has_dynamic_lane(inst) && target_works_around(target, WORKAROUND_RUN_TIME_LANES))
-                choose_lane_by_selects(inst);
             else if ((op == IR_CL(FMax_common) || op == IR_CL(FMin_common)) &&
                      target_works_around(target, WORKAROUND_FLOAT_MIN_MAX))
                 order_by_ieee(inst);
@@ -162,4 +125,17 @@ void workaround_opencl_instructions(IrModule *module)
                 split_byte_triple(inst);
         }
     }
+}
+
+/* Across a barrier, Intel's CPU runtime keeps one copy of the result for all work-items, if only their indexes differ.
+ */
+bool workaround_forbids_run_time_lanes(IrModule *module)
+{
+    if (module->target->api != TARGET_OPENCL || !target_works_around(module->target, WORKAROUND_RUN_TIME_LANES))
+        return false;
+    IrFunctions functions = ir_analyse_barriers(module);
+    VEC_EACH(i, &functions)
+        if (functions.items[i]->convergence != IR_CONVERGENCE_NONE)
+            return true;
+    return module->options->create_library;
 }
