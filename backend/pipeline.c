@@ -27,6 +27,7 @@ static const Pass shared_passes[] = {
 };
 
 static const Pass opencl_passes[] = {
+    { "inline-events", workaround_inline_events },
     { "unroll", opt_unroll },
     { "cycles", structure_irreducible_flow },
     { "initialisers", lower_initialisers },

@@ -18,6 +18,14 @@ const Workaround workaround_table[WORKAROUND_COUNT] = {
         .remedy = "one lane at a time",
         .test = "builtins/forms.cl",
     },
+    [WORKAROUND_EVENTS] = {
+        .name = "events",
+        .driver = "PoCL",
+        .versions = "7.1",
+        .fault = "a function that takes or returns an event_t crashes it",
+        .remedy = "the function inline, even if it is noinline",
+        .test = "groups/async-copies.cl",
+    },
     [WORKAROUND_EXTENDED_ARITHMETIC] = {
         .name = "extended-arithmetic",
         .driver = "Intel CPU",

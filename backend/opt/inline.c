@@ -12,7 +12,7 @@ enum {
 typedef struct Callee {
     uint64_t size; /* with what is inlined into it */
     uint32_t calls;
-    bool address_taken, inlined, moved, takes_events;
+    bool address_taken, inlined, moved;
 } Callee;
 
 /* ---- One call ---- */
@@ -181,45 +181,20 @@ static void count_calls(IrModule *module)
         find_taken_addresses(module, VEC_POP(&pending), 0, &pending);
 }
 
-static bool holds_events(const IrType *type)
-{
-    while (type && type->kind == IR_TYPE_ARRAY)
-        type = type->element;
-    return type && type->kind == IR_TYPE_OPAQUE && type->opcode == SpvOpTypeEvent;
-}
-
-static bool handles_events(const IrValue *inst, const Callee *callee)
-{
-    return holds_events(inst->type) || inst->op == SpvOpGroupWaitEvents || (callee && callee->takes_events) ||
-           (inst->op == IR_OFFSET && holds_events(inst->element)) ||
-           (inst->op == SpvOpStore && holds_events(ir_operand(inst, 1)->type));
-}
-
-static bool may_pass_events(const IrValue *value, bool through_pointers)
-{
-    return holds_events(value->type) || (through_pointers && ir_may_point_to_private(value));
-}
-
 static void decide(IrModule *module, IrFunction *function)
 {
     Callee *self = ir_note(module, &function->value);
-    bool has_events = false;
     IR_EACH_BLOCK(block, function)
         IR_EACH_INST(inst, block) {
             const Callee *callee = callee_of(module, inst);
             self->size += callee && callee->inlined ? callee->size : 1;
-            has_events |= handles_events(inst, callee);
         }
-    self->takes_events = may_pass_events(&function->value, has_events);
-    VEC_EACH(i, &function->parameters)
-        self->takes_events |= may_pass_events(function->parameters.items[i], has_events);
     /* SPIR-V cannot call such a function at all. */
     if (function->parameters.count > SPV_MAX_PARAMETERS && !function->kernel) {
         self->inlined = self->size <= LARGEST_REPEATED;
         return;
     }
-    /* PoCL's reader crashes on a function type that mentions an event, even through a pointer. */
-    bool always = function->control & SpvFunctionControlInlineMask || self->takes_events;
+    bool always = function->control & SpvFunctionControlInlineMask;
     if (function->kernel ||
         (!always && (!module->options->optimise || (function->control & SpvFunctionControlDontInlineMask))))
         return;

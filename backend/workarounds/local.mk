@@ -1,4 +1,5 @@
 libbackend_a_SOURCES += \
+	backend/workarounds/events.c \
 	backend/workarounds/hidden_offsets.c \
 	backend/workarounds/loop_guards.c \
 	backend/workarounds/masked_loads.c \
