@@ -48,7 +48,7 @@ const Workaround workaround_table[WORKAROUND_COUNT] = {
         .versions = "2026.2",
         .fault = "an atomic on a generic pointer links only with -cl-std",
         .remedy = "a branch on the address space",
-        .test = "builtins/generic.cl",
+        .test = "builtins/generic-atomics.cl",
     },
     [WORKAROUND_INITIALISER_ADDRESSES] = {
         .name = "initialiser-addresses",

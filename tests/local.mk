@@ -52,6 +52,7 @@ include tests/backend/local.mk
 include tests/cli/local.mk
 include tests/loaders/local.mk
 include tests/opencl/local.mk
+include tests/workarounds/local.mk
 include tests/harness/random_kernels/local.mk
 endif
 

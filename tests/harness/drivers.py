@@ -7,7 +7,7 @@ import select
 import signal
 import subprocess
 import tempfile
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from functools import cache
 from pathlib import Path
@@ -25,6 +25,7 @@ class Driver:
     takes_spirv: bool = True
     layers: str | None = field(default=None, repr=False)  # where the validation layer is, if not in the system
     width: int | None = None  # of lavapipe's vectors in bits, if not left to it
+    wait: int = field(default=SILENCE_LIMIT_SECONDS, repr=False)  # seconds of silence before a test fails
 
     def environment(self) -> dict[str, str]:
         variable = "OCL_ICD_VENDORS" if self.api == "opencl" else "VK_ICD_FILENAMES"
@@ -55,7 +56,7 @@ def layer_manifests(library: Path) -> tempfile.TemporaryDirectory[str]:
     return folder
 
 
-def find_drivers(width: int | None = None) -> list[Driver]:
+def find_drivers(width: int | None = None, wait: int = SILENCE_LIMIT_SECONDS) -> list[Driver]:
     """Every driver that the tests know. The first of each API that is present gets the most thorough runs."""
     def find(root: Path, pattern: str) -> Path | None:
         return min(root.glob(pattern), default=None)
@@ -63,7 +64,7 @@ def find_drivers(width: int | None = None) -> list[Driver]:
     lavapipe = f"share/vulkan/icd.d/lvp_icd.{os.uname().machine}.json"
     layer = find(prefixes(), "layers/lib/libVkLayer_khronos_validation.so")
     layers = layer_manifests(layer).name if layer else None
-    return [
+    drivers = [
         Driver("intel", "opencl", find(prefixes(), "intel/etc/OpenCL/vendors")),
         Driver("pocl", "opencl", find(prefixes(), "pocl/etc/OpenCL/vendors")),
         Driver("pocl3", "opencl", find(Path("/etc/OpenCL/vendors"), "pocl.icd"), takes_spirv=False),
@@ -71,6 +72,7 @@ def find_drivers(width: int | None = None) -> list[Driver]:
         # It loads the system's C++ library, which is too old for any layer but the system's.
         Driver("lavapipe22", "vulkan", find(Path("/usr"), lavapipe), width=width),
     ]
+    return [replace(driver, wait=wait) for driver in drivers]
 
 
 @dataclass
@@ -123,10 +125,10 @@ class Launcher:
             return self.report_end()
         received = bytearray()
         while not (received.endswith(REPLY_MARK) and received.count(REPLY_MARK) == 2):
-            if not select.select([self.process.stdout], [], [], SILENCE_LIMIT_SECONDS)[0]:
+            if not select.select([self.process.stdout], [], [], self.driver.wait)[0]:
                 self.process.kill()
                 self.close()
-                return Reply("failed", f"no answer in {SILENCE_LIMIT_SECONDS} s", "")
+                return Reply("failed", f"no answer in {self.driver.wait} s", "")
             if not (chunk := os.read(self.process.stdout.fileno(), 1 << 16)):
                 return self.report_end()
             received += chunk

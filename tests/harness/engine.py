@@ -15,7 +15,7 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from drivers import Driver, Launcher, Reply, find_drivers, read_faults, tools_year
+from drivers import SILENCE_LIMIT_SECONDS, Driver, Launcher, Reply, find_drivers, read_faults, tools_year
 from testfile import MODES, Build, Case, Launch
 
 REPORTED_LINES = 12
@@ -46,6 +46,8 @@ def make_parser(description: str | None) -> argparse.ArgumentParser:
     parser.add_argument("--remember", action="store_true",
                         help="do not run again what passed before with the same bundle, launches and launcher")
     parser.add_argument("--try-faults", action="store_true", help="run what driver-faults.txt lists, too")
+    parser.add_argument("--wait", type=int, default=SILENCE_LIMIT_SECONDS, metavar="SECONDS",
+                        help="how long a driver may be silent before its test fails")
     return parser
 
 
@@ -56,7 +58,7 @@ class Suite:
         self.settings = settings
         self.kiln = settings.build.resolve() / "kiln"
         self.launcher = settings.build.resolve() / "tests/launcher"
-        self.all_drivers = find_drivers(settings.width)
+        self.all_drivers = find_drivers(settings.width, settings.wait)
         self.drivers = [d for d in self.all_drivers if not settings.driver or d.name in settings.driver]
         self.faults = [] if settings.try_faults else read_faults()
         self.tools = tools_year(self.kiln)
@@ -65,6 +67,7 @@ class Suite:
         self.lock = threading.Lock()
 
     def check_unlisted(self, driver: Driver, test: str, build: str) -> None:
+        build = re.sub(r",no-workaround=[\w-]+", "", build)
         if any(fault.covers(driver.name, test, build) for fault in self.faults):
             raise Skip(f"listed in driver-faults.txt for {driver.name}")
 
@@ -201,11 +204,14 @@ class CaseRun:
         if wrong:
             raise Failure("\n".join(wrong))
 
+    def extract(self, bundle: Path) -> Path:
+        module = bundle.with_suffix(".spv")
+        self.command(self.suite.kiln, "extract", bundle, "--variant", "0", "-o", module)
+        return module
+
     def run_on_drivers(self, build: Build, bundle: Path, drivers: list[Driver]) -> None:
-        code = bundle if self.case.bundled else bundle.with_suffix(".spv")
         try:
-            if code != bundle:
-                self.command(self.suite.kiln, "extract", bundle, "--variant", "0", "-o", code)
+            code = bundle if self.case.bundled else self.extract(bundle)
         except Failure as failure:
             self.suite.record("failed", f"{self.case.name} [{build}]", str(failure))
             return

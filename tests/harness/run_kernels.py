@@ -30,8 +30,10 @@ def find_cases(suite: Suite, choice: str) -> list[Case]:
 def main() -> int:
     parser = make_parser(__doc__)
     parser.add_argument("tests", nargs="*", default=[str(KERNELS)], help="folders, files or FILE:CASE (default: all)")
+    parser.add_argument("--without", metavar="WORKAROUND", help="turn this workaround off, or all")
     suite = Suite(parser.parse_args())
-    return suite.run([case for choice in suite.settings.tests for case in find_cases(suite, choice)])
+    cases = [case for choice in suite.settings.tests for case in find_cases(suite, choice)]
+    return suite.run([case.without(suite.settings.without) for case in cases] if suite.settings.without else cases)
 
 
 if __name__ == "__main__":

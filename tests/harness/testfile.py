@@ -3,7 +3,7 @@
 import copy
 import re
 import shlex
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 VULKAN_ALL = ["vulkan1.3+all", "vulkan1.3+all,addressing=physical"]
@@ -67,6 +67,11 @@ class Case:
         modes = sorted(self.modes, key=MODES.index) or (MODES if is_run_source else ["default"])
         groups = [tuple(self.targets)] if self.bundled else [(target,) for target in self.targets]
         return [Build(targets, mode) for targets in groups for mode in modes]
+
+    def without(self, workaround: str) -> "Case":
+        """With the workaround turned off, and without the checks that may look for it in the module."""
+        targets = [f"{target},no-workaround={workaround}" for target in self.targets]
+        return replace(self, targets=targets, has=[], lacks=[])
 
     def checks_compiler(self) -> bool:
         return bool(self.status or self.messages or self.has or self.lacks)
