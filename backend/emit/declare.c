@@ -278,7 +278,7 @@ static void write_value(Emitter *emitter, IrValue *value)
     decorate_value(emitter, value);
 }
 
-/* The id of what is on the stack of declare_value(), where `uses` counts the operands that are done. */
+/* The id of what is on the stack of declare_value(), where `mark` counts the operands that are done. */
 static const uint32_t in_progress = UINT32_MAX;
 
 static void push_undeclared(Emitter *emitter, IrValues *stack, IrValue *value)
@@ -293,7 +293,7 @@ static void push_undeclared(Emitter *emitter, IrValues *stack, IrValue *value)
         return;
     }
     emitter_set_id(emitter, value, in_progress);
-    value->uses = 0;
+    value->mark = 0;
     VEC_PUSH(emitter->module->arena, stack, value);
 }
 
@@ -304,8 +304,8 @@ uint32_t declare_value(Emitter *emitter, IrValue *value)
     push_undeclared(emitter, &stack, value);
     while (stack.count) {
         IrValue *top = VEC_LAST(&stack);
-        if (top->uses < top->operand_count)
-            push_undeclared(emitter, &stack, ir_operand(top, top->uses++));
+        if (top->mark < top->operand_count)
+            push_undeclared(emitter, &stack, ir_operand(top, top->mark++));
         else
             write_value(emitter, VEC_POP(&stack));
     }

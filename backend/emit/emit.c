@@ -8,9 +8,9 @@
 
 enum { HEADER_WORDS = 5, UNREGISTERED_GENERATOR = 0, MAX_CASES = 16383 };
 
-static uint32_t label_of(const IrBlock *block)
+static uint32_t label_of(const Emitter *emitter, const IrBlock *block)
 {
-    return (uint32_t)(uintptr_t)block->note;
+    return emitter->ids.items[block->id];
 }
 
 static bool has_result(const IrValue *inst)
@@ -107,7 +107,7 @@ static uint32_t write_body(Emitter *emitter, const IrValue *inst)
     case SpvOpPhi:
         for (uint32_t i = 0; i < inst->operand_count; i++) {
             write_word(emitter, emitter_id(emitter, ir_operand(inst, i)));
-            write_word(emitter, label_of(inst->blocks[i]));
+            write_word(emitter, label_of(emitter, inst->blocks[i]));
         }
         return inst->op;
     case SpvOpSwitch:
@@ -117,7 +117,7 @@ static uint32_t write_body(Emitter *emitter, const IrValue *inst)
         for (uint32_t i = 0; i < inst->operand_count; i++) {
             if (i)
                 write_scalar(emitter, ir_operand(inst, i));
-            write_word(emitter, label_of(inst->blocks[i]));
+            write_word(emitter, label_of(emitter, inst->blocks[i]));
         }
         return inst->op;
     case SpvOpVariable:
@@ -132,7 +132,7 @@ static uint32_t write_body(Emitter *emitter, const IrValue *inst)
     }
     write_operands(emitter, inst, 0);
     for (uint32_t i = 0, count = ir_block_operand_count(inst); i < count; i++)
-        write_word(emitter, label_of(inst->blocks[i]));
+        write_word(emitter, label_of(emitter, inst->blocks[i]));
 
     return ir_op_is_extended(inst->op) ? SpvOpExtInst : inst->op;
 }
@@ -157,13 +157,13 @@ static void write_operation(Emitter *emitter, const IrValue *inst)
 
 static void write_merge(Emitter *emitter, const IrBlock *block)
 {
-    write_word(emitter, label_of(block->merge));
+    write_word(emitter, label_of(emitter, block->merge));
     if (!block->continue_target) {
         write_word(emitter, SpvSelectionControlMaskNone);
         write_end(emitter, SECTION_FUNCTIONS, SpvOpSelectionMerge);
         return;
     }
-    write_word(emitter, label_of(block->continue_target));
+    write_word(emitter, label_of(emitter, block->continue_target));
     bool counted = block->unroll_count > 1 && emitter->version >= SPIRV_VERSION(1, 4);
     write_word(emitter, counted ? SpvLoopControlPartialCountMask : block->loop_control);
     if (counted)
@@ -174,7 +174,7 @@ static void write_merge(Emitter *emitter, const IrBlock *block)
 static void write_block(Emitter *emitter, IrBlock *block)
 {
     const SourceLocation *shown = NULL;
-    WRITE(emitter, SECTION_FUNCTIONS, SpvOpLabel, label_of(block));
+    WRITE(emitter, SECTION_FUNCTIONS, SpvOpLabel, label_of(emitter, block));
     IR_EACH_INST(inst, block) {
         const SourceLocation *location = inst->location;
         if (declare_is_hoisted(inst))
@@ -202,7 +202,7 @@ static void write_function(Emitter *emitter, IrFunction *function)
         write_operation(emitter, function->parameters.items[i]);
     }
     IR_EACH_BLOCK(block, function) {
-        block->note = (void *)(uintptr_t)emitter_new_id(emitter); // NOLINT(performance-no-int-to-ptr)
+        emitter_new_label(emitter, block);
         IR_EACH_INST(inst, block)
             if (has_result(inst) && !declare_is_hoisted(inst))
                 emitter_set_id(emitter, inst, emitter_new_id(emitter));
@@ -302,7 +302,8 @@ const uint32_t *spirv_emit(IrModule *module, Arena *arena, size_t *word_count)
     if (emitter.vulkan && target->spirv_version >= SPIRV_VERSION(1, 3))
         emitter.version = SPIRV_VERSION(1, 3);
     emitter.float_controls2 = target_invites_capability(target, SPV_CAPABILITY_FLOAT_CONTROLS2);
-    ir_clear_notes(module);
+    emitter.ids.items = ARENA_ARRAY(module->arena, uint32_t, module->value_count);
+    emitter.ids.count = emitter.ids.capacity = module->value_count;
     declare_module_needs(&emitter);
     emitter.wrap_hints = target_allows_extension(target, EXTENSION_NAME(SPV_KHR_no_integer_wrap_decoration)) ||
                          (!emitter.vulkan && emitter.version >= SPIRV_VERSION(1, 4));

@@ -1,4 +1,4 @@
-/* What the files of the emitter share. A value's note holds its id. */
+/* What the files of the emitter share. */
 #ifndef KILN_BACKEND_EMIT_EMITTER_H
 #define KILN_BACKEND_EMIT_EMITTER_H
 
@@ -36,6 +36,7 @@ typedef struct Emitter {
     Words sections[SECTION_COUNT];
     Words pending; /* the instruction being written */
     uint32_t bound, version;
+    Words ids;      /* of values and blocks, by their id in the IR; 0 until given */
     Words type_ids; /* by the type's index */
     Map shared_ids; /* of function types and hoisted constants, by their words */
     Map alias_ids;
@@ -61,11 +62,12 @@ void write_instruction(Emitter *emitter, Section section, uint32_t opcode, const
     write_instruction(emitter, section, opcode, (uint32_t[]){ __VA_ARGS__ }, \
                       sizeof((uint32_t[]){ __VA_ARGS__ }) / sizeof(uint32_t))
 uint32_t emitter_new_id(Emitter *emitter);
-void emitter_set_id(Emitter *emitter, IrValue *value, uint32_t id);
+void emitter_set_id(Emitter *emitter, const IrValue *value, uint32_t id);
+void emitter_new_label(Emitter *emitter, const IrBlock *block);
 
 static inline uint32_t emitter_id(const Emitter *emitter, const IrValue *value)
 {
-    return (uint32_t)(uintptr_t)ir_note(emitter->module, value);
+    return value->id < emitter->ids.count ? emitter->ids.items[value->id] : 0;
 }
 
 /* require.c: each declares what is needed, or reports that the target lacks it. */

@@ -13,9 +13,22 @@ uint32_t emitter_new_id(Emitter *emitter)
     return emitter->bound++;
 }
 
-void emitter_set_id(Emitter *emitter, IrValue *value, uint32_t id)
+/* Emission itself makes a few constants, so the array may have to grow. */
+static void set_id(Emitter *emitter, uint32_t index, uint32_t id)
 {
-    ir_set_note(emitter->module, value, (void *)(uintptr_t)id); // NOLINT(performance-no-int-to-ptr)
+    while (emitter->ids.count <= index)
+        VEC_PUSH(emitter->module->arena, &emitter->ids, 0);
+    emitter->ids.items[index] = id;
+}
+
+void emitter_set_id(Emitter *emitter, const IrValue *value, uint32_t id)
+{
+    set_id(emitter, value->id, id);
+}
+
+void emitter_new_label(Emitter *emitter, const IrBlock *block)
+{
+    set_id(emitter, block->id, emitter_new_id(emitter));
 }
 
 void write_string(Emitter *emitter, const char *text)

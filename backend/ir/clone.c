@@ -25,7 +25,7 @@ static void copy_attributes(IrValue *copy, const IrValue *original)
     copy->location = original->location;
     copy->decorations = original->decorations;
     copy->name = original->name;
-    copy->align = original->op == SpvOpPhi ? 0 : original->align;
+    copy->align = original->align;
     copy->rounding = original->rounding;
     copy->linkage = original->linkage;
 }

@@ -76,10 +76,13 @@ void ir_replace(IrValue *old, IrValue *new)
 void ir_phi_add(IrModule *module, IrValue *phi, IrValue *value, IrBlock *predecessor)
 {
     uint32_t count = phi->operand_count;
-    if (count >= phi->capacity) {
-        phi->capacity = count ? 2 * count : 2;
-        IrValue **operands = ARENA_ARRAY(module->arena, IrValue *, phi->capacity);
-        IrBlock **blocks = ARENA_ARRAY(module->arena, IrBlock *, phi->capacity);
+    if (!phi->capacity_log2 || count >> phi->capacity_log2) {
+        do
+            phi->capacity_log2++;
+        while (count >> phi->capacity_log2);
+        size_t capacity = (size_t)1 << phi->capacity_log2;
+        IrValue **operands = ARENA_ARRAY(module->arena, IrValue *, capacity);
+        IrBlock **blocks = ARENA_ARRAY(module->arena, IrBlock *, capacity);
         for (uint32_t i = 0; i < count; i++) {
             operands[i] = phi->operands[i];
             blocks[i] = phi->blocks[i];

@@ -11,20 +11,20 @@ static IrBlock *edge(const IrBlock *block, uint32_t index)
     return block->last->blocks[ir_successor_count(block) + 1 - index];
 }
 
-/* A depth-first walk that keeps its stack in the blocks: `dominator` is the parent and `enter` the next edge. Relinks
+/* A depth-first walk that leaves its tree in `dominator`, as the first guess of find_dominators(). Relinks
  * the reachable blocks in reverse postorder; the others keep the index UNSEEN. */
 static void order_blocks(IrFunction *function)
 {
     IR_EACH_BLOCK(block, function) {
         block->index = (uint32_t)UNSEEN;
-        block->enter = block->predecessors.count = block->dominated.count = 0;
+        block->next_edge = block->predecessors.count = block->dominated.count = 0;
         block->dominator = NULL;
     }
     IrBlock *later = NULL;
     function->first->index = (uint32_t)SEEN;
     for (IrBlock *block = function->first; block;) {
-        if (block->enter < ir_successor_count(block) + 2) {
-            IrBlock *next = edge(block, block->enter++);
+        if (block->next_edge < ir_successor_count(block) + 2) {
+            IrBlock *next = edge(block, block->next_edge++);
             if (next && next->index == (uint32_t)UNSEEN) {
                 next->index = (uint32_t)SEEN;
                 next->dominator = block;
@@ -99,18 +99,18 @@ static void find_dominators(IrFunction *function)
 static void number_dominator_tree(IrFunction *function)
 {
     IR_EACH_BLOCK(block, function) {
-        block->leave = 1; /* the size of its subtree, for now */
+        block->subtree_size = 1;
         if (block->dominator)
             VEC_PUSH(function->module->arena, &block->dominator->dominated, block);
     }
     for (IrBlock *block = function->last; block->dominator; block = block->previous)
-        block->dominator->leave += block->leave;
+        block->dominator->subtree_size += block->subtree_size;
     function->first->enter = 0;
     IR_EACH_BLOCK(block, function) {
         uint32_t time = block->enter + 1;
         VEC_EACH(i, &block->dominated) {
             block->dominated.items[i]->enter = time;
-            time += 2 * block->dominated.items[i]->leave;
+            time += 2 * block->dominated.items[i]->subtree_size;
         }
         block->leave = time;
     }

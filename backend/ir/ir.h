@@ -120,20 +120,20 @@ typedef struct IrValue {
     union {
         IrBlock **blocks;      /* a terminator's successors; a phi's predecessors, one for each operand */
         const uint64_t *words; /* the bits of a Constant, SpecConstant or IR_LITERAL: low word first, zero-extended */
-        const IrType *element; /* Variable, IR_GLOBAL, IR_OFFSET, and parameters that say what they point to */
+        const IrType *element; /* of Variable, IR_GLOBAL and IR_OFFSET; else the pointee that the source declares */
     };
     const SourceLocation *location; /* or NULL */
     const IrAnnotation *decorations;
     const char *name; /* of a function, global or kernel parameter, or NULL */
     void *note;       /* see ir_note() */
     uint32_t note_epoch;
-    union {
-        uint32_t align;    /* in bytes, of a memory access, a variable, or what a parameter points to; 0 if unknown */
-        uint32_t capacity; /* of a phi's arrays, if ir_phi_add() made them */
-    };
-    uint32_t uses;    /* after ir_count_uses() */
+    uint32_t align;   /* in bytes, of a memory access, a variable, or what a parameter points to; 0 if unknown */
+    uint32_t mark;    /* a number for the running pass, which must set it before reading it */
     uint8_t rounding; /* IrRounding, of a conversion */
     uint8_t linkage;  /* IrLinkage, of a function or global */
+    /* Private to ir/ */
+    uint8_t capacity_log2; /* of a phi's arrays, if ir_phi_add() made them; otherwise 0 */
+    uint8_t liveness;      /* for ir_remove_dead_code() */
 } IrValue;
 
 typedef Vec(IrValue *) IrValues;
@@ -155,7 +155,8 @@ struct IrBlock {
     IrBlock *merge, *continue_target;
     /* A loop header's hint: SpvLoopControl Unroll or DontUnroll, and the count asked for or 0. */
     uint32_t loop_control, unroll_count;
-    void *note; /* free for the running pass */
+    void *note;                       /* a pointer for the running pass, which must set it before reading it */
+    uint32_t next_edge, subtree_size; /* private to flow.c */
 };
 
 struct IrFunction {
@@ -192,11 +193,12 @@ struct IrModule {
     struct VulkanInterface *vulkan;
     struct LlvmLibrary *library;
     Map storage_types;
+    uint32_t value_count; /* more than the id of any value or block */
     /* Private to ir/ */
     Vec(const IrType *) types;
     const IrType *common_types[8];
     Map type_table, constant_table, function_table;
-    uint32_t value_count, note_epoch, visit_epoch;
+    uint32_t note_epoch, visit_epoch;
     void **copies; /* by id */
     uint32_t copies_capacity;
 };
@@ -478,9 +480,7 @@ bool ir_dominates(const IrBlock *a, const IrBlock *b);
 bool ir_is_loop_header(const IrBlock *block);
 /* Whether each cycle has one entry. */
 bool ir_is_reducible(const IrFunction *function);
-/* Sets `uses` of the function's instructions and parameters. */
-void ir_count_uses(IrFunction *function);
-/* Removes instructions, cycles of phis too, that nothing with an effect needs. Leaves `uses` undefined. */
+/* Removes instructions, cycles of phis too, that nothing with an effect needs. */
 void ir_remove_dead_code(IrFunction *function);
 /* The functions with a body that `roots` reach, callees before callers. Reports recursion as an error. */
 IrFunctions ir_call_order(IrModule *module, IrFunction *const *roots, uint32_t count);

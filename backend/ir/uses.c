@@ -3,17 +3,6 @@
 
 #include "backend/ir/ir.h"
 
-void ir_count_uses(IrFunction *function)
-{
-    VEC_EACH(i, &function->parameters)
-        function->parameters.items[i]->uses = 0;
-    IR_EACH_FUNCTION_INST(inst, function)
-        inst->uses = 0;
-    IR_EACH_FUNCTION_INST(inst, function)
-        for (uint32_t i = 0; i < inst->operand_count; i++)
-            ir_operand(inst, i)->uses++;
-}
-
 enum { UNNEEDED, NEEDED, FOLLOWED };
 
 /* Walking backwards meets most users before their operands; only what is needed after its turn goes on the list. */
@@ -21,32 +10,32 @@ static void need_operands(IrModule *module, IrValue *user, IrValues *late)
 {
     for (uint32_t i = 0; i < user->operand_count; i++) {
         IrValue *operand = ir_operand(user, i);
-        if (!operand->block || operand->uses == NEEDED)
+        if (!operand->block || operand->liveness == NEEDED)
             continue;
-        if (operand->uses == FOLLOWED)
+        if (operand->liveness == FOLLOWED)
             VEC_PUSH(module->arena, late, operand);
-        operand->uses = NEEDED;
+        operand->liveness = NEEDED;
     }
 }
 
 void ir_remove_dead_code(IrFunction *function)
 {
     IR_EACH_FUNCTION_INST(inst, function)
-        inst->uses = UNNEEDED;
+        inst->liveness = UNNEEDED;
     IrValues late = { 0 };
     for (IrBlock *block = function->last; block; block = block->previous)
         for (IrValue *inst = block->last; inst; inst = inst->previous) {
-            if (inst->uses == UNNEEDED && ir_is_removable(inst)) {
-                inst->uses = FOLLOWED;
+            if (inst->liveness == UNNEEDED && ir_is_removable(inst)) {
+                inst->liveness = FOLLOWED;
                 continue;
             }
-            inst->uses = NEEDED;
+            inst->liveness = NEEDED;
             need_operands(function->module, inst, &late);
         }
     while (late.count)
         need_operands(function->module, VEC_POP(&late), &late);
     IR_EACH_FUNCTION_INST(inst, function)
-        if (inst->uses != NEEDED)
+        if (inst->liveness != NEEDED)
             ir_remove(inst);
 }
 

@@ -126,7 +126,7 @@ bool ir_types_fit(const IrValue *inst)
     }
 }
 
-/* `uses` is 1 in the instructions passed so far. */
+/* `mark` is 1 in the instructions passed so far. */
 static void check_operands(IrModule *module, const IrValue *inst)
 {
     for (uint32_t i = 0; i < inst->operand_count; i++) {
@@ -135,7 +135,7 @@ static void check_operands(IrModule *module, const IrValue *inst)
             continue;
         const IrBlock *at = inst->op == SpvOpPhi ? inst->blocks[i] : inst->block;
         expect(module, inst, operand->block->function == at->function, "an operand is from another function");
-        expect(module, inst, ir_dominates(operand->block, at) && (inst->op == SpvOpPhi || operand->uses),
+        expect(module, inst, ir_dominates(operand->block, at) && (inst->op == SpvOpPhi || operand->mark),
                "an operand does not dominate its use");
     }
 }
@@ -166,7 +166,7 @@ static void check_function(IrModule *module, IrFunction *function)
             check_phi(module, inst);
         check_operands(module, inst);
         expect(module, inst, ir_types_fit(inst), "the types do not fit the opcode");
-        inst->uses = 1;
+        inst->mark = 1;
     }
 }
 

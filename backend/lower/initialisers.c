@@ -119,13 +119,13 @@ static IrValue *without_cycles(Cycles *cycles, IrValue *variable, IrValue *part,
     return ir_constant_composite(module, part->type, members);
 }
 
-/* `uses` counts the operands that have been entered. */
+/* `mark` counts the operands that have been entered. */
 static void enter(Cycles *cycles, IrValue *value)
 {
     if (!value->operand_count || ir_note(cycles->module, value))
         return;
     ir_set_note(cycles->module, value, value);
-    value->uses = 0;
+    value->mark = 0;
     VEC_PUSH(cycles->module->arena, &cycles->stack, value);
 }
 
@@ -142,8 +142,8 @@ static void lower_cycles(IrModule *module)
             enter(&cycles, module->globals.items[i]);
         while (cycles.stack.count) {
             IrValue *top = VEC_LAST(&cycles.stack);
-            if (top->uses < top->operand_count) {
-                enter(&cycles, ir_operand(top, top->uses++));
+            if (top->mark < top->operand_count) {
+                enter(&cycles, ir_operand(top, top->mark++));
                 continue;
             }
             if (top->op == IR_GLOBAL && top->type->space == SpvStorageClassCrossWorkgroup) {

@@ -200,16 +200,17 @@ static void check_use(Pinner *pinner, IrValue *value, const Counters *now)
         VEC_PUSH(pinner->module->arena, &pinner->exposed, value);
 }
 
-/* LLVM may move arithmetic on a loaded value past the barrier, so the other operands of that do not count. */
+/* LLVM may move arithmetic on a loaded value past the barrier, so the other operands of that do not count. An
+ * instruction keeps its size in `mark`. */
 static uint32_t repeated_size(const IrModule *module, const IrValue *inst)
 {
     uint32_t whole = 1, loaded = 1;
     for (uint32_t i = 0; is_repeatable(inst) && i < inst->operand_count; i++) {
         const IrValue *operand = ir_operand(inst, i);
         if (operand->block && whole <= LARGEST_REPEATED)
-            whole += operand->uses;
+            whole += operand->mark;
         if (loaded_of(module, operand))
-            loaded += operand->uses;
+            loaded += operand->mark;
     }
     uint32_t size = loaded > 1 && address_operand(inst) < 0 ? loaded : whole;
     return size > LARGEST_REPEATED ? LARGEST_REPEATED + 1 : size;
@@ -223,7 +224,7 @@ static void visit(Pinner *pinner, IrValue *inst, Counters *now)
                         summary.loads[PRIVATE] ? now->writes[PRIVATE] : NEVER } };
     if (inst->op == SpvOpFunctionCall)
         pass_over(now, &summary);
-    inst->uses = repeated_size(module, inst);
+    inst->mark = repeated_size(module, inst);
     for (uint32_t i = 0; i < inst->operand_count; i++) {
         IrValue *operand = ir_operand(inst, i);
         const Loaded *from = loaded_of(module, operand);
@@ -236,7 +237,7 @@ static void visit(Pinner *pinner, IrValue *inst, Counters *now)
     if (inst->op != SpvOpFunctionCall)
         pass_over(now, &summary);
     loaded.breaks = now->breaks;
-    if (is_repeatable(inst) && inst->uses <= LARGEST_REPEATED &&
+    if (is_repeatable(inst) && inst->mark <= LARGEST_REPEATED &&
         (loaded.writes[SHARED] != NEVER || loaded.writes[PRIVATE] != NEVER))
         ir_set_note(module, inst, arena_copy(module->arena, &loaded, sizeof loaded));
 }
