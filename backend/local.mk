@@ -57,6 +57,8 @@ libbackend_a_SOURCES = \
 	backend/opencl/work_item_globals.c \
 	backend/passes.h \
 	backend/pipeline.c \
+	backend/promises.c \
+	backend/promises.h \
 	backend/vulkan/accesses.c \
 	backend/vulkan/atomics.c \
 	backend/vulkan/foreign.c \

@@ -1,4 +1,4 @@
-/* The passes. pipeline.c gives their order; each file says what its pass requires and what it leaves. */
+/* The passes. pipeline.c gives their order, and what each needs and removes. */
 #ifndef KILN_PASSES_H
 #define KILN_PASSES_H
 

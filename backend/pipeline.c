@@ -6,72 +6,106 @@
 #include "backend/llvm/library.h"
 #include "backend/llvm/llvm.h"
 #include "backend/passes.h"
-
-typedef struct Pass {
-    const char *name;
-    void (*run)(IrModule *module);
-} Pass;
+#include "backend/promises.h"
 
 /* These know no target, so one run serves every variant that starts from the same LLVM IR. */
 static const Pass shared_passes[] = {
-    { "import", NULL },
-    { "promote", opt_promote },
-    { "handles", llvm_type_handles },
-    { "builtins", builtins_resolve },
-    { "constructors", builtins_constructors },
-    { "inline", opt_inline },
-    { "promote", opt_promote },
-    { "simplify", opt_simplify },
-    { "link-check", lower_check_links },
+    { .name = "import" },
+    { .name = "promote", .run = opt_promote, .needs_kept = OFFSETS },
+    { .name = "handles", .run = llvm_type_handles, .needs_kept = UNDEFINED_FUNCTIONS },
+    { .name = "builtins", .run = builtins_resolve, .needs_kept = UNDEFINED_FUNCTIONS },
+    { .name = "constructors", .run = builtins_constructors, .needs_kept = BUILTIN_VALUES },
+    { .name = "inline", .run = opt_inline, .needs_kept = UNSTRUCTURED_FLOW },
+    { .name = "promote", .run = opt_promote, .needs_kept = OFFSETS },
+    { .name = "simplify", .run = opt_simplify, .needs_kept = UNSTRUCTURED_FLOW },
+    { .name = "link-check", .run = lower_check_links, .removes = UNDEFINED_FUNCTIONS },
     { 0 },
 };
 
 static const Pass opencl_passes[] = {
-    { "inline-events", workaround_inline_events },
-    { "unroll", opt_unroll },
-    { "cycles", structure_irreducible_flow },
-    { "initialisers", lower_initialisers },
-    { "extensions", lower_extensions },
-    { "work-item-globals", opencl_work_item_globals },
-    { "indices", opencl_indices },
-    { "guard-loops", workaround_guard_loops },
-    { "pin-loads", workaround_pin_loads },
-    { "hidden-offsets", workaround_hidden_offsets },
-    { "operations", opencl_operations },
-    { "copies", lower_copies },
-    { "aggregates", lower_aggregates },
-    { "integer-builtins", lower_integer_builtins },
-    { "vectors", lower_vectors },
-    { "integers", lower_integers },
-    { "workarounds", workaround_opencl_instructions },
-    { "forms", opencl_forms },
-    { "clean-up", opt_simplify },
-    { "pointees", opencl_pointees },
-    { "hints", opencl_hints },
+    { .name = "inline-events", .run = workaround_inline_events, .needs_kept = UNSTRUCTURED_FLOW },
+    { .name = "unroll", .run = opt_unroll, .needs_kept = UNSTRUCTURED_FLOW },
+    { .name = "cycles", .run = structure_irreducible_flow, .needs_kept = UNSTRUCTURED_FLOW },
+    { .name = "initialisers", .run = lower_initialisers, .needs_kept = BUILTIN_VALUES },
+    { .name = "extensions", .run = lower_extensions, .needs_kept = ILLEGAL_TYPES },
+    { .name = "work-item-globals", .run = opencl_work_item_globals, .needs_kept = MEMMOVES_AND_MEMSETS },
+    { .name = "indices", .run = opencl_indices, .needs_kept = BUILTIN_VALUES | OFFSETS },
+    { .name = "guard-loops", .run = workaround_guard_loops, .needs_kept = BUILTIN_VALUES },
+    { .name = "pin-loads", .run = workaround_pin_loads, .needs_kept = OFFSETS },
+    { .name = "hidden-offsets", .run = workaround_hidden_offsets, .needs_kept = BUILTIN_VALUES | OFFSETS },
+    { .name = "operations", .run = opencl_operations, .removes = BUILTIN_VALUES },
+    { .name = "copies", .run = lower_copies, .needs_kept = ILLEGAL_TYPES, .removes = MEMMOVES_AND_MEMSETS },
+    { .name = "aggregates", .run = lower_aggregates, .removes = AGGREGATE_CHOICES | AGGREGATE_ACCESSES },
+    { .name = "integer-builtins",
+      .run = lower_integer_builtins,
+      .needs_kept = ILLEGAL_TYPES,
+      .removes = ILLEGAL_INTEGER_BUILTINS },
+    { .name = "vectors",
+      .run = lower_vectors,
+      .needs_removed = AGGREGATE_CHOICES | ILLEGAL_INTEGER_BUILTINS,
+      .removes = ILLEGAL_VECTORS },
+    { .name = "integers",
+      .run = lower_integers,
+      .needs_removed = ILLEGAL_VECTORS | ILLEGAL_INTEGER_BUILTINS,
+      .removes = ILLEGAL_INTEGERS },
+    { .name = "workarounds", .run = workaround_opencl_instructions, .needs_removed = ILLEGAL_TYPES },
+    { .name = "forms", .run = opencl_forms, .needs_removed = ILLEGAL_TYPES },
+    { .name = "clean-up", .run = opt_simplify, .needs_kept = UNSTRUCTURED_FLOW },
+    { .name = "pointees",
+      .run = opencl_pointees,
+      .needs_removed = ILLEGAL_TYPES | MEMMOVES_AND_MEMSETS,
+      .removes = OFFSETS },
+    { .name = "hints", .run = opencl_hints },
     { 0 },
 };
 
 static const Pass vulkan_passes[] = {
-    { "initialisers", lower_initialisers },
-    { "extensions", lower_extensions },
-    { "operations", vulkan_operations },
-    { "maths", vulkan_maths },
-    { "specialise", vulkan_specialise },
-    { "interface", vulkan_interface },
-    { "copies", lower_copies },
-    { "aggregates", lower_aggregates },
-    { "memory", vulkan_memory },
-    { "mask-loads", workaround_mask_loads },
-    { "simplify-words", opt_simplify },
-    { "integer-builtins", lower_integer_builtins },
-    { "vectors", lower_vectors },
-    { "narrow", lower_narrow },
-    { "integers", lower_integers },
-    { "workarounds", workaround_vulkan_instructions },
-    { "arithmetic", vulkan_arithmetic },
-    { "clean-up", opt_simplify },
-    { "structurise", structure_all_flow },
-    { "reflect", vulkan_reflect },
+    { .name = "initialisers", .run = lower_initialisers, .needs_kept = BUILTIN_VALUES },
+    { .name = "extensions", .run = lower_extensions, .needs_kept = ILLEGAL_TYPES },
+    { .name = "operations",
+      .run = vulkan_operations,
+      .needs_kept = BUILTIN_VALUES | OFFSETS,
+      .removes = UNIFORM_GROUP_OPERATIONS },
+    { .name = "maths",
+      .run = vulkan_maths,
+      .needs_kept = OPENCL_INSTRUCTIONS | ILLEGAL_TYPES,
+      .removes = OPENCL_FLOAT_MATHS },
+    { .name = "specialise", .run = vulkan_specialise, .needs_kept = KERNEL_PARAMETERS },
+    { .name = "interface",
+      .run = vulkan_interface,
+      .needs_removed = UNIFORM_GROUP_OPERATIONS,
+      .needs_kept = OFFSETS,
+      .removes = KERNEL_PARAMETERS | BUILTIN_VALUES | PRINTF_CALLS },
+    { .name = "copies", .run = lower_copies, .needs_kept = ILLEGAL_TYPES, .removes = MEMMOVES_AND_MEMSETS | MEMCPYS },
+    { .name = "aggregates", .run = lower_aggregates, .removes = AGGREGATE_CHOICES | AGGREGATE_ACCESSES },
+    { .name = "memory",
+      .run = vulkan_memory,
+      .needs_removed = KERNEL_PARAMETERS | AGGREGATE_ACCESSES | MEMMOVES_AND_MEMSETS | MEMCPYS,
+      .removes = OFFSETS },
+    { .name = "mask-loads", .run = workaround_mask_loads, .needs_removed = OFFSETS },
+    { .name = "simplify-words", .run = opt_simplify, .needs_kept = UNSTRUCTURED_FLOW },
+    { .name = "integer-builtins",
+      .run = lower_integer_builtins,
+      .needs_removed = OPENCL_FLOAT_MATHS | PRINTF_CALLS,
+      .needs_kept = ILLEGAL_TYPES,
+      .removes = OPENCL_INSTRUCTIONS | ILLEGAL_INTEGER_BUILTINS },
+    { .name = "vectors",
+      .run = lower_vectors,
+      .needs_removed = AGGREGATE_CHOICES | ILLEGAL_INTEGER_BUILTINS,
+      .removes = ILLEGAL_VECTORS },
+    { .name = "narrow", .run = lower_narrow, .needs_kept = ILLEGAL_INTEGERS },
+    { .name = "integers",
+      .run = lower_integers,
+      .needs_removed = ILLEGAL_VECTORS | ILLEGAL_INTEGER_BUILTINS,
+      .removes = ILLEGAL_INTEGERS },
+    { .name = "workarounds",
+      .run = workaround_vulkan_instructions,
+      .needs_removed = ILLEGAL_TYPES,
+      .needs_kept = SIGNED_REMAINDERS },
+    { .name = "arithmetic", .run = vulkan_arithmetic, .needs_removed = ILLEGAL_TYPES, .removes = SIGNED_REMAINDERS },
+    { .name = "clean-up", .run = opt_simplify, .needs_kept = UNSTRUCTURED_FLOW },
+    { .name = "structurise", .run = structure_all_flow, .removes = UNSTRUCTURED_FLOW },
+    { .name = "reflect", .run = vulkan_reflect, .needs_removed = KERNEL_PARAMETERS | OFFSETS },
     { 0 },
 };
 
@@ -117,6 +151,8 @@ static void run_passes(Job *job, const Pass *passes)
     const BackendOptions *options = job->options;
     for (const Pass *pass = passes; pass->name; pass++) {
         begin_step(job, pass->name);
+        if (options->verify_each && job->module)
+            promises_check_before(job->module, pass);
         if (pass->run)
             pass->run(job->module);
         else
@@ -127,7 +163,7 @@ static void run_passes(Job *job, const Pass *passes)
             ir_print(options->log, job->module);
         }
         if (options->verify_each)
-            ir_verify(job->module);
+            promises_check_after(job->module, pass);
     }
 }
 

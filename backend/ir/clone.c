@@ -142,6 +142,7 @@ IrModule *ir_module_clone(const IrModule *original, Arena *arena, DiagnosticSink
 {
     IrModule *module = ir_module_new(arena, sink, options, original->pointer_bits);
     module->target = original->target;
+    module->removed = original->removed;
     module->source_language = original->source_language;
     module->source_version = original->source_version;
     module->type_table = map_copy(arena, &original->type_table);

@@ -193,6 +193,7 @@ struct IrModule {
     struct VulkanInterface *vulkan;
     struct LlvmLibrary *library;
     Map storage_types;
+    uint32_t removed;     /* under --verify-each: the Constructs that the passes so far have removed */
     uint32_t value_count; /* more than the id of any value or block */
     /* Private to ir/ */
     Vec(const IrType *) types;
@@ -494,7 +495,8 @@ IrConvergence ir_block_convergence(const IrBlock *block);
 
 /* ---- Checking and showing (verify.c, print.c) ---- */
 
-void ir_verify(IrModule *module);
+/* Returns the copy that it checked, whose flow is analysed. */
+IrModule *ir_verify(IrModule *module);
 /* Whether the types of an instruction and its operands fit its opcode, as far as the passes rely on that. */
 bool ir_types_fit(const IrValue *inst);
 void ir_print(Text *text, IrModule *module);

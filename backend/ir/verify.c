@@ -170,7 +170,7 @@ static void check_function(IrModule *module, IrFunction *function)
     }
 }
 
-void ir_verify(IrModule *module)
+IrModule *ir_verify(IrModule *module)
 {
     IR_EACH_FUNCTION(function, module)
         IR_EACH_BLOCK(block, function)
@@ -185,4 +185,5 @@ void ir_verify(IrModule *module)
             ((IrValue *)copy->copies[inst->id])->id = inst->id;
     IR_EACH_FUNCTION(function, copy)
         check_function(copy, function);
+    return copy;
 }

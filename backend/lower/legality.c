@@ -34,6 +34,11 @@ bool legality_lacks_integer(const Legality *legality, const IrType *type)
     }
 }
 
+bool legality_lacks_length(const Legality *legality, const IrType *type)
+{
+    return !legality->any_length && legality_standard_lanes(legality, ir_type_lanes(type)) != ir_type_lanes(type);
+}
+
 uint32_t legality_standard_lanes(const Legality *legality, uint32_t lanes)
 {
     if (legality->long_vectors && lanes >= 8)

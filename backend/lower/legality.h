@@ -15,6 +15,8 @@ typedef struct Legality {
 Legality legality_of(const IrModule *module);
 /* Whether the type is an integer, or a vector of integers, of a width that the target lacks. */
 bool legality_lacks_integer(const Legality *legality, const IrType *type);
+/* Whether it is a vector of a length that the target lacks. */
+bool legality_lacks_length(const Legality *legality, const IrType *type);
 /* The most lanes, up to `lanes`, that a vector has without an extension; 1 stands for a scalar. */
 uint32_t legality_standard_lanes(const Legality *legality, uint32_t lanes);
 

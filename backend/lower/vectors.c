@@ -30,7 +30,7 @@ static bool has_standard_length(const Splitter *s, uint32_t lanes)
 static void divide_type(Splitter *s, const IrType *type, Shape *shape)
 {
     bool scalarised = is_scalarised(s, type);
-    if (!scalarised && (s->legality.any_length || has_standard_length(s, ir_type_lanes(type))))
+    if (!scalarised && !legality_lacks_length(&s->legality, type))
         return;
     for (uint32_t left = type->count; left > 0;) {
         uint32_t lanes = scalarised ? 1 : legality_standard_lanes(&s->legality, left);

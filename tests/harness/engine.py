@@ -171,7 +171,7 @@ class CaseRun:
         case = self.case
         stem = self.scratch / re.sub(r"[^\w.+]", "-", str(build))[-200:]
         bundle, listing = Path(f"{stem}.kfb"), Path(f"{stem}.spvasm")
-        compile_words: list[str | Path] = [self.suite.kiln, "compile", *case.options]
+        compile_words: list[str | Path] = [self.suite.kiln, "compile", "--verify-each", *case.options]
         compile_words += [word for target in build.targets for word in ("--target", target)]
         inputs = [case.path.name, *case.inputs]
         if build.mode == "O0":
