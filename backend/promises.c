@@ -37,7 +37,8 @@ static bool is_instance(const Checker *checker, const IrValue *inst, Construct c
     case PRINTF_CALLS:
         return op == IR_CL(Printf);
     case UNIFORM_GROUP_OPERATIONS:
-        return ir_op_kind(op) == OPCODE_GROUP || op == SpvOpGroupAsyncCopy || op == SpvOpGroupWaitEvents;
+        return ir_op_kind(op) == OPCODE_GROUP || ir_op_kind(op) == OPCODE_UNIFORM_ARITHMETIC ||
+               op == SpvOpGroupAsyncCopy || op == SpvOpGroupWaitEvents;
     case OPENCL_FLOAT_MATHS:
         return (ir_op_set(op) == IR_SET_OPENCL && ir_type_scalar(inst->type)->kind == IR_TYPE_FLOAT) ||
                op == SpvOpFRem || op == SpvOpFMod || inst->flags & IR_SATURATE;

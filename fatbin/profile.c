@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "fatbin/format.h"
+#include "spirv/enumerants.h"
 #include "target/features.h"
 #include "target/trait.h"
 #include "util/error.h"
@@ -86,9 +87,11 @@ static void add_vulkan_basics(KilnProfile *profile, uint32_t version)
  * be followed: it lists SubgroupDispatch, which declares DeviceEnqueue, and has no device queues. */
 static void add_omitted_capabilities(KilnProfile *profile)
 {
-    const KilnTrait first = { KILN_TRAIT_CAPABILITY, "", SpvCapabilityGroupNonUniformVote };
-    const KilnTrait *listed = trait_find_at_least(profile->given, profile->given_count, &first);
-    if (listed && listed->value <= SpvCapabilityGroupNonUniformQuad)
+    bool is_implied = false;
+    for (size_t i = 0; i < profile->given_count; i++)
+        is_implied |=
+            profile->given[i].kind == KILN_TRAIT_CAPABILITY && capability_is_non_uniform(profile->given[i].value);
+    if (is_implied)
         add(profile, KILN_TRAIT_CAPABILITY, "", SpvCapabilityGroupNonUniform);
 }
 

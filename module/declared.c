@@ -3,6 +3,7 @@
 #include "module/declared.h"
 
 #include "spirv/grammar.h"
+#include "spirv/opcodes.h"
 
 /* What the specification says only in prose. A rule holds for an instruction whose word has that value; word 0 stands
  * for any. */
@@ -117,7 +118,7 @@ static uint32_t read_operands(const Declared *declared, const GrammarEntry *entr
 static void apply_rules(const Declared *declared, ParsedInstruction instruction, Needs *needs)
 {
     uint32_t opcode = opcode_of(instruction);
-    if (opcode > SpvOpSDot && opcode <= SpvOpSUDotAccSat)
+    if (opcode_kind(opcode) == OPCODE_INTEGER_DOT)
         opcode = SpvOpSDot;
     for (size_t i = 0; i < COUNT_OF(rules); i++)
         if (rules[i].opcode == opcode && (!rules[i].word || word_at(instruction, rules[i].word) == rules[i].value))
@@ -145,6 +146,8 @@ Needs declared_needed_by(Declared *declared, ParsedInstruction instruction)
         declared->opcodes[opcode].needs = needs_of_entry(declared, entry, 0);
         for (unsigned i = 0; i < entry->operand_count; i++)
             declared->opcodes[opcode].has_enumerants |= is_enumeration(grammar_operands(entry)[i].kind);
+        for (size_t i = 0; i < COUNT_OF(rules); i++)
+            declared->opcodes[opcode].has_rules |= rules[i].opcode == opcode;
     }
     if (!entry)
         return (Needs){ .traits = UINT64_MAX, .version = module->version };
@@ -156,9 +159,9 @@ Needs declared_needed_by(Declared *declared, ParsedInstruction instruction)
         read_operands(declared, entry, instruction, 1 + entry->has_type + entry->has_result, &needs);
     if (opcode == SpvOpSpecConstantOp)
         needs_add(&needs, needs_of_entry(declared, grammar_find(GRAMMAR_CORE, word_at(instruction, 3)), 0));
-    if (!is_common || opcode <= SpvOpTypeSampler || (opcode >= SpvOpSampledImage && opcode <= SpvOpImageQuerySamples))
+    if (!is_common || declared->opcodes[opcode].has_rules)
         apply_rules(declared, instruction, &needs);
-    if (opcode >= SpvOpAtomicLoad && opcode <= SpvOpAtomicXor &&
+    if (opcode_kind(opcode) == OPCODE_ATOMIC &&
         word_at(opcode == SpvOpAtomicStore ? parsed_operand_type(module, instruction, 4) : scalar, 2) == 64)
         needs_add(&needs, declared_capability(declared, SpvCapabilityInt64Atomics));
     if (needs_float16(declared, instruction, scalar))

@@ -21,7 +21,7 @@ typedef struct Declared {
     struct {
         const struct GrammarEntry *entry;
         Needs needs;
-        bool has_enumerants;
+        bool has_enumerants, has_rules;
     } opcodes[DECLARED_COMMON_OPCODES];
 } Declared;
 

@@ -8,7 +8,9 @@
 #include "module/cut.h"
 #include "module/declared.h"
 #include "module/limits.h"
+#include "spirv/enumerants.h"
 #include "spirv/interface.h"
+#include "spirv/opcodes.h"
 #include "target/features.h"
 #include "target/trait.h"
 
@@ -109,16 +111,6 @@ static void read_use(Reader *reader, ParsedInstruction instruction)
 }
 
 /* ---- Atomics ---- */
-
-/* Which word is the pointer, with the scope and the semantics after it; 0 if this is no atomic. */
-static uint32_t atomic_pointer_word(uint32_t opcode)
-{
-    if (opcode == SpvOpAtomicStore || opcode == SpvOpAtomicFlagClear)
-        return 1;
-    bool has_result = (opcode >= SpvOpAtomicLoad && opcode <= SpvOpAtomicXor) || opcode == SpvOpAtomicFlagTestAndSet ||
-                      opcode == SpvOpAtomicFAddEXT || opcode == SpvOpAtomicFMinEXT || opcode == SpvOpAtomicFMaxEXT;
-    return has_result ? 3 : 0;
-}
 
 /* OpenCL 1.2's atomics are relaxed and have the device's scope, so that much needs nothing. */
 static void require_atomic_order(Reader *reader, uint32_t scope, uint32_t semantics)
@@ -226,8 +218,8 @@ static void read_opencl(Reader *reader, ParsedInstruction instruction)
             require_feature(reader, FEATURE(__opencl_c_program_scope_global_variables));
         break;
     case SpvOpDecorate:
-        if (word_at(instruction, 2) == SpvDecorationBuiltIn && third >= SpvBuiltInSubgroupSize &&
-            third <= SpvBuiltInSubgroupLocalInvocationId)
+        if (word_at(instruction, 2) == SpvDecorationBuiltIn &&
+            (built_in_describes_subgroups(third) || third == SpvBuiltInSubgroupLocalInvocationId))
             require_feature(reader, FEATURE(__opencl_c_subgroups));
         break;
     case SpvOpControlBarrier:
@@ -239,7 +231,7 @@ static void read_opencl(Reader *reader, ParsedInstruction instruction)
         read_fence(reader, instruction, 1);
         break;
     default:
-        if (opcode >= SpvOpGroupAll && opcode <= SpvOpGroupSMax)
+        if (opcode_kind(opcode) == OPCODE_GROUP)
             read_group_operation(reader, instruction);
     }
 }
@@ -285,7 +277,7 @@ static void read_vulkan(Reader *reader, ParsedInstruction instruction)
         read_subgroup_operation(reader, instruction);
         break;
     default:
-        if (opcode >= SpvOpGroupNonUniformElect && opcode <= SpvOpGroupNonUniformQuadSwap)
+        if (opcode_is_non_uniform(opcode))
             read_subgroup_operation(reader, instruction);
     }
 }
@@ -307,8 +299,8 @@ static void read_instruction(Reader *reader, ParsedInstruction instruction)
         if (strncmp(name, non_semantic, strlen(non_semantic)) != 0 ||
             strncmp(name, INTERFACE_PREFIX, strlen(INTERFACE_PREFIX)) == 0)
             require(reader, KILN_TRAIT_INSTRUCTION_SET, name, 0);
-    } else if (atomic_pointer_word(opcode)) {
-        read_atomic(reader, instruction, atomic_pointer_word(opcode));
+    } else if (opcode_atomic_pointer_word(opcode)) {
+        read_atomic(reader, instruction, opcode_atomic_pointer_word(opcode));
     } else if (opcode != SpvOpExecutionMode && reader->has_use[opcode / 8] >> opcode % 8 & 1) {
         read_use(reader, instruction);
     } else if (reader->module.is_kernel) {

@@ -1,4 +1,11 @@
-libkiln_common_la_SOURCES += spirv/instruction.c spirv/instruction.h spirv/interface.h spirv/numbers.h
+libkiln_common_la_SOURCES += \
+	spirv/enumerants.h \
+	spirv/instruction.c \
+	spirv/instruction.h \
+	spirv/interface.h \
+	spirv/numbers.h \
+	spirv/opcodes.c \
+	spirv/opcodes.h
 
 grammar_generator = $(srcdir)/spirv/generate_grammar.py
 grammar_folder = $(SPIRV_HEADERS_INCLUDEDIR)/spirv/unified1
@@ -12,9 +19,7 @@ spirv/shapes.inc: $(srcdir)/spirv/generate_shapes.py $(grammar_generator) $(gram
 if BUILD_COMPILER
 libbase_a_SOURCES += \
 	spirv/grammar.c \
-	spirv/grammar.h \
-	spirv/opcodes.c \
-	spirv/opcodes.h
+	spirv/grammar.h
 
 grammar_files = spirv/grammar_kinds.h spirv/grammar_tables.inc
 BUILT_SOURCES += $(grammar_files)

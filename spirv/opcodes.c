@@ -45,12 +45,9 @@ const Opcode opcode_dense_rows[DENSE_OPCODES] = {
     [SpvOpFunctionEnd] = { .kind = OPCODE_STRUCTURE },
     [SpvOpFunctionCall] = { .kind = OPCODE_STRUCTURE },
     [SpvOpVariable] = { .kind = OPCODE_STRUCTURE, .removable = true },
-    [SpvOpAccessChain] = { .kind = OPCODE_ACCESS_CHAIN, .removable = true },
-    [SpvOpInBoundsAccessChain] = { .kind = OPCODE_ACCESS_CHAIN },
-    [SpvOpPtrAccessChain] = { .kind = OPCODE_ACCESS_CHAIN },
+    [SpvOpAccessChain] = { .kind = OPCODE_OTHER, .removable = true },
     [SpvOpArrayLength] = { .kind = OPCODE_OTHER, .pure = true },
     [SpvOpGenericPtrMemSemantics] = { .kind = OPCODE_OTHER, .pure = true },
-    [SpvOpInBoundsPtrAccessChain] = { .kind = OPCODE_ACCESS_CHAIN },
     [SpvOpGroupDecorate] = { .kind = OPCODE_STRUCTURE },
     [SpvOpGroupMemberDecorate] = { .kind = OPCODE_STRUCTURE },
     [SpvOpVectorExtractDynamic] = { .kind = OPCODE_COMPOSITE, .pure = true },
@@ -309,14 +306,14 @@ static const struct {
     { SPV_OP_CONVERT_BF16_TO_F, { .kind = OPCODE_OTHER, LANEWISE } },
     { SPV_OP_ARITHMETIC_FENCE, { .kind = OPCODE_OTHER, .splits = true } },
     { SPV_OP_BITWISE_FUNCTION, { .kind = OPCODE_OTHER, LANEWISE } },
-    { SpvOpGroupIMulKHR, { .kind = OPCODE_GROUP, .splits = true } },
-    { SpvOpGroupFMulKHR, { .kind = OPCODE_GROUP, .splits = true } },
-    { SpvOpGroupBitwiseAndKHR, { .kind = OPCODE_GROUP, .splits = true } },
-    { SpvOpGroupBitwiseOrKHR, { .kind = OPCODE_GROUP, .splits = true } },
-    { SpvOpGroupBitwiseXorKHR, { .kind = OPCODE_GROUP, .splits = true } },
-    { SpvOpGroupLogicalAndKHR, { .kind = OPCODE_GROUP, .splits = true } },
-    { SpvOpGroupLogicalOrKHR, { .kind = OPCODE_GROUP, .splits = true } },
-    { SpvOpGroupLogicalXorKHR, { .kind = OPCODE_GROUP, .splits = true } },
+    { SpvOpGroupIMulKHR, { .kind = OPCODE_UNIFORM_ARITHMETIC, .splits = true } },
+    { SpvOpGroupFMulKHR, { .kind = OPCODE_UNIFORM_ARITHMETIC, .splits = true } },
+    { SpvOpGroupBitwiseAndKHR, { .kind = OPCODE_UNIFORM_ARITHMETIC, .splits = true } },
+    { SpvOpGroupBitwiseOrKHR, { .kind = OPCODE_UNIFORM_ARITHMETIC, .splits = true } },
+    { SpvOpGroupBitwiseXorKHR, { .kind = OPCODE_UNIFORM_ARITHMETIC, .splits = true } },
+    { SpvOpGroupLogicalAndKHR, { .kind = OPCODE_UNIFORM_ARITHMETIC, .splits = true } },
+    { SpvOpGroupLogicalOrKHR, { .kind = OPCODE_UNIFORM_ARITHMETIC, .splits = true } },
+    { SpvOpGroupLogicalXorKHR, { .kind = OPCODE_UNIFORM_ARITHMETIC, .splits = true } },
     { SPV_OP_ROUND_F_TO_TF32, { .kind = OPCODE_OTHER, LANEWISE } },
 };
 
@@ -327,4 +324,11 @@ const Opcode *opcode_sparse_row(uint32_t opcode)
         if (sparse_rows[i].opcode == opcode)
             return &sparse_rows[i].row;
     return &unlisted;
+}
+
+uint32_t opcode_atomic_pointer_word(uint32_t opcode)
+{
+    if (!opcode_is_atomic(opcode))
+        return 0;
+    return opcode == SpvOpAtomicStore || opcode == SpvOpAtomicFlagClear ? 1 : 3;
 }

@@ -13,7 +13,6 @@ typedef enum OpcodeKind {
     OPCODE_TERMINATOR,
     OPCODE_TYPE,        /* numbers, composites, pointers and functions */
     OPCODE_HANDLE_TYPE, /* images and samplers */
-    OPCODE_ACCESS_CHAIN,
     OPCODE_HALF_ACCESS, /* OpenCL.std's loads and stores of halves */
     OPCODE_COMPOSITE,
     OPCODE_NUMBER_CONVERSION,
@@ -32,9 +31,10 @@ typedef enum OpcodeKind {
     OPCODE_IMAGE, /* samples, reads or writes one, or takes it from a sampled image */
     OPCODE_IMAGE_QUERY,
     OPCODE_ATOMIC,
-    OPCODE_FLOAT_ATOMIC, /* add, minimum and maximum */
-    OPCODE_GROUP,        /* votes, broadcasts and reductions that the whole group must reach */
-    OPCODE_NON_UNIFORM,  /* the GroupNonUniform instructions, but for the next */
+    OPCODE_FLOAT_ATOMIC,       /* add, minimum and maximum */
+    OPCODE_GROUP,              /* votes, broadcasts and reductions that the whole group must reach */
+    OPCODE_UNIFORM_ARITHMETIC, /* the reductions that SPV_KHR_uniform_group_instructions adds to those */
+    OPCODE_NON_UNIFORM,        /* the GroupNonUniform instructions, but for the next */
     OPCODE_NON_UNIFORM_ARITHMETIC,
     OPCODE_TAKES_BLOCK, /* of device-side enqueue */
 } OpcodeKind;
@@ -70,6 +70,9 @@ static inline bool opcode_is_atomic(uint32_t opcode)
 {
     return opcode_kind(opcode) == OPCODE_ATOMIC || opcode_kind(opcode) == OPCODE_FLOAT_ATOMIC;
 }
+
+/* Which word of an atomic is the pointer, with the scope and the semantics after it; 0 if this is no atomic. */
+uint32_t opcode_atomic_pointer_word(uint32_t opcode);
 
 static inline bool opcode_is_non_uniform(uint32_t opcode)
 {

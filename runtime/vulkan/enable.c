@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "runtime/vulkan/switches.h"
+#include "spirv/enumerants.h"
 #include "target/features.h"
 #include "target/trait_list.h"
 #include "util/error.h"
@@ -75,8 +76,7 @@ static bool uses_subgroups(const KilnVariant *variant)
 {
     for (size_t i = 0; i < variant->requirement_count; i++) {
         const KilnTrait *trait = &variant->requirements[i];
-        if (trait->kind == KILN_TRAIT_CAPABILITY && trait->value >= SpvCapabilityGroupNonUniform &&
-            trait->value <= SpvCapabilityGroupNonUniformQuad)
+        if (trait->kind == KILN_TRAIT_CAPABILITY && capability_is_non_uniform(trait->value))
             return true;
     }
     for (size_t i = 0; i < variant->kernel_count; i++)

@@ -3,7 +3,9 @@
 
 #include <stdlib.h>
 
+#include "spirv/enumerants.h"
 #include "spirv/instruction.h"
+#include "spirv/opcodes.h"
 
 typedef struct Definition {
     uint32_t value; /* of a constant; the bytes of a type, or of what a pointer type points to */
@@ -15,11 +17,6 @@ typedef struct Measurer {
     uint32_t bound;
     KernelUsage usage;
 } Measurer;
-
-static bool within(uint32_t number, uint32_t first, uint32_t last)
-{
-    return number >= first && number <= last;
-}
 
 static uint32_t saturate(uint64_t number)
 {
@@ -38,8 +35,7 @@ static void read_decoration(Measurer *measurer, const uint32_t *at, const VkSpec
     uint32_t kind = word_at(at, 2), number = word_at(at, 3);
     /* A lane's own number says nothing about the others, so it alone does not count. */
     if (kind == SpvDecorationBuiltIn)
-        measurer->usage.subgroups |= within(number, SpvBuiltInSubgroupSize, SpvBuiltInSubgroupId) ||
-                                     within(number, SpvBuiltInSubgroupEqMask, SpvBuiltInSubgroupLtMask);
+        measurer->usage.subgroups |= built_in_describes_subgroups(number) || built_in_is_subgroup_mask(number);
     for (uint32_t i = 0; kind == SpvDecorationSpecId && i < given->mapEntryCount; i++) {
         const VkSpecializationMapEntry *entry = &given->pMapEntries[i];
         if (entry->constantID == number && entry->size == sizeof target->value) {
@@ -88,7 +84,7 @@ static void read_declaration(Measurer *measurer, const uint32_t *at, const VkSpe
     uint32_t opcode = opcode_of(at);
     if (opcode == SpvOpDecorate)
         read_decoration(measurer, at, specialization);
-    else if (within(opcode, SpvOpTypeBool, SpvOpTypePointer))
+    else if (opcode_kind(opcode) == OPCODE_TYPE)
         operand(measurer, at, 1)->value = saturate(type_bytes(measurer, at));
     else if (opcode == SpvOpConstant || (opcode == SpvOpSpecConstant && !result->is_specialized))
         result->value = word_at(at, 3);
@@ -106,13 +102,11 @@ static void read_scope(Measurer *measurer, const uint32_t *at, uint32_t index)
 static void read_code(Measurer *measurer, const uint32_t *at)
 {
     uint32_t opcode = opcode_of(at);
-    if (within(opcode, SpvOpAtomicLoad, SpvOpAtomicXor) || within(opcode, SpvOpAtomicFMinEXT, SpvOpAtomicFMaxEXT) ||
-        opcode == SpvOpAtomicFAddEXT) {
-        read_scope(measurer, at, opcode == SpvOpAtomicStore ? 2 : 4);
+    if (opcode_is_atomic(opcode)) {
+        read_scope(measurer, at, opcode_atomic_pointer_word(opcode) + 1);
     } else if (opcode == SpvOpControlBarrier || opcode == SpvOpMemoryBarrier) {
         read_scope(measurer, at, opcode == SpvOpControlBarrier ? 2 : 1);
-    } else if (within(opcode, SpvOpGroupNonUniformElect, SpvOpGroupNonUniformQuadSwap) ||
-               opcode == SpvOpGroupNonUniformRotateKHR) {
+    } else if (opcode_is_non_uniform(opcode)) {
         measurer->usage.subgroups = true;
     }
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "backend/ir/builder.h"
+#include "spirv/enumerants.h"
 #include "spirv/grammar.h"
 
 /* Every instruction of these classes needs a row. */
@@ -57,7 +58,6 @@ static const char *const classes_of_kind[] = {
     [OPCODE_TERMINATOR] = "Control-Flow",
     [OPCODE_TYPE] = "Type-Declaration",
     [OPCODE_HANDLE_TYPE] = "Type-Declaration",
-    [OPCODE_ACCESS_CHAIN] = "Memory",
     [OPCODE_COMPOSITE] = "Composite",
     [OPCODE_NUMBER_CONVERSION] = "Conversion",
     [OPCODE_INTEGER_ARITHMETIC] = "Arithmetic",
@@ -77,6 +77,7 @@ static const char *const classes_of_kind[] = {
     [OPCODE_ATOMIC] = "Atomic",
     [OPCODE_FLOAT_ATOMIC] = "Atomic",
     [OPCODE_GROUP] = "Group",
+    [OPCODE_UNIFORM_ARITHMETIC] = "Group",
     [OPCODE_NON_UNIFORM] = "Non-Uniform Group",
     [OPCODE_NON_UNIFORM_ARITHMETIC] = "Non-Uniform",
     [OPCODE_TAKES_BLOCK] = "Device-Side_Enqueue",
@@ -140,12 +141,24 @@ static bool check_extended_set(const char *name, IrOp base, unsigned reviewed)
     return expect(name, count == reviewed, "has instructions that backend/ir/op.c was not written for");
 }
 
+static bool check_capability(const GrammarEntry *entry)
+{
+    bool declares = entry->value == SpvCapabilityGroupNonUniform;
+    for (unsigned i = 0; i < entry->capability_count; i++)
+        declares |= grammar_capability(entry, i) == SpvCapabilityGroupNonUniform;
+    return expect(grammar_name(entry), capability_is_non_uniform(entry->value) == declares,
+                  "is wrong in capability_is_non_uniform()");
+}
+
 int main(void)
 {
     bool good = true;
     for (uint32_t opcode = 0; opcode <= UINT16_MAX; opcode++)
         if (grammar_find(GRAMMAR_CORE, opcode))
             good &= check_core(grammar_find(GRAMMAR_CORE, opcode));
+    for (uint32_t capability = 0; capability <= UINT16_MAX; capability++)
+        if (grammar_find(GRAMMAR_KIND_Capability, capability))
+            good &= check_capability(grammar_find(GRAMMAR_KIND_Capability, capability));
     good &= check_extended_set("OpenCL.std", IR_CL_BASE, 162);
     good &= check_extended_set("GLSL.std.450", IR_GLSL_BASE, 81);
     return !good;
