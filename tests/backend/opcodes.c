@@ -23,34 +23,14 @@ static const char *const listed_classes[] = { "Arithmetic",
 /* Parts of names. */
 static const char *const left_out[] = {
     /* For graphics, or for types that kiln never makes */
-    "Attachment",
-    "CooperativeMatrix",
-    "DemoteToHelper",
-    "ImageSparse",
-    "QCOM",
-    "SampleFootprint",
-    "TerminateInvocation",
-    "UntypedGroupAsyncCopy",
+    "Attachment", "CooperativeMatrix", "DemoteToHelper", "ImageSparse", "QCOM", "QuadAll", "QuadAny", "SampleFootprint",
+    "TerminateInvocation", "UntypedGroupAsyncCopy",
     /* Not instructions of the IR */
-    "ConditionalCopyObject",
-    "ConstructContinued",
-    "Label",
+    "ConditionalCopyObject", "ConstructContinued", "Label",
     /* Passed through where the source calls them by name */
-    "AbortKHR",
-    "ConstructReplicate",
-    "ConvertHandleTo",
-    "CopyLogical",
-    "Lifetime",
-    "NamedBarrier",
-    /* Collective */
-    "BarrierArrive",
-    "BarrierWait",
-    "Block",
-    "MatrixMultiplyAccumulate",
-    "NonUniformAMD",
-    "NonUniformPartition",
-    "QuadAll",
-    "QuadAny",
+    "AbortKHR", "ConstructReplicate", "ConvertHandleTo", "CopyLogical", "Lifetime",
+    /* Block reads and writes, in which no work-item needs another's data */
+    "Block"
 };
 
 /* The classes in which the grammar may have an opcode of each kind. */
@@ -122,6 +102,16 @@ static bool check_core(const GrammarEntry *entry)
         expect(name, opcode_is_atomic(entry->value) == !strcmp(class, "Atomic"), "is atomic in only one of the two");
     good &=
         expect(name, row->pure || (strcmp(class, "Arithmetic") != 0 && strcmp(class, "Bit") != 0), "should be pure");
+    good &= expect(
+        name,
+        row->collective ||
+            !(strstr(name, "Group") == name || strstr(name, "Subgroup") == name || strstr(name, "ControlBarrier")) ||
+            row->kind == OPCODE_STRUCTURE,
+        "should be collective");
+    good &= expect(name,
+                   !opcode_is_atomic(entry->value) ||
+                       opcode_atomic_pointer_word(entry->value) == 1U + entry->has_type + entry->has_result,
+                   "has its pointer elsewhere");
     good &= expect(name, entry->has_type || !(row->pure || row->removable || row->splits), "has no result");
     good &=
         expect(name, row->pure || !(row->lanewise || row->cheap || row->commutative), "has a field that needs `pure`");
