@@ -39,6 +39,7 @@ include spirv/local.mk
 include target/local.mk
 include module/local.mk
 include fatbin/local.mk
+include translate/local.mk
 include runtime/local.mk
 if BUILD_COMPILER
 include backend/local.mk

@@ -38,6 +38,7 @@ AC_DEFUN([KILN_LOADER], [
 
 PKG_CHECK_MODULES([ZLIB], [zlib])
 KILN_LOADER([opencl], [OPENCL], [OpenCL])
+AS_IF([test "$with_opencl" = yes], [AC_SEARCH_LIBS([dlsym], [dl])])
 KILN_LOADER([vulkan], [VULKAN], [vulkan])
 PKG_CHECK_MODULES([SPIRV_HEADERS], [SPIRV-Headers], [], [AC_MSG_ERROR([SPIRV-Headers is missing (Debian: spirv-headers)])])
 PKG_CHECK_VAR([SPIRV_HEADERS_INCLUDEDIR], [SPIRV-Headers], [includedir])

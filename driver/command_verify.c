@@ -4,6 +4,7 @@
 #include "driver/bundle_file.h"
 #include "driver/commands.h"
 #include "driver/quote.h"
+#include "driver/translation.h"
 #include "fatbin/bundle.h"
 #include "module/requirements.h"
 #include "module/validate.h"
@@ -84,7 +85,7 @@ static bool verify_module(Arena *arena, const char *path, const KilnVariant *var
     if (problem)
         report_error_at(STATUS_BAD_INPUT, path, "variant %zu (%s)%s %s: %s", variant->index, variant->target,
                         variant->unvalidated ? ", which was written under --no-validate," : "", verdict, problem);
-    return !problem;
+    return !problem && (variant->api != KILN_OPENCL || translation_verify(arena, path, variant, words));
 }
 
 static bool verify_bundle(Arena *arena, const char *path, const KilnBundle *bundle)

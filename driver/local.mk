@@ -76,7 +76,7 @@ cl_offline_compiler_LDADD = libcommands.a libbase.a libkiln-common.la
 bin_PROGRAMS += kiln
 kiln_CPPFLAGS = $(AM_CPPFLAGS) $(SPIRV_TOOLS_CFLAGS:-I%=-isystem%)
 kiln_CPPFLAGS += -DKILN_DATA_DIR="\"$(call relative_path,$(bindir),$(pkgdatadir))\""
-kiln_LDADD = libcompile.a libcommands.a libwriter.a libbackend.a libbase.a libkiln-core.la
+kiln_LDADD = libcompile.a libcommands.a libwriter.a libbackend.a libbase.a libkiln-translate.la libkiln-core.la
 kiln_LDADD += $(LLVM_LIBS) $(SPIRV_TOOLS_LIBS) $(ZLIB_LIBS)
 kiln_LDFLAGS = -pthread $(COMPILER_LDFLAGS)
 # LLVM and SPIRV-Tools are C++. Naming a C++ source, which is never built, selects that linker.
@@ -88,7 +88,9 @@ kiln_SOURCES = \
 	driver/command_list.c \
 	driver/command_targets.c \
 	driver/command_verify.c \
-	driver/main.c
+	driver/main.c \
+	driver/translation.c \
+	driver/translation.h
 
 # Rewrites the end of docs/targets.md, which is what `kiln targets` prints.
 .PHONY: update-docs

@@ -19,6 +19,7 @@ libkiln_core_la_SOURCES = \
 	fatbin/select.h \
 	fatbin/streams.c \
 	fatbin/streams.h \
+	fatbin/translation.c \
 	fatbin/version.c
 
 # $(call library_ldflags,CURRENT:REVISION:AGE,SYMBOLS). A soname changes only if a released function or structure does.

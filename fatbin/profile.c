@@ -61,10 +61,19 @@ static bool has_feature(const KilnProfile *profile, const Feature *feature, uint
     return false;
 }
 
+/* translate/ refuses the instructions of these, whatever the device has. */
+static bool is_lost_in_translation(const KilnProfile *profile, uint32_t capability)
+{
+    return (capability == SpvCapabilityDeviceEnqueue || capability == SpvCapabilityNamedBarrier ||
+            capability == SpvCapabilityPipeStorage) &&
+           was_given(profile, KILN_TRAIT_FEATURE, KILN_FEATURE_TRANSLATION);
+}
+
 static void add_grants(KilnProfile *profile, const Feature *feature)
 {
     for (size_t i = 0; i < feature->capability_count; i++)
-        add(profile, KILN_TRAIT_CAPABILITY, "", feature->capabilities[i].number);
+        if (!is_lost_in_translation(profile, feature->capabilities[i].number))
+            add(profile, KILN_TRAIT_CAPABILITY, "", feature->capabilities[i].number);
     for (const char *const *extension = feature->extensions; *extension; extension++)
         add(profile, KILN_TRAIT_EXTENSION, *extension, 0);
     if (feature->instruction_set)

@@ -5,15 +5,18 @@ EXTRA_DIST += runtime/opencl/libkiln-opencl.map runtime/vulkan/libkiln-vulkan.ma
 if HAVE_OPENCL
 noinst_LTLIBRARIES += libkiln-opencl-core.la
 libkiln_opencl_core_la_CFLAGS = $(loader_cflags) $(OPENCL_CFLAGS)
-libkiln_opencl_core_la_LIBADD = $(OPENCL_LIBS)
+libkiln_opencl_core_la_LIBADD = libkiln-translate.la $(OPENCL_LIBS)
 libkiln_opencl_core_la_SOURCES = \
 	runtime/opencl/build_log.h \
+	runtime/opencl/entry_point.h \
 	runtime/opencl/kernel_list.c \
 	runtime/opencl/kernel_list.h \
 	runtime/opencl/macros.c \
 	runtime/opencl/macros.h \
 	runtime/opencl/profile.c \
-	runtime/opencl/program.c
+	runtime/opencl/program.c \
+	runtime/opencl/translation.c \
+	runtime/opencl/translation.h
 
 lib_LTLIBRARIES += libkiln-opencl.la
 libkiln_opencl_la_SOURCES =

@@ -432,12 +432,17 @@ static const char *environment_value(const char *name)
     return value && *value ? value : NULL;
 }
 
+const char *request_default_clang(void)
+{
+    const char *clang = environment_value("KILN_CLANG");
+    return clang ? clang : KILN_CLANG;
+}
+
 /* The options of which only presence, or the last value, counts. */
 static void read_settings(const CommandLine *line, Request *request)
 {
-    const char *clang = options_has(line, CLANG) ? options_value(line, CLANG) : environment_value("KILN_CLANG");
     const char *verify = environment_value("KILN_VERIFY_EACH");
-    request->clang = clang ? clang : KILN_CLANG;
+    request->clang = options_has(line, CLANG) ? options_value(line, CLANG) : request_default_clang();
     request->backend.verify_each = options_has(line, VERIFY_EACH) || (verify && strcmp(verify, "0") != 0);
     request->backend.time_passes = options_has(line, TIME_PASSES);
     request->max_spirv = options_value(line, SPIRV_MAX_VERSION);

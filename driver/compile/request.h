@@ -79,5 +79,6 @@ static inline bool input_is_source(const Input *input)
 }
 
 bool request_has_source(const Request *request);
+const char *request_default_clang(void);
 
 #endif

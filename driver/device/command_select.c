@@ -21,15 +21,22 @@ static const Option options[] = {
 typedef struct Choice {
     const Device *device;
     const Words *kernels;       /* that are asked for; none stands for all */
+    KilnProfile *profile; /* the device's, as the loaders see it */
     const KilnVariant *variant; /* NULL if none fits, and then error says why */
     KilnError error;
 } Choice;
+
+static bool is_translated(const Choice *choice, const KilnVariant *variant)
+{
+    return variant && variant->format == KILN_FORMAT_SPIRV &&
+           kiln_profile_has(choice->profile, KILN_TRAIT_FEATURE, KILN_FEATURE_TRANSLATION, 0);
+}
 
 /* Why the device did not get this variant. */
 static const char *reason_against(Arena *arena, const Choice *choice, const KilnVariant *variant)
 {
     KilnError error;
-    const KilnProfile *profile = choice->device->profile;
+    const KilnProfile *profile = choice->profile;
     if (!choice->kernels->count &&
         (kiln_variant_check(variant, profile, &error) ||
          (variant->omitted_count && kiln_variant_check_kernel(variant, variant->omitted[0].name, profile, &error))))
@@ -41,6 +48,8 @@ static const char *reason_against(Arena *arena, const Choice *choice, const Kiln
     if (!choice->variant || choice->variant->format != variant->format)
         reason = variant->format == KILN_FORMAT_SOURCE ? "source is the last resort"
                                                        : "its arguments are not those of the device's own branch";
+    if (is_translated(choice, variant) && choice->variant && !is_translated(choice, choice->variant))
+        reason = "embedded source comes before a translation";
     return arena_printf(arena, "variant %zu (%s) fits%s, but %s", variant->index, variant->target,
                         choice->variant ? " too" : "", reason);
 }
@@ -54,8 +63,9 @@ static void print_choice(Arena *arena, const KilnBundle *bundle, const Choice *c
         if (!chosen || (variant != chosen && variant->api == chosen->api))
             text_printf(&reasons, "\n  %s", quote_line(arena, reason_against(arena, choice, variant)));
     if (chosen) {
-        printf("%s (%s) gets variant %zu (%s)%s\n", quote_line(arena, device->id),
+        printf("%s (%s) gets variant %zu (%s)%s%s\n", quote_line(arena, device->id),
                quote_line(arena, kiln_profile_name(device->profile)), chosen->index, quote_line(arena, chosen->target),
+               is_translated(choice, chosen) ? ", translated to OpenCL C" : "",
                text_string(&reasons));
         return;
     }
@@ -73,7 +83,7 @@ static void print_choice_json(Arena *arena, const KilnBundle *bundle, const Choi
         printf("\"variant\": %zu, \"target\": %s", choice->variant->index, quote_json(arena, choice->variant->target));
     else
         printf("\"variant\": null, \"target\": null");
-    printf(", \"reasons\": [");
+    printf(", \"translated\": %s, \"reasons\": [", is_translated(choice, choice->variant) ? "true" : "false");
     const KilnVariant *variant;
     for (size_t i = 0; (variant = kiln_bundle_variant(bundle, i)); i++)
         printf("%s\n      %s", i ? "," : "",
@@ -93,7 +103,9 @@ static Status select_for_all(Arena *arena, const KilnBundle *bundle, const Devic
         printf("{\n  \"devices\": [\n");
     VEC_EACH(i, devices) {
         Choice choice = { .device = &devices->items[i], .kernels = &kernels };
-        const KilnProfile *profile = choice.device->profile;
+        if (kiln_profile_with_translation(choice.device->profile, &choice.profile, &choice.error))
+            return report_error(STATUS_BAD_INPUT, "%s", choice.error.message);
+        const KilnProfile *profile = choice.profile;
         if (kernels.count ? kiln_bundle_select_kernels(bundle, profile, kernels.items, kernels.count, &choice.variant,
                                                        &choice.error)
                           : kiln_bundle_select(bundle, profile, &choice.variant, &choice.error))
@@ -104,6 +116,7 @@ static Status select_for_all(Arena *arena, const KilnBundle *bundle, const Devic
         } else {
             print_choice(arena, bundle, &choice);
         }
+        kiln_profile_destroy(choice.profile);
     }
     return status;
 }

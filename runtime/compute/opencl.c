@@ -8,6 +8,7 @@
 
 #include "runtime/compute/session.h"
 #include "runtime/opencl/build_log.h"
+#include "runtime/opencl/entry_point.h"
 #include "util/error.h"
 
 typedef struct OpenclSession {
@@ -108,7 +109,7 @@ static KilnStatus create_device_queue(OpenclSession *session, KilnError *error)
         if (variant->requirements[i].kind == KILN_TRAIT_CAPABILITY &&
             variant->requirements[i].value == SpvCapabilityDeviceEnqueue)
             session->device_queue =
-                clCreateCommandQueueWithProperties(session->context, session->device, properties, &code);
+                ENTRY_POINT(clCreateCommandQueueWithProperties)(session->context, session->device, properties, &code);
     return check(code, "clCreateCommandQueueWithProperties", error);
 }
 

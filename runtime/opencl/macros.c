@@ -166,3 +166,20 @@ KilnStatus macros_apply(const KilnVariant *variant, char *code, const char *opti
     macros_close(&built);
     return status;
 }
+
+bool macros_remove_source_options(char *options)
+{
+    char *word = malloc(strlen(options) + 1);
+    bool is_value = false;
+    for (char *at = options, *end; word && *(at += strspn(at, " \t\n\v\f\r")); at = end) {
+        end = at + (read_word(at, word) - at);
+        bool is_macro = !is_value && (starts_with(word, "-D") || starts_with(word, "-U"));
+        if (is_value || is_macro || starts_with(word, "-cl-std=") || strcmp(word, "-Werror") == 0 ||
+            strcmp(word, "-cl-single-precision-constant") == 0)
+            memset(at, ' ', (size_t)(end - at));
+        is_value = is_macro && !word[2];
+    }
+    bool had_memory = word;
+    free(word);
+    return had_memory;
+}

@@ -8,8 +8,10 @@
 #include <string.h>
 
 #include "runtime/opencl/build_log.h"
+#include "runtime/opencl/entry_point.h"
 #include "runtime/opencl/kernel_list.h"
 #include "runtime/opencl/macros.h"
+#include "runtime/opencl/translation.h"
 #include "util/error.h"
 
 /* The devices that a program is built for, and the variant that each gets. */
@@ -18,6 +20,7 @@ typedef struct Devices {
     cl_device_id *ids;
     const KilnVariant **variants;
     const KernelList *kernels;
+    bool needs_every_kernel; /* they were asked for by name */
 } Devices;
 
 typedef cl_program(CL_API_CALL *CreateWithIl)(cl_context, const void *, size_t, cl_int *);
@@ -27,12 +30,18 @@ static CreateWithIl find_create_with_il(cl_device_id device)
 {
     cl_platform_id platform;
     if (clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof platform, (void *)&platform, NULL) != CL_SUCCESS)
-        return clCreateProgramWithIL;
+        return ENTRY_POINT(clCreateProgramWithIL);
     void *extension = clGetExtensionFunctionAddressForPlatform(platform, "clCreateProgramWithILKHR");
-    return extension ? (CreateWithIl)extension : clCreateProgramWithIL;
+    return extension ? (CreateWithIl)extension : ENTRY_POINT(clCreateProgramWithIL);
 }
 
-static KilnStatus create_program(const Devices *devices, cl_context context, const char *options, cl_program *program,
+/* The option for the OpenCL C that a module is translated to for the device, or NULL. */
+static const char *translated_language(const KilnVariant *variant, cl_device_id device)
+{
+    return variant->format == KILN_FORMAT_SPIRV ? translation_language(device) : NULL;
+}
+
+static KilnStatus create_program(const Devices *devices, cl_context context, const char *options, const char **translated, cl_program *program,
                                  KilnError *error)
 {
     const KilnVariant *variant = devices->variants[0];
@@ -43,17 +52,20 @@ static KilnStatus create_program(const Devices *devices, cl_context context, con
         status = macros_apply(variant, code, options, error);
     if (!status)
         status = kernel_list_cut(devices->kernels, variant, &code, &size, error);
-    if (status) {
+    if (!status && *translated)
+        status = translation_create(variant, code, size, devices->needs_every_kernel, context, translated, program, error);
+    if (status || *translated) {
         kiln_code_free(code);
         return status;
     }
 
-    cl_int result;
+    cl_int result = CL_INVALID_OPERATION;
     const char *text = code;
+    CreateWithIl create_with_il = find_create_with_il(devices->ids[0]);
     if (variant->format == KILN_FORMAT_SOURCE)
         *program = clCreateProgramWithSource(context, 1, &text, NULL, &result);
-    else
-        *program = find_create_with_il(devices->ids[0])(context, code, size, &result);
+    else if (create_with_il)
+        *program = create_with_il(context, code, size, &result);
     kiln_code_free(code);
     if (!*program)
         return ERROR_SET(error, KILN_ERROR_BUILD, "the driver made no program of variant %zu (%s): OpenCL error %d",
@@ -87,15 +99,19 @@ static const char *language_option(const KilnVariant *variant)
     return "";
 }
 
-static KilnStatus build_program(const Devices *devices, cl_program program, const char *extra, KilnError *error)
+static KilnStatus build_program(const Devices *devices, cl_program program, const char *translated, const char *extra, KilnError *error)
 {
     const KilnVariant *variant = devices->variants[0];
-    const char *language = language_option(variant);
+    const char *language = translated ? translated : language_option(variant);
     size_t size = strlen(language) + strlen(variant->driver_options) + strlen(extra) + sizeof " ";
     char *options = malloc(size);
     if (!options)
         return ERROR_NO_MEMORY(error);
     snprintf(options, size, "%s%s%s%s", language, variant->driver_options, *extra ? " " : "", extra);
+    if (translated && !macros_remove_source_options(options + strlen(language))) {
+        free(options);
+        return ERROR_NO_MEMORY(error);
+    }
 
     cl_int result = variant->library
                         ? clCompileProgram(program, devices->count, devices->ids, options, 0, NULL, NULL, NULL, NULL)
@@ -114,8 +130,9 @@ static KilnStatus build_program(const Devices *devices, cl_program program, cons
 static KilnStatus build_alike(const Devices *devices, cl_context context, const char *options, cl_program *program,
                               KilnError *error)
 {
-    KilnStatus status = create_program(devices, context, options, program, error);
-    return status ? status : build_program(devices, *program, options, error);
+    const char *translated = translated_language(devices->variants[0], devices->ids[0]);
+    KilnStatus status = create_program(devices, context, options, &translated, program, error);
+    return status ? status : build_program(devices, *program, translated, options, error);
 }
 
 /* ---- Devices that get different variants ---- */
@@ -157,7 +174,7 @@ static KilnStatus build_apart(const Devices *devices, cl_context context, const 
     unsigned char **binaries = (unsigned char **)calloc(devices->count, sizeof *binaries);
     KilnStatus status = sizes && binaries ? KILN_OK : ERROR_NO_MEMORY(error);
     for (cl_uint i = 0; !status && i < devices->count; i++)
-        status = build_binary(&(Devices){ 1, &devices->ids[i], &devices->variants[i], devices->kernels }, options,
+        status = build_binary(&(Devices){ 1, &devices->ids[i], &devices->variants[i], devices->kernels, devices->needs_every_kernel }, options,
                               &binaries[i], &sizes[i], error);
     if (!status) {
         cl_int result;
@@ -166,7 +183,7 @@ static KilnStatus build_apart(const Devices *devices, cl_context context, const 
         if (!*program)
             status = ERROR_SET(error, KILN_ERROR_BUILD, "the driver refused its own binaries: OpenCL error %d", result);
         else if (!devices->variants[0]->library)
-            status = build_program(devices, *program, options, error);
+            status = build_program(devices, *program, NULL, options, error);
     }
     for (cl_uint i = 0; binaries && i < devices->count; i++)
         free(binaries[i]);
@@ -217,7 +234,7 @@ static KilnStatus choose_variant(const Order *order, cl_device_id device, Kernel
     if (order->variant && device == order->device)
         return KILN_OK;
     KilnProfile *profile = NULL;
-    KilnStatus status = kiln_opencl_profile(device, &profile, error);
+    KilnStatus status = translation_profile(device, &profile, error);
     bool narrows = !kernels->names || (!order->device && !order->count);
     if (!status && order->variant)
         status = kiln_variant_check(order->variant, profile, error);
@@ -263,7 +280,7 @@ static KilnStatus choose_variants(const Order *order, Devices *devices, KernelLi
 static KilnStatus fulfil(const Order *order, cl_program *program, const KilnVariant **variant, KilnError *error)
 {
     KernelList kernels = { 0 };
-    Devices devices = { .kernels = &kernels };
+    Devices devices = { .kernels = &kernels, .needs_every_kernel = order->count };
     *program = NULL;
     KilnStatus status = list_devices(order, &devices, error);
     if (!status)
@@ -271,7 +288,8 @@ static KilnStatus fulfil(const Order *order, cl_program *program, const KilnVari
     if (!status) {
         bool alike = true;
         for (cl_uint i = 1; i < devices.count; i++)
-            alike &= devices.variants[i] == devices.variants[0];
+            alike &= devices.variants[i] == devices.variants[0] &&
+                     translated_language(devices.variants[i], devices.ids[i]) == translated_language(devices.variants[0], devices.ids[0]);
         status = (alike ? build_alike : build_apart)(&devices, order->context, order->options, program, error);
     }
     if (status && *program) {

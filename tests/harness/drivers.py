@@ -26,13 +26,18 @@ class Driver:
     layers: str | None = field(default=None, repr=False)  # where the validation layer is, if not in the system
     width: int | None = None  # of lavapipe's vectors in bits, if not left to it
     wait: int = field(default=SILENCE_LIMIT_SECONDS, repr=False)  # seconds of silence before a test fails
+    translates: bool = False  # it gets every module as OpenCL C
 
     def environment(self) -> dict[str, str]:
         variable = "OCL_ICD_VENDORS" if self.api == "opencl" else "VK_ICD_FILENAMES"
         layers = {"VK_LAYER_PATH": self.layers} if self.layers else {}
         # To Mesa, "avx" means everything but AVX-512.
         width = {"LP_NATIVE_VECTOR_WIDTH": str(self.width), "GALLIUM_OVERRIDE_CPU_CAPS": "avx"} if self.width else {}
-        return {**os.environ, variable: str(self.manifest), **layers, **width}
+        translation = {"KILN_OPENCL_TRANSLATE": "1"} if self.translates else {}
+        return {**os.environ, variable: str(self.manifest), **layers, **width, **translation}
+
+    def runs_modules(self) -> bool:
+        return self.takes_spirv or self.translates
 
 
 def prefixes() -> Path:

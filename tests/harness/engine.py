@@ -13,6 +13,7 @@ import threading
 from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 
 from drivers import SILENCE_LIMIT_SECONDS, Driver, Launcher, Reply, find_drivers, read_faults, tools_year
@@ -42,6 +43,8 @@ def make_parser(description: str | None) -> argparse.ArgumentParser:
     parser.add_argument("--full", action="store_true", help="every mode on every driver, not only each API's first")
     parser.add_argument("--width", type=int, choices=(128, 256),
                         help="run lavapipe with vectors of this many bits, as on a processor without AVX-512")
+    parser.add_argument("--translate", action="store_true",
+                        help="only on the OpenCL drivers, which all get the modules translated to OpenCL C")
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="leave the bundles and modules here")
     parser.add_argument("--remember", action="store_true",
                         help="do not run again what passed before with the same bundle, launches and launcher")
@@ -59,6 +62,8 @@ class Suite:
         self.kiln = settings.build.resolve() / "kiln"
         self.launcher = settings.build.resolve() / "tests/launcher"
         self.all_drivers = find_drivers(settings.width, settings.wait)
+        if settings.translate:
+            self.all_drivers = [replace(d, translates=True) for d in self.all_drivers if d.api == "opencl"]
         self.drivers = [d for d in self.all_drivers if not settings.driver or d.name in settings.driver]
         self.faults = [] if settings.try_faults else read_faults()
         self.tools = tools_year(self.kiln)
@@ -68,7 +73,8 @@ class Suite:
 
     def check_unlisted(self, driver: Driver, test: str, build: str) -> None:
         build = re.sub(r",no-workaround=[\w-]+", "", build)
-        if any(fault.covers(driver.name, test, build) for fault in self.faults):
+        names = [driver.name, *([f"{driver.name}-translated"] if driver.translates else [])]
+        if any(fault.covers(name, test, build) for fault in self.faults for name in names):
             raise Skip(f"listed in driver-faults.txt for {driver.name}")
 
     def record(self, outcome: str, what: str, detail: str = "") -> None:
@@ -92,7 +98,7 @@ class Suite:
         chosen: list[Driver] = []
         every_driver = self.settings.full or build.mode == self.wanted_builds(case)[0].mode
         for driver in self.drivers:
-            fits = build.serves(driver.api) if driver.takes_spirv else "--embed-source" in case.options
+            fits = build.serves(driver.api) if driver.runs_modules() else "--embed-source" in case.options
             if fits and (every_driver or driver.manifest and not any(d.api == driver.api for d in chosen)):
                 chosen.append(driver)
         return chosen
@@ -143,7 +149,7 @@ class CaseRun:
             return
         for build in self.suite.wanted_builds(self.case):
             drivers = self.suite.drivers_for(self.case, build)
-            if not drivers and not self.case.checks_compiler():
+            if not drivers and (self.suite.settings.translate or not self.case.checks_compiler()):
                 continue
             what = f"{self.case.name} [{build}]"
             try:
@@ -249,10 +255,16 @@ class CaseRun:
             mark.parent.mkdir(exist_ok=True)
             mark.touch()
 
+    def expects_source(self) -> bool:
+        return any(words[1:2] == ["source"] for launch in self.case.launches for words in launch.expectations)
+
     def execute(self, bundle: Path, driver: Driver) -> None:
+        if driver.translates and not driver.takes_spirv and self.expects_source():
+            # If it lacks a feature, it cannot build the source either.
+            self.ask(driver, "loading", "bundle", str(self.case.path.parent), str(bundle))
         reference = self.compute_reference(bundle, driver)
         variant = self.ask(driver, "loading", "bundle", str(self.case.path.parent), str(bundle)).text
-        if self.case.selects.get(driver.name, variant) != variant:
+        if self.case.selects.get(driver.name, variant) != variant and not (driver.translates and driver.takes_spirv):
             raise Failure(f"variant {variant} was selected, not {self.case.selects[driver.name]}")
         if self.case.creates_pipelines:
             self.ask(driver, "creating pipelines", "pipelines")
@@ -260,7 +272,8 @@ class CaseRun:
 
     def ask(self, driver: Driver, place: str, *words: str) -> Reply:
         reply = self.launchers[driver.name].ask(*words)
-        if reply.status == "unfit" and driver.name in self.case.unfit:
+        may_lack = driver.translates and (not driver.takes_spirv or "DeviceEnqueue" in reply.text)
+        if reply.status == "unfit" and (driver.name in self.case.unfit or may_lack):
             raise Skip(f"{driver.name} lacks a feature")
         return require(reply, place)
 
@@ -305,7 +318,7 @@ class CaseRun:
         """Saves what is computed from the source, if the case asks for that, and returns the driver that did it."""
         wanted = [[words[0] for words in launch.expectations if words[1:2] == ["source"]]
                   for launch in self.case.launches]
-        if not any(wanted):
+        if not self.expects_source():
             return driver
         driver = self.source_driver(driver)
         if driver.name not in self.references:

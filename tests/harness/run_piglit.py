@@ -119,8 +119,9 @@ def convert_file(suite: Suite, path: Path) -> list[Case]:
     if settings.get("clc_version_min") == "20":
         options.append("-cl-std=CL2.0")
     needs_feature = NEEDS_FEATURE.search(settings.get("require_device_extensions", "") + " ".join(options))
+    vulkan = "vulkan-all" if needs_feature else "vulkan"
     return [Case(name, path.with_name(settings.get("program_source_file", path.name)), options,
-                 targets=expand_targets(["vulkan-all" if needs_feature else "vulkan"]),
+                 targets=expand_targets(["opencl" if suite.settings.translate else vulkan]),
                  modes=suite.settings.mode or ["default"], launches=[convert_test(config, test) for test in tests],
                  excused_by_source=True)]
 
@@ -129,7 +130,7 @@ def main() -> int:
     parser = make_parser(__doc__)
     parser.add_argument("pattern", nargs="?", default="", help="only the files whose names match this expression")
     settings = parser.parse_args()
-    settings.driver = settings.driver or ["lavapipe"]
+    settings.driver = settings.driver or ["pocl3" if settings.translate else "lavapipe"]
     suite = Suite(settings)
     root = next(unpacked("piglit", settings.build).glob("usr/lib/*/piglit"))
     paths = sorted(path for folder in ("tests/cl/program/execute", "generated_tests/cl")

@@ -22,7 +22,7 @@ Runs = list[tuple[Build, list[Driver]]]
 
 
 def usable(drivers: list[Driver], build: Build) -> list[Driver]:
-    return [driver for driver in drivers if build.serves(driver.api) and driver.manifest and driver.takes_spirv]
+    return [driver for driver in drivers if build.serves(driver.api) and driver.manifest and driver.runs_modules()]
 
 
 def has_addresses(build: Build) -> bool:

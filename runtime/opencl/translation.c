@@ -1,0 +1,56 @@
+/* Gives modules as OpenCL C to the devices that take no SPIR-V. */
+#define CL_TARGET_OPENCL_VERSION 300
+#include "runtime/opencl/translation.h"
+
+#include "translate/translate.h"
+#include "util/error.h"
+
+static const char oldest_language[] = "-cl-std=CL1.2 ";
+
+KilnStatus translation_profile(cl_device_id device, KilnProfile **profile, KilnError *error)
+{
+    KilnProfile *own = NULL;
+    *profile = NULL;
+    KilnStatus status = kiln_opencl_profile(device, &own, error);
+    if (!status)
+        status = kiln_profile_with_translation(own, profile, error);
+    kiln_profile_destroy(own);
+    return status;
+}
+
+const char *translation_language(cl_device_id device)
+{
+    KilnProfile *profile;
+    const char *language = NULL;
+    if (!translation_profile(device, &profile, NULL) &&
+        kiln_profile_has(profile, KILN_TRAIT_FEATURE, KILN_FEATURE_TRANSLATION, 0)) {
+        language = kiln_profile_has(profile, KILN_TRAIT_FEATURE, "CL2.0", 0) ? "-cl-std=CL2.0 " : oldest_language;
+        if (kiln_profile_has(profile, KILN_TRAIT_FEATURE, "CL3.0", 0))
+            language = "-cl-std=CL3.0 ";
+    }
+    kiln_profile_destroy(profile);
+    return language;
+}
+
+KilnStatus translation_create(const KilnVariant *variant, const void *code, size_t size, bool needs_every_kernel, cl_context context,
+                              const char **language, cl_program *program, KilnError *error)
+{
+    SourceText source;
+    KilnStatus status = translate_module(code, size / sizeof(uint32_t), variant, &source, error);
+    if (!status && source.omitted && needs_every_kernel)
+        status = ERROR_SET(error, KILN_ERROR_UNSUPPORTED, "in OpenCL C, which this driver needs: %s", source.omitted);
+    if (status) {
+        translate_release(&source);
+        return status;
+    }
+    if (!source.wants_opencl_c_2)
+        *language = oldest_language;
+    cl_int result;
+    const char *text = source.text;
+    *program = clCreateProgramWithSource(context, 1, &text, &source.size, &result);
+    translate_release(&source);
+    if (!*program)
+        return ERROR_SET(error, KILN_ERROR_BUILD, "the driver made no program of the OpenCL C of variant %zu (%s): OpenCL error %d",
+                         variant->index, variant->target, result);
+    return KILN_OK;
+}
