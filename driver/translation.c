@@ -22,7 +22,8 @@ Status translation_write(Arena *arena, const char *path, const KilnVariant *vari
                          const char *output)
 {
     if (variant->api != KILN_OPENCL)
-        return report_error_at(STATUS_BAD_INPUT, path, "variant %zu is for Vulkan, and has no OpenCL C", variant->index);
+        return report_error_at(STATUS_BAD_INPUT, path, "variant %zu is for Vulkan, and has no OpenCL C",
+                               variant->index);
     SourceText source;
     KilnError error;
     if (translate_module(words, variant->code_size / sizeof *words, variant, &source, &error))

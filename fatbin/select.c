@@ -185,7 +185,8 @@ static KilnStatus grant(Wish wish, const KilnVariant **variant, KilnError *error
         return ERROR_NULL_ARGUMENT(error);
     wish.own = find_own_branch(&wish);
     const KilnVariant *module = choose(&wish, KILN_FORMAT_SPIRV);
-    /* Source may give the kernels that no module does, and comes before a translation since the user chose to ship it. */
+    /* Source may give the kernels that no module does, and comes before a translation since the user chose to ship it.
+     */
     bool is_enough = module && (wish.count || shortfall(&wish, module) < 2) &&
                      !kiln_profile_has(wish.profile, KILN_TRAIT_FEATURE, KILN_FEATURE_TRANSLATION, 0);
     const KilnVariant *source = is_enough ? NULL : choose(&wish, KILN_FORMAT_SOURCE);

@@ -47,7 +47,8 @@ static size_t copy_for_source(const KilnProfile *device, KilnTrait *copy)
         if (is_old && trait.kind == KILN_TRAIT_API_VERSION)
             trait.value = KILN_MAKE_VERSION(1, 2);
         if (trait.kind != KILN_TRAIT_CAPABILITY && trait.kind != KILN_TRAIT_EXTENSION &&
-            trait.kind != KILN_TRAIT_INSTRUCTION_SET && !(is_old && feature && feature->mandatory == FIRST_NEWER_LANGUAGE))
+            trait.kind != KILN_TRAIT_INSTRUCTION_SET &&
+            !(is_old && feature && feature->mandatory == FIRST_NEWER_LANGUAGE))
             copy[kept++] = trait;
     }
     return kept;

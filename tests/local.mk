@@ -22,6 +22,7 @@ suite_programs = kiln$(EXEEXT) tests/launcher$(EXEEXT)
 
 check-local: check-TESTS
 	$(AM_V_at)$(call run_suite,run_kernels.py)
+	$(AM_V_at)$(call run_suite,run_kernels.py) --translate -d pocl3 -m default $(translated_tests)
 	$(AM_V_at)$(call run_suite,run_graphs.py)
 	$(AM_V_at)$(call at_both_widths,run_kernels.py,maths/rounding-doubles.cl)
 	$(AM_V_at)$(call accuracy_at_both_widths,--type double ceil floor fract modf rint round trunc '*_rte' exp sinpi)
@@ -57,3 +58,6 @@ include tests/harness/random_kernels/local.mk
 endif
 
 include tests/bundle/local.mk
+if BUILD_COMPILER
+include tests/translate/local.mk
+endif

@@ -141,7 +141,8 @@ static void write_explicit(Translator *t, Instruction inst, const Atomic *atomic
 static void write_atomic(Translator *t, Instruction inst, const AtomicRow *row)
 {
     uint32_t first = has_result(row) ? 3 : 1;
-    Atomic atomic = { row, clc_pointer(t, inst, first), clc_operand(t, inst, first + 1), clc_operand(t, inst, first + 2) };
+    Atomic atomic = { row, clc_pointer(t, inst, first), clc_operand(t, inst, first + 1),
+                      clc_operand(t, inst, first + 2) };
     const Type *type = clc_numeric(t, atomic.pointer.type->element);
     if (type->lanes > 1 || (type->bits < 32 && type->op != SpvOpTypeFloat))
         clc_refuse(t, "has an atomic on a vector or on an integer of less than 32 bits");

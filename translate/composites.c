@@ -47,8 +47,9 @@ static void construct(Translator *t, Instruction inst)
     if (type->lanes)
         finish_vector(t, inst, &parts);
     else
-        clc_result(t, inst,
-                   clc_format(t, type->op == SpvOpTypeArray ? "(%s){{ %s }}" : "(%s){ %s }", type->name, clc_text(&parts)));
+        clc_result(
+            t, inst,
+            clc_format(t, type->op == SpvOpTypeArray ? "(%s){{ %s }}" : "(%s){ %s }", type->name, clc_text(&parts)));
 }
 
 static void shuffle(Translator *t, Instruction inst)

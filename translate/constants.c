@@ -19,8 +19,8 @@ static const char *nan_literal(Translator *t, const Type *type, uint64_t bits, u
     if (!t->in_initialiser)
         return clc_format(t, "as_%s((%s)0x%" PRIx64 ")", type->name, clc_integer_name(t, type->bits, 1, false), bits);
     uint64_t quiet = UINT64_C(1) << (precision - 1), payload = fraction & ~quiet;
-    return clc_format(t, "((%s)%s__builtin_nan%s%s(\"0x%" PRIx64 "\"))", type->name, bits >> (type->bits - 1) ? "-" : "",
-                      fraction & quiet ? "" : "s", type->bits == 64 ? "" : "f",
+    return clc_format(t, "((%s)%s__builtin_nan%s%s(\"0x%" PRIx64 "\"))", type->name,
+                      bits >> (type->bits - 1) ? "-" : "", fraction & quiet ? "" : "s", type->bits == 64 ? "" : "f",
                       type->bits == 16 ? payload << 13 : payload);
 }
 

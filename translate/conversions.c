@@ -23,7 +23,8 @@ static void convert(Translator *t, Instruction inst, bool from_signed, bool to_s
 
     bool saturates =
         !to_float && (decorations->is_saturated || inst.op == SpvOpSatConvertSToU || inst.op == SpvOpSatConvertUToS);
-    const char *rounding = decorations->has_rounding && (to_float || from_float) ? clc_rounding_suffix(t, decorations->rounding) : "";
+    const char *rounding =
+        decorations->has_rounding && (to_float || from_float) ? clc_rounding_suffix(t, decorations->rounding) : "";
     const char *name = to_signed ? clc_integer_name(t, type->bits, type->lanes, true) : type->name;
     const char *from = from_signed ? clc_signed(t, operand) : operand.text;
     if (type->lanes > 1 || saturates || *rounding)
@@ -93,9 +94,8 @@ static const char *pattern_of(Translator *t, Instruction inst)
     case OP_BFLOAT16_TO_FLOAT: {
         uint32_t lanes = clc_result_type(t, inst)->lanes;
         const char *count = lanes > 1 ? clc_format(t, "%u", lanes) : "";
-        return inst.op == OP_FLOAT_TO_BFLOAT16
-                   ? clc_format(t, "intel_convert_bfloat16%s_as_ushort%s($0)", count, count)
-                   : clc_format(t, "intel_convert_as_bfloat16%s_float%s($0)", count, count);
+        return inst.op == OP_FLOAT_TO_BFLOAT16 ? clc_format(t, "intel_convert_bfloat16%s_as_ushort%s($0)", count, count)
+                                               : clc_format(t, "intel_convert_as_bfloat16%s_float%s($0)", count, count);
     }
     default:
         return NULL;

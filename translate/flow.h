@@ -32,7 +32,7 @@ struct Block {
     Edge *edges, *in; /* no two of them have the same ends */
     uint32_t edge_count, visited_edges;
     uint32_t case_words; /* of each literal of its switch */
-    Edge *edge; /* scratch: the one between this block and the one that is being looked at */
+    Edge *edge;          /* scratch: the one between this block and the one that is being looked at */
 
     uint32_t order; /* reverse postorder, from 1; 0 if it cannot be reached */
     Block *dominator;

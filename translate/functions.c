@@ -81,7 +81,8 @@ static void add_parameter(Translator *t, Instruction inst)
         const char *pointee = clc_member_name(type->element);
         const char *bytes = clc_format(t, "_copy%u", parameter->id);
         /* As bytes, since padding may hold another member of a union. */
-        clc_print(t, &t->types, "typedef struct __attribute__((may_alias, aligned(%u))) { uchar _e[sizeof(%s)]; } %s;\n",
+        clc_print(t, &t->types,
+                  "typedef struct __attribute__((may_alias, aligned(%u))) { uchar _e[sizeof(%s)]; } %s;\n",
                   type->element->align ? type->element->align : 1, pointee, bytes);
         clc_print(t, &t->declarations, "\t%s %s_own%s = *(private %s *)%s;\n", bytes, name,
                   clc_alignment(t, parameter, type->element), bytes, name);
@@ -149,8 +150,9 @@ static Function *next_callee(Translator *t, Function *function)
     while (function->cursor < function->end) {
         Instruction inst = clc_instruction_at(function->cursor);
         function->cursor += inst.count;
-        const Value *callee =
-            inst.op == SpvOpFunctionCall && inst.count > 3 && inst.words[3] < t->bound ? t->values[inst.words[3]] : NULL;
+        const Value *callee = inst.op == SpvOpFunctionCall && inst.count > 3 && inst.words[3] < t->bound
+                                  ? t->values[inst.words[3]]
+                                  : NULL;
         if (callee && callee->function && callee->function->progress == PROGRESS_NONE)
             return callee->function;
     }

@@ -118,7 +118,8 @@ static const char *block_name(Translator *t, const char *verb, const Type *type,
 {
     static const char *const suffixes[] = { [1] = "_uc", [2] = "_us", [4] = "_ui", [8] = "_ul" };
     clc_numeric(t, type);
-    return clc_format(t, "intel_sub_group_%s%s%.0u", verb, type->bits != 32 || names_uint ? suffixes[type->bits / 8] : "",
+    return clc_format(t, "intel_sub_group_%s%s%.0u", verb,
+                      type->bits != 32 || names_uint ? suffixes[type->bits / 8] : "",
                       type->lanes > 1 ? type->lanes : 0);
 }
 

@@ -150,8 +150,9 @@ static void write_switch(Writer *writer, const Block *block, Exits exits)
         block->edges[i].to->edge = &block->edges[i];
     for (uint32_t i = 3; i < branch.count; i += block->case_words + 1) {
         uint64_t value = branch.words[i] | (block->case_words == 2 ? (uint64_t)branch.words[i + 1] << 32 : 0);
-        clc_print(t, &clc_block(t, branch.words[i + block->case_words])->edge->cases, "case %" PRIu64 "%s: ",
-                  value & UINT64_MAX >> (64 - selector.type->bits), block->case_words == 2 ? "UL" : "U");
+        clc_print(t, &clc_block(t, branch.words[i + block->case_words])->edge->cases,
+                  "case %" PRIu64 "%s: ", value & UINT64_MAX >> (64 - selector.type->bits),
+                  block->case_words == 2 ? "UL" : "U");
     }
     clc_print(t, &clc_block(t, branch.words[2])->edge->cases, "default: ");
 

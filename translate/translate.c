@@ -96,8 +96,9 @@ static void write_exports(Translator *t)
 static const char *preamble(Translator *t)
 {
     static const char *const extensions[] = {
-        "cl_khr_int64_base_atomics", "cl_khr_int64_extended_atomics", "cl_khr_3d_image_writes",
-        "cl_khr_depth_images",       "cl_khr_gl_msaa_sharing",        "cl_khr_mipmap_image",
+        "cl_khr_int64_base_atomics",  "cl_khr_int64_extended_atomics",
+        "cl_khr_3d_image_writes",     "cl_khr_depth_images",
+        "cl_khr_gl_msaa_sharing",     "cl_khr_mipmap_image",
         "cl_khr_mipmap_image_writes", "cl_khr_subgroups",
     };
     Lines text = { 0 };

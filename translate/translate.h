@@ -10,8 +10,8 @@
 typedef struct SourceText {
     char *text;
     size_t size;
-    char *omitted;          /* a line for each kernel that is left out, with the reason; or NULL */
-    bool wants_opencl_c_2;  /* to be built as OpenCL C 2.0 or 3.0 where the device has either, else as 1.2 */
+    char *omitted;         /* a line for each kernel that is left out, with the reason; or NULL */
+    bool wants_opencl_c_2; /* to be built as OpenCL C 2.0 or 3.0 where the device has either, else as 1.2 */
 } SourceText;
 
 /* The words are in the host's order. The variant says whether the module is a library, and gives the names and types

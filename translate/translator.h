@@ -83,7 +83,7 @@ typedef struct Function {
     const Type *result;
     Value **parameters;
     uint32_t parameter_count;
-    ValueList *locals; /* the variables in local memory that it reaches. Only a kernel can declare them */
+    ValueList *locals;       /* the variables in local memory that it reaches. Only a kernel can declare them */
     struct Function *caller; /* during the walk of the call graph, as is the next */
     const uint32_t *cursor;
 } Function;
@@ -120,8 +120,8 @@ typedef struct Translator {
     Function *function;
     Lines declarations, body;
     uint32_t indent;
-    uint32_t depth;    /* of the types and constants that are being followed */
-    bool in_constant;  /* results are expressions, and there can be no statement */
+    uint32_t depth;   /* of the types and constants that are being followed */
+    bool in_constant; /* results are expressions, and there can be no statement */
     bool in_initialiser;
     struct Name *names[NAME_BUCKETS];
 
@@ -208,8 +208,8 @@ Operand *clc_result(Translator *t, Instruction inst, const char *expression);
 /* Lets the result stand for another operand, with no variable. */
 void clc_alias(Translator *t, Instruction inst, Operand operand);
 /* Fills in a template. $0 is the operand at word `first`, $1 the next and so on; a letter before the digit views it as
- * s: signed, w: no narrower than int, c: a shift count, p: a pointer to signed, t: its type's name, n: the signed type's name, h: its highest
- * bit's number. $T is the name of the result's type. */
+ * s: signed, w: no narrower than int, c: a shift count, p: a pointer to signed, t: its type's name, n: the signed
+ * type's name, h: its highest bit's number. $T is the name of the result's type. */
 const char *clc_expand(Translator *t, Instruction inst, uint32_t first, const char *pattern);
 
 /* ---- constants.c ---- */

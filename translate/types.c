@@ -43,8 +43,9 @@ const char *clc_bytes_name(Translator *t, uint64_t size, uint32_t align)
 {
     const char *name = clc_format(t, "_bytes%" PRIu64 "_%u", size, align);
     if (clc_is_new(t, name))
-        clc_print(t, &t->types, "typedef struct __attribute__((may_alias, aligned(%u))) { uchar _e[%" PRIu64 "]; } %s;\n",
-                  align, size, name);
+        clc_print(t, &t->types,
+                  "typedef struct __attribute__((may_alias, aligned(%u))) { uchar _e[%" PRIu64 "]; } %s;\n", align,
+                  size, name);
     return name;
 }
 

@@ -84,8 +84,8 @@ Operand *clc_result(Translator *t, Instruction inst, const char *expression)
     const Type *type = clc_result_type(t, inst);
     expression = coerce(t, type, expression);
     if (t->in_constant) {
-        const char *text = type->lanes == 1 ? clc_format(t, "((%s)(%s))", type->name, expression)
-                                            : clc_format(t, "(%s)", expression);
+        const char *text =
+            type->lanes == 1 ? clc_format(t, "((%s)(%s))", type->name, expression) : clc_format(t, "(%s)", expression);
         clc_alias(t, inst, (Operand){ text, type });
     } else if (type->op == SpvOpTypeVoid) {
         clc_line(t, "%s;", expression);

@@ -120,7 +120,8 @@ Operand clc_variable(Translator *t, Value *variable)
     if (pointer->space != SpvStorageClassUniformConstant && pointer->space != SpvStorageClassCrossWorkgroup)
         clc_refuse(t, "uses a private variable outside any function");
     bool is_linked = is_imported(variable) || (variable->decorations.link_name && clc_is_library(t));
-    const char *name = is_linked ? clc_link_name(t, variable->decorations.link_name) : clc_format(t, "_g%u", variable->id);
+    const char *name =
+        is_linked ? clc_link_name(t, variable->decorations.link_name) : clc_format(t, "_g%u", variable->id);
     if (!variable->is_declared)
         declare(t, variable, pointer, name, is_linked);
     return (Operand){ clc_format(t, "((%s)&%s)", pointer->name, name), pointer, variable };

@@ -125,8 +125,9 @@ static void add_argument(Translator *t, Wrapper *wrapper, const Value *parameter
 static const char *size_attribute(Translator *t, Instruction mode, const char *name)
 {
     uint32_t last = clc_word(t, mode, 5);
-    const char *sizes = mode.op == SpvOpExecutionModeId ? clc_expand(t, mode, 3, "$0, $1, $2")
-                                                        : clc_format(t, "%u, %u, %u", mode.words[3], mode.words[4], last);
+    const char *sizes = mode.op == SpvOpExecutionModeId
+                            ? clc_expand(t, mode, 3, "$0, $1, $2")
+                            : clc_format(t, "%u, %u, %u", mode.words[3], mode.words[4], last);
     return clc_format(t, "%s(%s)", name, sizes);
 }
 
@@ -237,7 +238,8 @@ static const char *link_signature(Translator *t, const Function *function, const
         const Value *parameter = function->parameters[i];
         const Type *type = parameter->operand.type;
         bool is_struct = clc_has_attribute(parameter, SpvFunctionParameterAttributeByVal);
-        const char *name = type->op == SpvOpTypePipe ? clc_parameter_type(t, parameter) : linked_type(t, parameter, type);
+        const char *name =
+            type->op == SpvOpTypePipe ? clc_parameter_type(t, parameter) : linked_type(t, parameter, type);
         add(t, &parameters, clc_format(t, "%s _%u", is_struct ? type->element->name : name, parameter->id));
         add(t, arguments, clc_format(t, "%s_%u", is_struct ? by_value : "", parameter->id));
     }

@@ -21,7 +21,7 @@ static const Option options[] = {
 typedef struct Choice {
     const Device *device;
     const Words *kernels;       /* that are asked for; none stands for all */
-    KilnProfile *profile; /* the device's, as the loaders see it */
+    KilnProfile *profile;       /* the device's, as the loaders see it */
     const KilnVariant *variant; /* NULL if none fits, and then error says why */
     KilnError error;
 } Choice;
@@ -65,8 +65,7 @@ static void print_choice(Arena *arena, const KilnBundle *bundle, const Choice *c
     if (chosen) {
         printf("%s (%s) gets variant %zu (%s)%s%s\n", quote_line(arena, device->id),
                quote_line(arena, kiln_profile_name(device->profile)), chosen->index, quote_line(arena, chosen->target),
-               is_translated(choice, chosen) ? ", translated to OpenCL C" : "",
-               text_string(&reasons));
+               is_translated(choice, chosen) ? ", translated to OpenCL C" : "", text_string(&reasons));
         return;
     }
     /* The library's own list of reasons has a limited length, so only its first line is used. */

@@ -205,8 +205,8 @@ typedef struct KilnProfile KilnProfile;
 KILN_API KilnStatus kiln_profile_create(KilnApi api, const char *device_name, const KilnTrait *traits, size_t count,
                                         KilnProfile **profile, KilnError *error);
 /* A copy of the profile, for a program that builds through libkiln-opencl. If the device takes no SPIR-V, or
- * KILN_OPENCL_TRANSLATE=1 is in the environment, the copy has the feature KILN_FEATURE_TRANSLATION, and fits the modules
- * that this loader can hand the driver as OpenCL C. Their code must not go to clCreateProgramWithIL. */
+ * KILN_OPENCL_TRANSLATE=1 is in the environment, the copy has the feature KILN_FEATURE_TRANSLATION, and fits the
+ * modules that this loader can hand the driver as OpenCL C. Their code must not go to clCreateProgramWithIL. */
 #define KILN_FEATURE_TRANSLATION "translation_to_opencl_c"
 KILN_API KilnStatus kiln_profile_with_translation(const KilnProfile *device, KilnProfile **profile, KilnError *error);
 /* Accepts NULL. */

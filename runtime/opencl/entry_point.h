@@ -1,4 +1,5 @@
-/* OpenCL's functions that are newer than 1.2. Linking to one would keep a program from starting with an older library. */
+/* OpenCL's functions that are newer than 1.2. Linking to one would keep a program from starting with an older library.
+ */
 #ifndef KILN_RUNTIME_OPENCL_ENTRY_POINT_H
 #define KILN_RUNTIME_OPENCL_ENTRY_POINT_H
 

@@ -41,8 +41,8 @@ static const char *translated_language(const KilnVariant *variant, cl_device_id 
     return variant->format == KILN_FORMAT_SPIRV ? translation_language(device) : NULL;
 }
 
-static KilnStatus create_program(const Devices *devices, cl_context context, const char *options, const char **translated, cl_program *program,
-                                 KilnError *error)
+static KilnStatus create_program(const Devices *devices, cl_context context, const char *options,
+                                 const char **translated, cl_program *program, KilnError *error)
 {
     const KilnVariant *variant = devices->variants[0];
     void *code = NULL;
@@ -53,7 +53,8 @@ static KilnStatus create_program(const Devices *devices, cl_context context, con
     if (!status)
         status = kernel_list_cut(devices->kernels, variant, &code, &size, error);
     if (!status && *translated)
-        status = translation_create(variant, code, size, devices->needs_every_kernel, context, translated, program, error);
+        status =
+            translation_create(variant, code, size, devices->needs_every_kernel, context, translated, program, error);
     if (status || *translated) {
         kiln_code_free(code);
         return status;
@@ -99,7 +100,8 @@ static const char *language_option(const KilnVariant *variant)
     return "";
 }
 
-static KilnStatus build_program(const Devices *devices, cl_program program, const char *translated, const char *extra, KilnError *error)
+static KilnStatus build_program(const Devices *devices, cl_program program, const char *translated, const char *extra,
+                                KilnError *error)
 {
     const KilnVariant *variant = devices->variants[0];
     const char *language = translated ? translated : language_option(variant);
@@ -174,8 +176,9 @@ static KilnStatus build_apart(const Devices *devices, cl_context context, const 
     unsigned char **binaries = (unsigned char **)calloc(devices->count, sizeof *binaries);
     KilnStatus status = sizes && binaries ? KILN_OK : ERROR_NO_MEMORY(error);
     for (cl_uint i = 0; !status && i < devices->count; i++)
-        status = build_binary(&(Devices){ 1, &devices->ids[i], &devices->variants[i], devices->kernels, devices->needs_every_kernel }, options,
-                              &binaries[i], &sizes[i], error);
+        status = build_binary(
+            &(Devices){ 1, &devices->ids[i], &devices->variants[i], devices->kernels, devices->needs_every_kernel },
+            options, &binaries[i], &sizes[i], error);
     if (!status) {
         cl_int result;
         *program = clCreateProgramWithBinary(context, devices->count, devices->ids, sizes,
@@ -289,7 +292,8 @@ static KilnStatus fulfil(const Order *order, cl_program *program, const KilnVari
         bool alike = true;
         for (cl_uint i = 1; i < devices.count; i++)
             alike &= devices.variants[i] == devices.variants[0] &&
-                     translated_language(devices.variants[i], devices.ids[i]) == translated_language(devices.variants[0], devices.ids[0]);
+                     translated_language(devices.variants[i], devices.ids[i]) ==
+                         translated_language(devices.variants[0], devices.ids[0]);
         status = (alike ? build_alike : build_apart)(&devices, order->context, order->options, program, error);
     }
     if (status && *program) {

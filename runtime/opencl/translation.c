@@ -32,8 +32,8 @@ const char *translation_language(cl_device_id device)
     return language;
 }
 
-KilnStatus translation_create(const KilnVariant *variant, const void *code, size_t size, bool needs_every_kernel, cl_context context,
-                              const char **language, cl_program *program, KilnError *error)
+KilnStatus translation_create(const KilnVariant *variant, const void *code, size_t size, bool needs_every_kernel,
+                              cl_context context, const char **language, cl_program *program, KilnError *error)
 {
     SourceText source;
     KilnStatus status = translate_module(code, size / sizeof(uint32_t), variant, &source, error);
@@ -50,7 +50,8 @@ KilnStatus translation_create(const KilnVariant *variant, const void *code, size
     *program = clCreateProgramWithSource(context, 1, &text, &source.size, &result);
     translate_release(&source);
     if (!*program)
-        return ERROR_SET(error, KILN_ERROR_BUILD, "the driver made no program of the OpenCL C of variant %zu (%s): OpenCL error %d",
+        return ERROR_SET(error, KILN_ERROR_BUILD,
+                         "the driver made no program of the OpenCL C of variant %zu (%s): OpenCL error %d",
                          variant->index, variant->target, result);
     return KILN_OK;
 }

@@ -10,8 +10,9 @@
 KilnStatus translation_profile(cl_device_id device, KilnProfile **profile, KilnError *error);
 /* The option for the newest OpenCL C of a device that gets translations. NULL for one that gets SPIR-V. */
 const char *translation_language(cl_device_id device);
-/* *language is that of translation_language, and becomes the one to build with. Unless every kernel is needed, those that cannot be translated are left out. */
-KilnStatus translation_create(const KilnVariant *variant, const void *code, size_t size, bool needs_every_kernel, cl_context context,
-                              const char **language, cl_program *program, KilnError *error);
+/* *language is that of translation_language, and becomes the one to build with. Unless every kernel is needed, those
+ * that cannot be translated are left out. */
+KilnStatus translation_create(const KilnVariant *variant, const void *code, size_t size, bool needs_every_kernel,
+                              cl_context context, const char **language, cl_program *program, KilnError *error);
 
 #endif

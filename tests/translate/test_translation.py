@@ -1,0 +1,163 @@
+"""The translation to OpenCL C as users meet it. The kernel tests check its results, under --translate."""
+
+import json
+import os
+import re
+import shutil
+import struct
+
+from scripts import KILN, ScriptTest, main
+
+CLANG = os.environ.get("CLANG", "clang-22")
+HOST = KILN.parent / "tests/opencl/devices"
+SIMPLE = "kernel void k(global int *p) { *p = 42; }\n"
+DEVICE = {"name": "old", "api": "opencl", "version": "1.2", "address_bits": 64,
+          "features": ["__opencl_c_int64", "CL1.2"]}
+LOOPS = """typedef struct { int a; float b[3]; } S;
+__attribute__((reqd_work_group_size(4, 1, 1)))
+kernel void k(global int *restrict out, S s, int n)
+{
+    local int shared[4];
+    int i = get_local_id(0), sum = s.a;
+    __attribute__((opencl_unroll_hint(2))) for (int j = 0; j < n; j++) {
+        shared[i] = j * i;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        if (j & 1)
+            sum += shared[3 - i];
+        else
+            sum -= (int)s.b[j % 3];
+        barrier(CLK_LOCAL_MEM_FENCE);
+    }
+    out[i] = sum;
+}
+"""
+# The second kernel chooses printf's format at run time, which OpenCL C cannot.
+MIXED = SIMPLE + """void say(constant char *format) { printf(format); }
+kernel void chosen(int n) { say(n ? "yes" : "no"); }
+"""
+
+
+class Translation(ScriptTest):
+    def compile(self, source: str, *options: str) -> str:
+        (self.folder / "k.cl").write_text(source)
+        self.command(KILN, "k.cl", *(options if "--target" in options else ["--target", "opencl3.0+all", *options]))
+        return "k.kfb"
+
+    def text(self, bundle: str) -> str:
+        return self.command(KILN, "extract", bundle, "--source", "-o", "-").stdout
+
+    def select(self, bundle: str, *options: str, status: int = 0, **changes: object) -> str:
+        (self.folder / "device.json").write_text(json.dumps({**DEVICE, **changes}))
+        done = self.command(KILN, "select", bundle, "--profile", "device.json", *options, status=status)
+        return done.stdout + done.stderr
+
+
+class Text(Translation):
+    def test_it_is_structured_and_keeps_the_interface(self) -> None:
+        text = self.text(self.compile(LOOPS))
+        self.assertNotIn("goto", text)
+        self.assertRegex(text, r"#pragma unroll 2\s+for \(;;\)")
+        self.assertRegex(text, r"reqd_work_group_size\(4, 1, 1\)\)\)\s+__kernel void k\(global int \*restrict out, "
+                               r"\w+ s, int n\)")
+
+    def test_clang_takes_it_for_gpus(self) -> None:
+        (self.folder / "out.cl").write_text(self.text(self.compile(LOOPS)))
+        for target in ("nvptx64-nvidia-nvcl", "amdgcn-amd-amdhsa"):
+            self.command(CLANG, "-cc1", "-triple", target, "-finclude-default-header", "-fdeclare-opencl-builtins",
+                         "-cl-std=CL1.2", "-emit-llvm", "out.cl")
+
+    def test_deep_nesting_is_flattened(self) -> None:
+        body = "".join(f"if (p[{i}]) {{ p[{i + 1}] += 1; " for i in range(200)) + "p[0]--; }" * 200
+        bundle = self.compile(f"kernel void k(global volatile int *p) {{ {body} }}")
+        self.assertNotIn("\t" * 60, self.text(bundle))
+        self.assertEqual(self.command(KILN, "verify", bundle).stderr, "")
+
+    def test_embedded_source_is_what_a_driver_gets(self) -> None:
+        self.assertIn(SIMPLE, self.text(self.compile(SIMPLE, "--embed-source")))
+
+    def test_vulkan_has_none(self) -> None:
+        done = self.command(KILN, "extract", self.compile(SIMPLE, "--target", "vulkan1.1"), "--source", "-o", "out.cl",
+                            status=1)
+        self.assertIn("is for Vulkan", done.stderr)
+        self.assertFalse((self.folder / "out.cl").exists())
+
+    def test_verify_reports_what_clang_says(self) -> None:
+        bundle = self.compile(SIMPLE)
+        self.environment["KILN_CLANG"] = str(self.folder / "clang")
+        (self.folder / "clang").write_text(f'#!/bin/sh\nexec {CLANG} "$@" -Dglobal=nonsense\n')
+        (self.folder / "clang").chmod(0o755)
+        self.assertIn("clang rejects the OpenCL C of variant 0", self.command(KILN, "verify", bundle, status=1).stderr)
+
+    def test_a_damaged_module_is_refused(self) -> None:
+        self.compile(SIMPLE, "--emit", "spirv", "-o", "k.spv")
+        words = list(struct.unpack(f"<{(self.folder / 'k.spv').stat().st_size // 4}I", (self.folder / "k.spv").read_bytes()))
+        store = next(i for i, word in enumerate(words) if word == 3 << 16 | 62)
+        words[store + 2] = words[store + 1] + 1000
+        (self.folder / "k.spv").write_bytes(struct.pack(f"<{len(words)}I", *words))
+        self.command(KILN, "bundle", "--no-validate", "k.spv", "-o", "k.kfb")
+        done = self.command(KILN, "extract", "k.kfb", "--source", "-o", "-", status=1)
+        self.assertIn("the kernel 'k' is not valid SPIR-V", done.stderr)
+
+
+class Selection(Translation):
+    def test_spirv_then_source_then_translation(self) -> None:
+        self.assertIn("variant 0 (opencl3.0+all), translated to OpenCL C", self.select(self.compile(SIMPLE)))
+        bundle = self.compile(SIMPLE, "--embed-source")
+        self.assertIn("gets variant 1 (source)\n", self.select(bundle))
+        self.assertIn("gets variant 0 (opencl3.0+all)\n", self.select(bundle, spirv=["1.0"]))
+
+    def test_a_device_without_a_compiler_gets_none(self) -> None:
+        self.assertIn("does not take", self.select(self.compile(SIMPLE), status=1, features=["__opencl_c_int64"]))
+
+    def test_a_kernel_needs_its_features(self) -> None:
+        bundle = self.compile(SIMPLE + "kernel void g(global int *p, local int *q) { *(int *)(*p ? (int *)p : q) = 1; }",
+                              "-cl-std=CL2.0")
+        self.assertIn("translated", self.select(bundle, "--kernel", "k"))
+        self.assertIn("GenericPointer", self.select(bundle, "--kernel", "g", status=1))
+        self.assertIn("GenericPointer", self.select(bundle, status=1, version="2.0"))
+        self.assertIn("translated", self.select(bundle, version="2.0", features=["__opencl_c_int64", "CL1.2", "CL2.0"]))
+
+    def test_device_enqueue_is_known_to_be_lost(self) -> None:
+        bundle = self.compile("kernel void k(global int *p) { *p = is_valid_event(create_user_event()); }",
+                              "-cl-std=CL2.0")
+        self.assertIn("DeviceEnqueue", self.select(bundle, status=1, version="2.0",
+                                                   features=["__opencl_c_int64", "CL1.2", "CL2.0"]))
+
+
+class Loading(Translation):
+    def setUp(self) -> None:
+        super().setUp()
+        self.use_driver("pocl3")
+        self.environment["POCL_DEVICES"] = "pthread pthread"
+
+    def test_a_refused_kernel_leaves_the_others(self) -> None:
+        bundle = self.compile(MIXED)
+        self.assertIn("the kernel 'chosen' chooses the format of printf", self.command(KILN, "verify", bundle).stderr)
+        self.assertEqual(self.command(HOST, "all", bundle).stdout, "42 42 ")
+        self.assertIn("chooses the format", self.command(KILN, "run", bundle, "chosen", "1", status=1).stderr)
+
+    def test_the_hosts_macros_do_not_act_twice(self) -> None:
+        bundle = self.compile("kernel void k(global int *p) { uint x = -1; *p = 40 + (x < 0) + clz(*p * 0 + (1 << 30)); }",
+                              "-Duint=int", "-D", "global=__global")
+        self.assertEqual(self.command(HOST, "alone", bundle, "0", "-Duint=int -D global=__global -Werror").stdout, "42 ")
+
+    def test_another_compilers_module(self) -> None:
+        (self.folder / "k.cl").write_text(LOOPS)
+        for level in ("-O0", "-O2"):
+            self.command(CLANG, "--target=spirv64", level, "-c", "k.cl", "-o", "k.spv")
+            self.command(KILN, "bundle", "k.spv", "-o", "k.kfb")
+            done = self.command(KILN, "run", "k.kfb", "k", "--global", "4", "--local", "4", "int[4]",
+                                "int:5,float:1,2,3", "4")
+            self.assertRegex(done.stdout, r"\b13\W+9\W+5\W+1\b")
+
+    def test_the_library_needs_only_opencl_1_2(self) -> None:
+        if not shutil.which("objdump"):
+            self.skipTest("objdump is not installed")
+        for binary in (KILN.parent / ".libs/libkiln-opencl.so", KILN.parent / "kiln-device"):
+            versions = set(re.findall(r"OPENCL_(\d\.\d)", self.command("objdump", "-T", binary).stdout))
+            self.assertTrue(versions)
+            self.assertLessEqual(versions, {"1.0", "1.1", "1.2"})
+
+
+if __name__ == "__main__":
+    main()
