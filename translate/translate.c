@@ -23,18 +23,13 @@ typedef struct Entry {
     size_t index;
 } Entry;
 
-static void *grow(Translator *t, void *memory, size_t size)
-{
-    memory = realloc(memory, size);
-    if (!memory)
-        clc_out_of_memory(t);
-    return memory;
-}
-
 static void append(Translator *t, char **text, size_t *size, const char *more)
 {
     size_t length = strlen(more);
-    *text = grow(t, *text, *size + length + 1);
+    char *grown = realloc(*text, *size + length + 1);
+    if (!grown)
+        clc_out_of_memory(t);
+    *text = grown;
     memcpy(*text + *size, more, length + 1);
     *size += length;
 }

@@ -166,6 +166,7 @@
 #define trait_normalise kiln_private_trait_normalise
 #define translate_module kiln_private_translate_module
 #define translate_release kiln_private_translate_release
+#define translation_check_kernel kiln_private_translation_check_kernel
 #define translation_create kiln_private_translation_create
 #define translation_language kiln_private_translation_language
 #define translation_profile kiln_private_translation_profile

@@ -51,8 +51,11 @@ static KilnStatus choose_device(Arena *arena, const CommandLine *line, const Kil
         const KilnVariant *variant;
         KilnError reasons;
         *device = &devices.items[i];
-        status =
-            kiln_bundle_select_kernels(bundle, (*device)->profile, &line->operands.items[1], 1, &variant, &reasons);
+        KilnProfile *profile;
+        if ((status = kiln_profile_with_translation((*device)->profile, &profile, error)))
+            return status;
+        status = kiln_bundle_select_kernels(bundle, profile, &line->operands.items[1], 1, &variant, &reasons);
+        kiln_profile_destroy(profile);
         if (status == KILN_ERROR_NOT_FOUND)
             return launch_refuse_kernel(arena, kiln_bundle_variant(bundle, 0), line->operands.items[1], error);
         if (status == KILN_OK)

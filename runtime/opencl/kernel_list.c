@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "runtime/opencl/translation.h"
 #include "target/features.h"
 #include "target/trait.h"
 #include "util/error.h"
@@ -72,9 +73,11 @@ static KilnStatus check_devices(const KilnVariant *variant, cl_program program, 
     KilnStatus status = KILN_OK;
     for (size_t i = 0; !status && devices[i]; i++) {
         KilnProfile *profile;
-        status = kiln_opencl_profile(devices[i], &profile, error);
+        status = translation_profile(devices[i], &profile, error);
         if (!status)
             status = kiln_variant_check_kernel(variant, name, profile, error);
+        if (!status && kiln_profile_has(profile, KILN_TRAIT_FEATURE, KILN_FEATURE_TRANSLATION, 0))
+            status = translation_check_kernel(variant, name, error);
         kiln_profile_destroy(profile);
     }
     free((void *)devices);

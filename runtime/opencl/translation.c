@@ -55,3 +55,21 @@ KilnStatus translation_create(const KilnVariant *variant, const void *code, size
                          variant->index, variant->target, result);
     return KILN_OK;
 }
+
+KilnStatus translation_check_kernel(const KilnVariant *variant, const char *name, KilnError *error)
+{
+    if (variant->format != KILN_FORMAT_SPIRV || variant->library)
+        return KILN_OK;
+    void *whole = NULL, *code = NULL;
+    size_t size = 0;
+    SourceText source = { 0 };
+    KilnStatus status = kiln_variant_inflate(variant, &whole, error);
+    if (!status)
+        status = kiln_variant_cut(variant, whole, &name, 1, &code, &size, error);
+    if (!status)
+        status = translate_module(code, size / sizeof(uint32_t), variant, &source, error);
+    translate_release(&source);
+    kiln_code_free(code);
+    kiln_code_free(whole);
+    return status;
+}

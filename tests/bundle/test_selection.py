@@ -343,8 +343,7 @@ class Drivers(Selection):
     def test_pocl_without_spirv(self) -> None:
         self.check_driver("pocl3", "opencl", variant=4, result=100)
         self.compile("opencl3.0")
-        self.assertRegex(self.command(KILN, "select", "a.kfb", "opencl", status=1).stderr,
-                         "--embed-source.*\n.*is SPIR-V, which the device does not take")
+        self.assertRegex(self.command(KILN, "select", "a.kfb", "opencl").stdout, "variant 0 .*translated to OpenCL C")
 
     def check_enabling(self) -> None:
         self.compile("vulkan1.1", "vulkan1.1+shaderInt8+shaderInt64+shaderBufferFloat32AtomicMinMax+VK_KHR_spirv_1_4")

@@ -19,5 +19,5 @@ fuzz-translation: $(sanitized)/fuzz_translate kiln$(EXEEXT)
 	for source in $(srcdir)/tests/kernels/*/*.cl; do \
 		./kiln -cl-std=CL3.0 --target opencl3.0+all --emit spirv "$$source" \
 			-o "$(sanitized)/translate-corpus/$${source##*/}.spv" 2>/dev/null; done; true
-	cd $(sanitized) && find translate-corpus -size +3000c -delete && \
+	cd $(sanitized) && find translate-corpus -type f -size +3000c -delete && \
 		./fuzz_translate -runs=$(FUZZ_RUNS) -max_len=3000 -verbosity=0 -print_final_stats=1 translate-corpus

@@ -19,7 +19,7 @@ kernel void k(global int *restrict out, S s, int n)
 {
     local int shared[4];
     int i = get_local_id(0), sum = s.a;
-    __attribute__((opencl_unroll_hint(2))) for (int j = 0; j < n; j++) {
+    __attribute__((opencl_unroll_hint(1))) for (int j = 0; j < n; j++) {
         shared[i] = j * i;
         barrier(CLK_LOCAL_MEM_FENCE);
         if (j & 1)
@@ -56,7 +56,7 @@ class Text(Translation):
     def test_it_is_structured_and_keeps_the_interface(self) -> None:
         text = self.text(self.compile(LOOPS))
         self.assertNotIn("goto", text)
-        self.assertRegex(text, r"#pragma unroll 2\s+for \(;;\)")
+        self.assertRegex(text, r"#pragma unroll 1\s+for \(;;\)")
         self.assertRegex(text, r"reqd_work_group_size\(4, 1, 1\)\)\)\s+__kernel void k\(global int \*restrict out, "
                                r"\w+ s, int n\)")
 
@@ -90,7 +90,7 @@ class Text(Translation):
 
     def test_a_damaged_module_is_refused(self) -> None:
         self.compile(SIMPLE, "--emit", "spirv", "-o", "k.spv")
-        words = list(struct.unpack(f"<{(self.folder / 'k.spv').stat().st_size // 4}I", (self.folder / "k.spv").read_bytes()))
+        words = [word for word, in struct.iter_unpack("<I", (self.folder / "k.spv").read_bytes())]
         store = next(i for i, word in enumerate(words) if word == 3 << 16 | 62)
         words[store + 2] = words[store + 1] + 1000
         (self.folder / "k.spv").write_bytes(struct.pack(f"<{len(words)}I", *words))
@@ -110,7 +110,7 @@ class Selection(Translation):
         self.assertIn("does not take", self.select(self.compile(SIMPLE), status=1, features=["__opencl_c_int64"]))
 
     def test_a_kernel_needs_its_features(self) -> None:
-        bundle = self.compile(SIMPLE + "kernel void g(global int *p, local int *q) { *(int *)(*p ? (int *)p : q) = 1; }",
+        bundle = self.compile(SIMPLE + "kernel void g(global int *p, local int *q) { *(*p ? (int *)p : q) = 1; }",
                               "-cl-std=CL2.0")
         self.assertIn("translated", self.select(bundle, "--kernel", "k"))
         self.assertIn("GenericPointer", self.select(bundle, "--kernel", "g", status=1))
@@ -137,9 +137,8 @@ class Loading(Translation):
         self.assertIn("chooses the format", self.command(KILN, "run", bundle, "chosen", "1", status=1).stderr)
 
     def test_the_hosts_macros_do_not_act_twice(self) -> None:
-        bundle = self.compile("kernel void k(global int *p) { uint x = -1; *p = 40 + (x < 0) + clz(*p * 0 + (1 << 30)); }",
-                              "-Duint=int", "-D", "global=__global")
-        self.assertEqual(self.command(HOST, "alone", bundle, "0", "-Duint=int -D global=__global -Werror").stdout, "42 ")
+        bundle = self.compile(SIMPLE, "-Dalways_inline=-", "-D", "may_alias=-")
+        self.assertEqual(self.command(HOST, "alone", bundle, "0", "-Dalways_inline=- -D may_alias=-").stdout, "42 ")
 
     def test_another_compilers_module(self) -> None:
         (self.folder / "k.cl").write_text(LOOPS)
