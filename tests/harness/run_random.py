@@ -6,11 +6,12 @@ import re
 import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
+from itertools import product
 from pathlib import Path
 
 from drivers import Driver, Launcher
 from engine import CaseRun, Failure, Skip, Suite, make_parser, missing
-from random_kernels.expressions import FIRST_FULL_SEED
+from random_kernels.expressions import FIRST_FULL_SEED, Dice
 from random_kernels.reducer import reduce
 from random_kernels.reference import CLANG, LANGUAGES, HostCrash, Invalid, Kernels, Reference
 from testfile import MODES, Build, expand_targets, read_cases
@@ -66,7 +67,7 @@ class Worker:
             try:
                 run.execute(bundle, driver)
                 failures.append("")
-            except Failure as failure:
+            except (Failure, Skip) as failure:
                 failures.append(str(failure))
         return failures
 
@@ -173,12 +174,17 @@ def plan_batches(suite: Suite, runs: Runs) -> list[tuple[list[int], Runs]]:
     settings = suite.settings
     every_seed = range(settings.first, settings.first + settings.count)
     linked = {seed for seed in every_seed if LANGUAGES[settings.language].arguments(seed).linked}
+    # Debian's PoCL has no generic address space.
+    named = [(build, kept) for build, drivers in runs if (kept := [d for d in drivers if d.takes_spirv])]
+    generic = {seed for seed in every_seed if named != runs and "generic" in Dice(seed).features}
     batches = []
-    for seeds, fitting in (([seed for seed in every_seed if seed not in linked], runs),
-                           (sorted(linked), [run for run in runs if has_addresses(run[0])])):
+    for is_linked, is_generic in product((False, True), repeat=2):
+        seeds = [seed for seed in every_seed if (seed in linked, seed in generic) == (is_linked, is_generic)]
+        fitting = [run for run in (named if is_generic else runs) if not is_linked or has_addresses(run[0])]
         if not fitting:
             for seed in seeds:
-                suite.record("skipped", f"seed {seed}", "its pointers outlive a launch, and no build has addresses")
+                suite.record("skipped", f"seed {seed}", "it has generic pointers, and no driver has" if is_generic and not named
+                             else "its pointers outlive a launch, and no build has addresses")
             continue
         each = min(settings.runs or len(fitting), len(fitting))
         for start in range(0, len(seeds), settings.batch):
