@@ -76,7 +76,7 @@ static bool summarise(IrFunction *function, const Loops *loops, const Map *loopi
     Loop whole = { 0 };
     IR_EACH_FUNCTION_INST(inst, function) {
         Loop *loop = inst->block->note ? inst->block->note : &whole;
-        loop->has_loop |= inst->op == IR_MEMMOVE || inst->op == IR_MEMSET ||
+        loop->has_loop |= workaround_becomes_loop(inst) ||
                           (inst->op == SpvOpFunctionCall && map_get(looping, MAP_KEY(ir_callee(inst))));
         loop->has_barrier |= ir_convergence(inst) != IR_CONVERGENCE_NONE;
     }

@@ -117,6 +117,7 @@ static Summary summary_of(const IrModule *module, const IrValue *inst)
         return summary;
     if (ir_convergence(inst) != IR_CONVERGENCE_NONE)
         return (Summary){ .writes[SHARED] = true, .has_barrier = true, .has_break = true };
+    summary.has_break = workaround_becomes_loop(inst);
     bool writes_first = inst->op == SpvOpStore || inst->op == SpvOpCopyMemorySized;
     for (uint32_t i = 0; i < (writes_first ? 1 : inst->operand_count); i++) {
         const IrType *type = ir_operand(inst, i)->type;

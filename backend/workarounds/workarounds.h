@@ -9,4 +9,10 @@
  * instructions. */
 IrValue *workaround_opaque_zero(IrBuilder *b, uint32_t variant);
 
+/* Whether lower_copies(), which runs later, may make a loop of the instruction. */
+static inline bool workaround_becomes_loop(const IrValue *inst)
+{
+    return inst->op == IR_MEMMOVE || inst->op == IR_MEMSET;
+}
+
 #endif
