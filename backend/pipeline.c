@@ -25,7 +25,7 @@ static const Pass shared_passes[] = {
 static const Pass opencl_passes[] = {
     { .name = "inline-events", .run = workaround_inline_events, .needs_kept = UNSTRUCTURED_FLOW },
     { .name = "unroll", .run = opt_unroll, .needs_kept = UNSTRUCTURED_FLOW },
-    { .name = "cycles", .run = structure_irreducible_flow, .needs_kept = UNSTRUCTURED_FLOW },
+    { .name = "cycles", .run = structure_irreducible_flow, .needs_kept = UNSTRUCTURED_FLOW | BUILTIN_VALUES | OFFSETS },
     { .name = "initialisers", .run = lower_initialisers, .needs_kept = BUILTIN_VALUES },
     { .name = "extensions", .run = lower_extensions, .needs_kept = ILLEGAL_TYPES },
     { .name = "work-item-globals", .run = opencl_work_item_globals, .needs_kept = MEMMOVES_AND_MEMSETS },
@@ -51,6 +51,7 @@ static const Pass opencl_passes[] = {
     { .name = "workarounds", .run = workaround_opencl_instructions, .needs_removed = ILLEGAL_TYPES },
     { .name = "forms", .run = opencl_forms, .needs_removed = ILLEGAL_TYPES },
     { .name = "clean-up", .run = opt_simplify, .needs_kept = UNSTRUCTURED_FLOW },
+    { .name = "phis", .run = workaround_phis },
     { .name = "pointees",
       .run = opencl_pointees,
       .needs_removed = ILLEGAL_TYPES | MEMMOVES_AND_MEMSETS,

@@ -26,6 +26,14 @@ const Workaround workaround_table[WORKAROUND_COUNT] = {
         .remedy = "the function inline, even if it is noinline",
         .test = "groups/async-copies.cl",
     },
+    [WORKAROUND_EXPLICIT_CASTS] = {
+        .name = "explicit-casts",
+        .driver = "IGC",
+        .versions = "1.0.12504",
+        .fault = "to_global, to_local and to_private link only for pointers to bytes",
+        .remedy = "casts to and from such pointers",
+        .test = "igc/explicit-casts.cl",
+    },
     [WORKAROUND_EXTENDED_ARITHMETIC] = {
         .name = "extended-arithmetic",
         .driver = "Intel CPU",
@@ -75,6 +83,14 @@ const Workaround workaround_table[WORKAROUND_COUNT] = {
         .test = "groups/load-before-barrier.cl",
         .for_speed = true,
     },
+    [WORKAROUND_LOGICAL_NOT] = {
+        .name = "logical-not",
+        .driver = "IGC",
+        .versions = "1.0.12504",
+        .fault = "OpLogicalNot into a phi, as in a && !b, crashes it",
+        .remedy = "a comparison with true",
+        .test = "igc/logical-not.cl",
+    },
     [WORKAROUND_LOOP_GUARDS] = {
         .name = "loop-guards",
         .driver = "PoCL",
@@ -99,6 +115,14 @@ const Workaround workaround_table[WORKAROUND_COUNT] = {
         .remedy = "an opaque zero in the address",
         .test = "groups/load-before-barrier.cl",
     },
+    [WORKAROUND_POINTER_CYCLES] = {
+        .name = "pointer-cycles",
+        .driver = "IGC",
+        .versions = "1.0.12504",
+        .fault = "it recurses without end on the pointers in a loop that irreducible-loops made",
+        .remedy = "an opaque zero in each at the end of a turn",
+        .test = "igc/pointer-cycles.cl",
+    },
     [WORKAROUND_PRIVATE_ADDRESSES] = {
         .name = "private-addresses",
         .driver = "Intel CPU",
@@ -106,6 +130,14 @@ const Workaround workaround_table[WORKAROUND_COUNT] = {
         .fault = "after a barrier, a stored or chosen private address is another work-item's",
         .remedy = "an opaque zero in the address",
         .test = "lowering/stored-pointer-across-barrier.cl",
+    },
+    [WORKAROUND_REPEATED_EDGES] = {
+        .name = "repeated-edges",
+        .driver = "IGC",
+        .versions = "1.0.12504",
+        .fault = "two cases of a switch that lead to one phi crash it",
+        .remedy = "an empty block before the phi",
+        .test = "igc/repeated-edges.cl",
     },
     [WORKAROUND_RUN_TIME_LANES] = {
         .name = "run-time-lanes",

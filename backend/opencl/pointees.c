@@ -171,6 +171,8 @@ static const IrType *own_pointee(IrModule *module, const IrValue *inst)
 {
     if (inst->op == SpvOpConstantFunctionPointerINTEL)
         return storage_function_type(module, ir_as_function(ir_operand(inst, 0)));
+    if (inst->op == SpvOpGenericCastToPtrExplicit && target_works_around(module->target, WORKAROUND_EXPLICIT_CASTS))
+        return bytes(module);
     bool has_element = inst->op == SpvOpVariable || inst->op == SpvOpVariableLengthArrayINTEL || inst->op == IR_OFFSET;
     return has_element ? storage_type(module, inst->element) : NULL;
 }

@@ -105,6 +105,7 @@ static void reduce_function(Structure *structure)
     structure_reduce_cycles(structure);
     structure_find_loops(structure);
     structure_restore_values(structure);
+    workaround_cut_pointer_cycles(structure->function);
 }
 
 static void rebuild_functions(IrModule *module, void (*rebuild)(Structure *))

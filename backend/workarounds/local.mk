@@ -4,6 +4,7 @@ libbackend_a_SOURCES += \
 	backend/workarounds/loop_guards.c \
 	backend/workarounds/masked_loads.c \
 	backend/workarounds/opencl_instructions.c \
+	backend/workarounds/phis.c \
 	backend/workarounds/pinned_loads.c \
 	backend/workarounds/vulkan_instructions.c \
 	backend/workarounds/workarounds.h

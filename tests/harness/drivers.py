@@ -4,6 +4,7 @@ import json
 import os
 import re
 import select
+import shutil
 import signal
 import subprocess
 import tempfile
@@ -38,6 +39,10 @@ class Driver:
 
     def runs_modules(self) -> bool:
         return self.takes_spirv or self.translates
+
+
+# Intel's compiler for GPUs only builds modules, so find_drivers() leaves it out. See run_igc.py.
+IGC = Driver("igc", "opencl", Path(ocloc) if (ocloc := shutil.which("ocloc")) else None)
 
 
 def prefixes() -> Path:

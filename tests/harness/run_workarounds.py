@@ -13,13 +13,13 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from drivers import Fault, read_faults
+from drivers import IGC, Fault, read_faults
 from engine import CaseRun, Failure, Suite, make_parser
 from run_kernels import find_cases
 
 WAIT_SECONDS = 60  # some faults are hangs
 # The names in drivers.py of those in the table.
-DRIVERS = {"Intel CPU": "intel", "PoCL": "pocl", "lavapipe": "lavapipe*"}
+DRIVERS = {"IGC": "igc", "Intel CPU": "intel", "PoCL": "pocl", "lavapipe": "lavapipe*"}
 
 
 @dataclass
@@ -36,7 +36,7 @@ def read_workarounds(suite: Suite) -> list[Workaround]:
 
 
 def changes_its_test(suite: Suite, workaround: Workaround) -> bool:
-    api = next(driver.api for driver in suite.all_drivers if fnmatchcase(driver.name, DRIVERS[workaround.driver]))
+    api = next(d.api for d in [IGC, *suite.all_drivers] if fnmatchcase(d.name, DRIVERS[workaround.driver]))
     with tempfile.TemporaryDirectory(prefix="kiln-test-") as scratch:
         for case in find_cases(suite, workaround.test):
             plain = case.without(workaround.name)
@@ -51,8 +51,9 @@ def changes_its_test(suite: Suite, workaround: Workaround) -> bool:
 
 def outcome(suite: Suite, driver: str, script: str, *words: str) -> str:
     """Of a run of another suite: "failed", "passed" or "not run"."""
+    script, chosen = ("run_igc.py", []) if driver == IGC.name else (script, ["-d", driver])
     command = [sys.executable, str(Path(__file__).with_name(script)), "--build", str(suite.settings.build), "--full",
-               "--wait", str(WAIT_SECONDS), "-d", driver, *words]
+               "--wait", str(WAIT_SECONDS), *chosen, *words]
     done = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace")
     if suite.settings.verbose:
         print(done.stdout + done.stderr, flush=True)
@@ -63,7 +64,7 @@ def outcome(suite: Suite, driver: str, script: str, *words: str) -> str:
 
 
 def installed(suite: Suite, patterns: list[str]) -> list[str]:
-    return [driver.name for driver in suite.drivers
+    return [driver.name for driver in [IGC, *suite.drivers]
             if driver.manifest and any(fnmatchcase(driver.name, pattern) for pattern in patterns)]
 
 

@@ -1,0 +1,74 @@
+/* Avoids the phis that crash Intel's compiler for GPUs, IGC. */
+#include "backend/passes.h"
+
+static bool only_chooses(const IrValue *value)
+{
+    return value->op == SpvOpPhi || value->op == SpvOpSelect;
+}
+
+static bool may_form_address(IrModule *module, const IrType *type)
+{
+    return type->kind == IR_TYPE_POINTER ? type->space != SpvStorageClassCodeSectionINTEL
+                                         : type == ir_type_size(module);
+}
+
+/* IGC folds the usual opaque zero, since it knows that there are at most three dimensions, but not at least one. */
+static IrValue *add_zero(IrBuilder *b, IrValue *value)
+{
+    IrValue *dimensions = IR_BUILD(b, IR_BUILTIN, ir_type_int(b->module, 32), ir_literal(b->module, SpvBuiltInWorkDim));
+    IrValue *zero = ir_build_binary_int(b, SpvOpShiftRightLogical, ir_build_binary_int(b, SpvOpISub, dimensions, 1), 2);
+    if (value->type->kind == IR_TYPE_POINTER)
+        return ir_build_offset(b, value, ir_type_int(b->module, 8), zero);
+    return ir_build_binary(b, SpvOpIAdd, value, ir_build_resize(b, zero, value->type, false));
+}
+
+/* IGC follows an address and its index through phis and selects, and its limit on the depth can miss a cycle of them.
+ * A rebuilt loop is full of such cycles. Each takes a back edge, so a sum there ends the search. */
+void workaround_cut_pointer_cycles(IrFunction *function)
+{
+    IrModule *module = function->module;
+    if (!target_works_around(module->target, WORKAROUND_POINTER_CYCLES))
+        return;
+    ir_analyse_flow(function);
+    IR_EACH_BLOCK(header, function)
+        IR_EACH_PHI(phi, header)
+            for (uint32_t i = 0; may_form_address(module, phi->type) && i < phi->operand_count; i++) {
+                IrBuilder b = ir_builder_before(phi->blocks[i]->last);
+                if (phi->blocks[i]->index >= header->index && only_chooses(ir_operand(phi, i)))
+                    phi->operands[i] = add_zero(&b, ir_operand(phi, i));
+            }
+}
+
+/* IGC crashes where two cases of a switch lead straight to one phi. The note of a block is
+ * the last branch that was seen to lead to it. */
+static void split_repeated_edges(IrFunction *function)
+{
+    IR_EACH_BLOCK(block, function)
+        block->note = NULL;
+    IR_EACH_BLOCK(block, function)
+        for (uint32_t i = 0, count = ir_successor_count(block); i < count; i++) {
+            IrBlock *to = block->last->blocks[i];
+            if (to->note == block->last && to->first->op == SpvOpPhi)
+                ir_split_edge(block, to);
+            to->note = block->last;
+        }
+}
+
+static void negate_by_comparison(IrValue *inst)
+{
+    IrBuilder b = ir_builder_before(inst);
+    ir_replace(inst, ir_build_binary_int(&b, SpvOpLogicalNotEqual, ir_operand(inst, 0), 1));
+}
+
+/* It follows the last simplification, which would undo it. */
+void workaround_phis(IrModule *module)
+{
+    IR_EACH_FUNCTION(function, module) {
+        if (target_works_around(module->target, WORKAROUND_REPEATED_EDGES))
+            split_repeated_edges(function);
+        if (target_works_around(module->target, WORKAROUND_LOGICAL_NOT))
+            IR_EACH_FUNCTION_INST(inst, function)
+                if (inst->op == SpvOpLogicalNot)
+                    negate_by_comparison(inst);
+    }
+}
