@@ -69,6 +69,7 @@ static void print_settings(void)
         { "spirv=1.N", "the highest SPIR-V version" },
         { "bits=32|64", "the width of pointers and size_t" },
         { "addressing=descriptor|physical", "how Vulkan kernels reach buffers" },
+        { "samplers=device|shader", "what addresses and filters images on Vulkan" },
         { "define=NAME[=VALUE]", "a macro for this target alone" },
         { "no-workaround=NAME|all", "the plain code, without a workaround below" },
     };

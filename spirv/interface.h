@@ -7,9 +7,12 @@
 #define INTERFACE_INSTRUCTION_SET INTERFACE_PREFIX "1"
 
 typedef enum InterfaceInstruction {
-    INTERFACE_BUFFER_ALIAS_PUSH_CONSTANT = 1, /* kernel, ordinal, offset, size */
-    INTERFACE_BUFFER_ALIAS_UNIFORM = 2,       /* kernel, ordinal, set, binding, offset, size */
-    INTERFACE_SPEC_CONSTANT_MASKED_LOADS = 3, /* the constant's id */
+    INTERFACE_BUFFER_ALIAS_PUSH_CONSTANT = 1,        /* kernel, ordinal, offset, size */
+    INTERFACE_BUFFER_ALIAS_UNIFORM = 2,              /* kernel, ordinal, set, binding, offset, size */
+    INTERFACE_SPEC_CONSTANT_MASKED_LOADS = 3,        /* the constant's id */
+    INTERFACE_SPEC_CONSTANT_SHADER_FILTER = 4,       /* the constant's id */
+    INTERFACE_SPEC_CONSTANT_SAMPLER_MASK = 5,        /* kernel, ordinal, the constant's id */
+    INTERFACE_SPEC_CONSTANT_LIMITED_COORDINATES = 6, /* the constant's id */
 } InterfaceInstruction;
 
 /* The first word that a buffer's alias asks for is 0, or how many bindings earlier the same range is bound, or this. */

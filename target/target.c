@@ -261,6 +261,16 @@ static const char *set_addressing(Parser *parser, const char *value)
     return NULL;
 }
 
+static const char *set_samplers(Parser *parser, const char *value)
+{
+    if (parser->target->api != TARGET_VULKAN)
+        return "samplers= is a setting of Vulkan targets";
+    if (strcmp(value, "device") != 0 && strcmp(value, "shader") != 0)
+        return arena_printf(parser->arena, "samplers= takes device or shader, not '%s'", value);
+    parser->target->shader_samplers = value[0] == 's';
+    return NULL;
+}
+
 static const char *set_define(Parser *parser, const char *value)
 {
     const char *end = value;
@@ -293,11 +303,8 @@ static const char *parse_setting(Parser *parser, char *setting)
         const char *name;
         const char *(*set)(Parser *parser, const char *value);
     } settings[] = {
-        { "spirv", set_spirv },
-        { "bits", set_bits },
-        { "addressing", set_addressing },
-        { "define", set_define },
-        { "no-workaround", set_no_workaround },
+        { "spirv", set_spirv },       { "bits", set_bits },     { "addressing", set_addressing },
+        { "samplers", set_samplers }, { "define", set_define }, { "no-workaround", set_no_workaround },
     };
     const char *name = strsep(&setting, "=");
     if (!setting)

@@ -28,6 +28,7 @@ typedef struct Target {
     uint32_t spirv_version;   /* the highest allowed, as in a module's header. Never exceed 1.0 for a mere hint */
     uint32_t pointer_bits;    /* 32 or 64 */
     bool physical_addressing; /* Vulkan: global pointers are buffer device addresses */
+    bool shader_samplers;     /* Vulkan: no read uses a sampler of the device */
     bool automatic;           /* +auto: it acts as +all, and the driver makes a variant for each combination */
     bool bits_given;          /* the spec says bits= */
     bool addressing_given;    /* the spec says addressing= */

@@ -171,6 +171,14 @@ const Workaround workaround_table[WORKAROUND_COUNT] = {
         .remedy = "floor, ceil and a sum with 2^52",
         .test = "maths/rounding-doubles.cl",
     },
+    [WORKAROUND_FAR_COORDINATES] = {
+        .name = "far-coordinates",
+        .driver = "lavapipe",
+        .versions = "22.3, 26",
+        .fault = "a sampler clamps a huge coordinate to the wrong edge",
+        .remedy = "a limit that SpecConstantLimitedCoordinates turns on",
+        .test = "images/device-samplers.cl",
+    },
     [WORKAROUND_MASKED_LOADS] = {
         .name = "masked-loads",
         .driver = "lavapipe",

@@ -174,7 +174,7 @@ static IrValue *new_uniform_buffer(IrModule *module, const VulkanKernel *kernel)
         ir_type_intern(module, &(IrType){ .kind = IR_TYPE_STRUCT, .members = &member, .count = 1, .laid_out = true });
     IrValue *global = ir_global_new(module, SpvStorageClassUniform, block, NULL, NULL);
     global->type = ir_type_pointer(module, SpvStorageClassUniform, block);
-    global->decorations = vulkan_descriptor(module, VULKAN_ARGUMENT_SET, kernel->binding_count - 1);
+    global->decorations = vulkan_descriptor(module, module->vulkan->argument_set, kernel->binding_count - 1);
     return global;
 }
 
@@ -278,7 +278,7 @@ static IrValue *new_buffer(Reader *reader, const VulkanArgument *argument)
         ir_global_new(module, space, ir_type_array(module, ir_type_int(module, 8), 0), NULL, parameter->name);
     buffer->flags |= parameter->flags & IR_NO_ALIAS;
     buffer->align = parameter->align;
-    buffer->decorations = vulkan_descriptor(module, VULKAN_ARGUMENT_SET, argument->binding);
+    buffer->decorations = vulkan_descriptor(module, module->vulkan->argument_set, argument->binding);
     /* Without the Vulkan memory model, barriers order only the accesses to coherent variables. */
     if (reader->kernel->orders_global_memory && (space == SpvStorageClassCrossWorkgroup || may_alias))
         ir_decorate(module, buffer, SpvDecorationCoherent, NULL, 0);

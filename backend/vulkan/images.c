@@ -72,7 +72,7 @@ static IrValue *new_variable(IrModule *module, const VulkanArgument *argument, V
     const IrType *type = ir_type_opaque(module, SpvOpTypeImage, sampled_type(module, texel), literals, IMAGE_ACCESS);
     IrValue *variable = ir_global_new(module, SpvStorageClassUniformConstant, type, NULL, argument->parameter->name);
     variable->type = ir_type_pointer(module, SpvStorageClassUniformConstant, type);
-    variable->decorations = vulkan_descriptor(module, VULKAN_ARGUMENT_SET, argument->binding);
+    variable->decorations = vulkan_descriptor(module, module->vulkan->argument_set, argument->binding);
     if (access_of(source) == SpvAccessQualifierWriteOnly) {
         ir_decorate(module, variable, SpvDecorationNonReadable, NULL, 0);
     } else if (access_of(source) == SpvAccessQualifierReadWrite) {
@@ -145,7 +145,8 @@ static IrValue *convert_texel(IrBuilder *b, IrValue *value, const IrType *scalar
     return value->type == type ? value : IR_BUILD(b, SpvOpFConvert, type, value);
 }
 
-static IrValue *lower_read(Images *images, IrBuilder *b, const IrValue *inst, const Access *access, uint32_t ordinal)
+static IrValue *read_in_shader(Images *images, IrBuilder *b, const IrValue *inst, const Access *access,
+                               uint32_t ordinal)
 {
     VulkanImage *image = load_image(images, b->block->function, ordinal, access->texel);
     measure(image);
@@ -155,7 +156,29 @@ static IrValue *lower_read(Images *images, IrBuilder *b, const IrValue *inst, co
         read.channel_order = read_field(b, images->kernel, ordinal, VULKAN_CHANNEL_ORDER);
     if (image->is_storage)
         ir_declare_capability(b->module, SpvCapabilityStorageImageReadWithoutFormat);
-    IrValue *value = vulkan_build_read(b, &read);
+    return vulkan_build_read(b, &read);
+}
+
+static IrValue *read_texel(Images *images, IrBuilder *b, const IrValue *inst, const Access *access, uint32_t ordinal)
+{
+    const VulkanSampler *sampler = map_get(&b->module->vulkan->device_reads, inst->id);
+    if (!sampler)
+        return read_in_shader(images, b, inst, access, ordinal);
+    const VulkanImage *image = load_image(images, b->block->function, ordinal, access->texel);
+    IrValue *coordinates = ir_operand(inst, 1), *declines = vulkan_sampler_declines(b, sampler, coordinates);
+    if (!declines)
+        return vulkan_build_sample(b, sampler, image, coordinates);
+    IrIf branch = ir_begin_if(b, declines);
+    IrValue *computed = read_in_shader(images, b, inst, access, ordinal);
+    ir_begin_else(b, &branch);
+    IrValue *sampled = vulkan_build_sample(b, sampler, image, coordinates);
+    ir_end_if(b, &branch);
+    return ir_if_result(b, &branch, computed, sampled);
+}
+
+static IrValue *lower_read(Images *images, IrBuilder *b, const IrValue *inst, const Access *access, uint32_t ordinal)
+{
+    IrValue *value = read_texel(images, b, inst, access, ordinal);
     if (ir_type_lanes(inst->type) == 1) /* a depth */
         value = ir_build_extract(b, value, 0);
     return convert_texel(b, value, ir_type_scalar(inst->type));
@@ -334,12 +357,7 @@ static IrValue *handle_word(IrModule *module, IrValue *handle)
 {
     if (!vulkan_is_handle(handle->type))
         return handle;
-    if (handle->op != SpvOpConstantSampler)
-        return ir_u32(module, 0);
-    uint32_t bits = SAMPLER_ADDRESSING_UNIT * (uint32_t)ir_operand(handle, 0)->words[0];
-    bits |= ir_operand(handle, 1)->words[0] ? SAMPLER_NORMALISED : 0;
-    bits |= ir_operand(handle, 2)->words[0] == SpvSamplerFilterModeLinear ? SAMPLER_LINEAR : SAMPLER_NEAREST;
-    return ir_u32(module, bits);
+    return ir_u32(module, handle->op == SpvOpConstantSampler ? vulkan_sampler_bits(handle) : 0);
 }
 
 static void retype_handle(IrModule *module, IrValue *inst)
@@ -385,7 +403,9 @@ static void retype_handles(IrModule *module, VulkanKernel *kernel)
     IrBuilder b = ir_builder_at_start(kernel->function->first);
     for (uint32_t i = 0; i < kernel->argument_count; i++) {
         const VulkanArgument *argument = &kernel->arguments[i];
-        if (argument->kind == IR_REFLECTION(ArgumentSampler))
+        if (argument->sampler.modes)
+            ir_replace(argument->parameter, argument->sampler.modes);
+        else if (argument->kind == IR_REFLECTION(ArgumentSampler))
             ir_replace(argument->parameter, read_field(&b, kernel, i, VULKAN_SAMPLER_MASK));
         else if (vulkan_is_handle(argument->parameter->type))
             ir_replace(argument->parameter, ir_u32(module, i));

@@ -1,8 +1,8 @@
 /* Gives each kernel Vulkan's interface to the host.
  *
  * Requires: vulkan_specialise(), so that a function that uses built-ins, images or printf belongs to one kernel.
- * Leaves: kernels without parameters; the memory objects of objects.h; no IR_BUILTIN, sampler or printf; images as
- * Vulkan has them; and module->vulkan, for vulkan_reflect().
+ * Leaves: kernels without parameters; the memory objects of objects.h; no IR_BUILTIN or printf; images and samplers
+ * as Vulkan has them; and module->vulkan, for vulkan_reflect().
  *
  * A kernel's push constants are the module's fields, then those of its images and samplers, then its arguments. */
 #include "backend/vulkan/interface.h"
@@ -112,7 +112,7 @@ static uint32_t place_module_fields(IrModule *module)
     return end;
 }
 
-/* clvk numbers the sets that are not empty in order: the arguments', then printf's. */
+/* clvk numbers the sets that are not empty in order: the literal samplers', the arguments', then printf's. */
 static void place_module_buffers(VulkanInterface *interface)
 {
     uint32_t binding_count = 0;
@@ -123,7 +123,7 @@ static void place_module_buffers(VulkanInterface *interface)
             binding_count = kernel->binding_count;
         prints |= kernel->prints.count > 0;
     }
-    interface->printf_set = binding_count > 0 ? VULKAN_ARGUMENT_SET + 1 : VULKAN_ARGUMENT_SET;
+    interface->printf_set = interface->argument_set + (binding_count > 0);
     interface->variables_binding = prints && binding_count == 0 ? 1 : binding_count;
 }
 
@@ -134,6 +134,7 @@ void vulkan_interface(IrModule *module)
         if (function->kernel)
             add_kernel(module, function);
     vulkan_plan_work_items(module);
+    vulkan_choose_samplers(module);
     uint32_t fields_size = place_module_fields(module);
     VEC_EACH(i, &interface->kernels) {
         VulkanKernel *kernel = &interface->kernels.items[i];
@@ -161,5 +162,5 @@ const IrAnnotation *vulkan_place_globals(IrModule *module, const uint8_t *bytes,
                  "the program's global variables exceed the 128 MiB that a Vulkan buffer is sure to hold");
     interface->variables = bytes;
     interface->variables_size = (uint32_t)size;
-    return vulkan_descriptor(module, VULKAN_ARGUMENT_SET, interface->variables_binding);
+    return vulkan_descriptor(module, interface->argument_set, interface->variables_binding);
 }

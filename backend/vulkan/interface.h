@@ -9,7 +9,7 @@
 #include "spirv/interface.h"
 
 enum {
-    VULKAN_ARGUMENT_SET = 0,
+    VULKAN_LITERAL_SAMPLER_SET = 0,
     VULKAN_FIRST_LOCAL_SPEC_ID = 3, /* after those of the work-group size */
     VULKAN_PRINTF_BUFFER_SIZE = 1 << 20,
 };
@@ -47,6 +47,12 @@ typedef enum VulkanTexel {
     VULKAN_TEXEL_COUNT
 } VulkanTexel;
 
+/* One of the device's samplers. */
+typedef struct VulkanSampler {
+    IrValue *variable;
+    IrValue *modes; /* its SAMPLER_ bits: a constant, or for an argument a specialization constant */
+} VulkanSampler;
+
 typedef struct VulkanArgument {
     IrValue *parameter;
     IrOp kind;        /* the IR_REFLECTION(Argument...) that describes it */
@@ -56,6 +62,7 @@ typedef struct VulkanArgument {
     IrValue *length; /* of local memory: a specialization constant */
     VulkanField fields[VULKAN_HANDLE_FIELD_COUNT];
     IrValue *images[VULKAN_TEXEL_COUNT]; /* the variables at an image's binding */
+    VulkanSampler sampler;               /* empty unless reads go through the argument's descriptor */
 } VulkanArgument;
 
 typedef struct VulkanKernel {
@@ -87,6 +94,13 @@ typedef struct VulkanInterface {
     IrValue *work_dim;      /* the specialization constant after those, or NULL */
     IrValue *masked_loads;  /* the specialization constant that asks for those, or NULL */
     Map inputs;             /* SpvBuiltIn to its variable */
+    uint32_t argument_set;
+
+    Vec(VulkanSampler *) literal_samplers; /* by binding */
+    Map device_reads;                      /* the id of a read to the VulkanSampler that does it */
+    IrValues sampler_masks;                /* specialization constants, which all kernels share */
+    IrValue *shader_filter;                /* the specialization constant that asks for that, or NULL */
+    IrValue *limited_coordinates;          /* likewise */
 
     Vec(VulkanPrintfInfo) printf_infos;
     Map printf_ids;             /* a text and its sizes to their id, as a constant */
@@ -121,6 +135,11 @@ void vulkan_plan_work_items(IrModule *module);
 void vulkan_lower_work_items(IrModule *module, VulkanKernel *kernel);
 /* One of Vulkan's own built-in variables, of words. */
 IrValue *vulkan_load_input(IrBuilder *b, SpvBuiltIn builtin, uint32_t lanes);
+
+/* samplers.c. The first also settles argument_set. */
+void vulkan_choose_samplers(IrModule *module);
+/* The SAMPLER_ bits of a ConstantSampler. */
+uint32_t vulkan_sampler_bits(const IrValue *literal);
 
 /* images.c */
 bool vulkan_is_handle(const IrType *type);

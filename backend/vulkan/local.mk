@@ -16,6 +16,7 @@ libbackend_a_SOURCES += \
 	backend/vulkan/printf.c \
 	backend/vulkan/reductions.c \
 	backend/vulkan/reflect.c \
+	backend/vulkan/samplers.c \
 	backend/vulkan/sampling.c \
 	backend/vulkan/sampling.h \
 	backend/vulkan/subgroup.c \

@@ -103,7 +103,7 @@ static IrValue *reflect_argument_info(Record *record, const BackendArgument *arg
 static void add_value_placement(Record *record, const VulkanKernel *kernel, const VulkanArgument *argument)
 {
     if (kernel->has_uniform_buffer)
-        add_pair(record, VULKAN_ARGUMENT_SET, kernel->binding_count - 1);
+        add_pair(record, record->module->vulkan->argument_set, kernel->binding_count - 1);
     add_pair(record, argument->offset, argument->size);
 }
 
@@ -120,7 +120,7 @@ static void add_placement(Record *record, const VulkanKernel *kernel, const Vulk
         add_value_placement(record, kernel, argument);
         break;
     default:
-        add_pair(record, VULKAN_ARGUMENT_SET, argument->binding);
+        add_pair(record, record->module->vulkan->argument_set, argument->binding);
         break;
     }
 }
@@ -145,6 +145,11 @@ static void reflect_argument(Record *record, IrValue *declaration, const VulkanK
         add_value_placement(record, kernel, argument);
         finish(record, IR_OWN_REFLECTION_BASE + (kernel->has_uniform_buffer ? INTERFACE_BUFFER_ALIAS_UNIFORM
                                                                             : INTERFACE_BUFFER_ALIAS_PUSH_CONSTANT));
+    }
+    if (argument->sampler.modes) {
+        add(record, declaration);
+        add_pair(record, ordinal, ir_spec_id(argument->sampler.modes));
+        finish(record, IR_OWN_REFLECTION_BASE + INTERFACE_SPEC_CONSTANT_SAMPLER_MASK);
     }
     for (uint32_t i = 0; i < VULKAN_HANDLE_FIELD_COUNT; i++) {
         if (!argument->fields[i].used)
@@ -194,6 +199,25 @@ static void reflect_launch(Record *record, const VulkanInterface *interface)
         add_number(record, ir_spec_id(interface->work_dim));
         finish(record, IR_REFLECTION(SpecConstantWorkDim));
     }
+}
+
+static void reflect_switch(Record *record, const IrValue *spec_constant, InterfaceInstruction instruction)
+{
+    if (spec_constant) {
+        add_number(record, ir_spec_id(spec_constant));
+        finish(record, IR_OWN_REFLECTION_BASE + instruction);
+    }
+}
+
+static void reflect_samplers(Record *record, const VulkanInterface *interface)
+{
+    VEC_EACH(binding, &interface->literal_samplers) {
+        add_pair(record, VULKAN_LITERAL_SAMPLER_SET, binding);
+        add(record, interface->literal_samplers.items[binding]->modes);
+        finish(record, IR_REFLECTION(LiteralSampler));
+    }
+    reflect_switch(record, interface->shader_filter, INTERFACE_SPEC_CONSTANT_SHADER_FILTER);
+    reflect_switch(record, interface->limited_coordinates, INTERFACE_SPEC_CONSTANT_LIMITED_COORDINATES);
 }
 
 static void declare_group_size(IrModule *module, const VulkanInterface *interface)
@@ -248,7 +272,7 @@ static void reflect_variables(Record *record, const VulkanInterface *interface)
     enum { PIECE = 131056 };
     for (uint32_t at = 0; at < interface->variables_size; at += PIECE) {
         uint32_t left = interface->variables_size - at;
-        add_pair(record, VULKAN_ARGUMENT_SET, interface->variables_binding);
+        add_pair(record, interface->argument_set, interface->variables_binding);
         add_string(record, hexadecimal(record->module->arena, interface->variables + at, left < PIECE ? left : PIECE));
         finish(record, IR_REFLECTION(ProgramScopeVariablesStorageBuffer));
     }
@@ -265,12 +289,10 @@ void vulkan_reflect(IrModule *module)
     VEC_EACH(i, &interface->kernels)
         reflect_kernel(&record, &interface->kernels.items[i]);
     reflect_launch(&record, interface);
+    reflect_samplers(&record, interface);
     if (interface->group_size[0])
         reflect_group_size(&record, interface);
-    if (interface->masked_loads) {
-        add_number(&record, ir_spec_id(interface->masked_loads));
-        finish(&record, IR_OWN_REFLECTION_BASE + INTERFACE_SPEC_CONSTANT_MASKED_LOADS);
-    }
+    reflect_switch(&record, interface->masked_loads, INTERFACE_SPEC_CONSTANT_MASKED_LOADS);
     if (interface->printf_infos.count > 0)
         reflect_printf(&record, interface);
     reflect_variables(&record, interface);

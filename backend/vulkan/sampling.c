@@ -1,8 +1,7 @@
 /* Addressing and filtering, by the formulas of OpenCL C's "Image Addressing and Filtering", over plain texel fetches.
  *
- * Vulkan's samplers cannot serve: they forbid unnormalised coordinates on 3D and array images, need one border colour
- * for integer images and another for float ones, and need not filter 32-bit floats. A literal sampler is a constant
- * here, and gets only the code of its own modes. */
+ * This serves where the device's samplers cannot: see samplers.c. A literal sampler is a constant here, and gets only
+ * the code of its own modes. */
 #include "backend/vulkan/sampling.h"
 
 enum { MOST_AXES = 3 };
@@ -12,6 +11,7 @@ typedef struct Sampler {
     const VulkanRead *read;
     /* Each is a bool, or NULL where it is known to be false. */
     IrValue *normalised, *repeats, *mirrors, *has_border, *linear;
+    bool stays_inside; /* by the program's promise */
     IrValue *layer, *border_colour;
 } Sampler;
 
@@ -87,11 +87,12 @@ static IrValue *clamp_index(Sampler *sampler, IrValue *index, uint32_t axis)
     return IR_BUILD(sampler->b, IR_GLSL(SClamp), index->type, index, zero, sampler->read->image->last[axis]);
 }
 
-/* Every mode ends by clamping, because a fetch outside the image may fault on Vulkan. */
 static Place address(Sampler *sampler, IrValue *index, uint32_t axis)
 {
     IrBuilder *b = sampler->b;
     const VulkanImage *image = sampler->read->image;
+    if (sampler->stays_inside)
+        return (Place){ .index = index };
     if (sampler->repeats) {
         IrValue *past_end = ir_build_compare(b, SpvOpIEqual, index, image->size[axis]);
         IrValue *wrapped = ir_build_select(b, past_end, ir_u32(b->module, 0), index);
@@ -214,8 +215,11 @@ static Sampler decode(IrBuilder *b, const VulkanRead *read)
 {
     Sampler sampler = { .b = b, .read = read };
     sampler.has_border = has_addressing(b, read->sampler, SpvSamplerAddressingModeClamp);
-    if (ir_type_scalar(read->coordinates->type)->kind != IR_TYPE_FLOAT)
+    if (ir_type_scalar(read->coordinates->type)->kind != IR_TYPE_FLOAT) {
+        IrValue *unaddressed = has_addressing(b, read->sampler, SpvSamplerAddressingModeNone);
+        sampler.stays_inside = unaddressed && ir_is_constant(unaddressed);
         return sampler;
+    }
     sampler.normalised = has_mode(b, read->sampler, SAMPLER_NORMALISED, SAMPLER_NORMALISED);
     sampler.repeats = has_addressing(b, read->sampler, SpvSamplerAddressingModeRepeat);
     sampler.mirrors = has_addressing(b, read->sampler, SpvSamplerAddressingModeRepeatMirrored);

@@ -2,8 +2,8 @@
 #ifndef KILN_VULKAN_SAMPLING_H
 #define KILN_VULKAN_SAMPLING_H
 
-#include "backend/ir/builder.h"
 #include "backend/ir/image.h"
+#include "backend/vulkan/interface.h"
 
 /* An image as one function has loaded it. */
 typedef struct VulkanImage {
@@ -23,8 +23,14 @@ typedef struct VulkanRead {
     IrValue *sample;        /* of a multisampled image, or NULL */
 } VulkanRead;
 
+/* sampling.c: in the shader. */
 bool vulkan_may_reach_border(const IrValue *sampler);
 /* The result has the type image->value. */
 IrValue *vulkan_build_read(IrBuilder *b, const VulkanRead *read);
+
+/* samplers.c: by the device. The first gives the condition under which the shader must read after all, or NULL. */
+IrValue *vulkan_sampler_declines(IrBuilder *b, const VulkanSampler *sampler, const IrValue *coordinates);
+IrValue *vulkan_build_sample(IrBuilder *b, const VulkanSampler *sampler, const VulkanImage *image,
+                             IrValue *coordinates);
 
 #endif

@@ -101,7 +101,7 @@ KILN_API KilnStatus kiln_vulkan_set_value(KilnVulkanKernel *kernel, uint32_t ind
 KILN_API KilnStatus kiln_vulkan_set_local(KilnVulkanKernel *kernel, uint32_t index, size_t size, KilnError *error);
 
 typedef struct KilnVulkanImage {
-    VkImageView view;         /* SAMPLED usage if the parameter is read_only, otherwise STORAGE */
+    VkImageView view;         /* one mip level and SAMPLED usage if read_only, otherwise STORAGE usage */
     VkImageLayout layout;     /* of the view when the dispatch runs */
     VkBufferView buffer_view; /* instead of those two, for an image1d_buffer_t */
     VkFormat format;          /* of the view: it decides the channel order and type that the kernel sees */
@@ -144,9 +144,9 @@ typedef struct KilnVulkanRange {
 KILN_API KilnStatus kiln_vulkan_dispatch(KilnVulkanKernel *kernel, VkCommandBuffer commands,
                                          const KilnVulkanRange *range, KilnError *error);
 
-/* The pipeline for this range's work-group size and the present sizes of local arguments, and its layout. The kernel
- * owns both; either result may be NULL. A dispatch creates what it lacks, so call this only to pay for that early, or
- * to record the commands yourself. */
+/* The pipeline for this range's work-group size and the present local, image and sampler arguments, and its layout.
+ * The kernel owns both; either result may be NULL. A dispatch creates what it lacks, so call this only to pay for that
+ * early, or to record the commands yourself. */
 KILN_API KilnStatus kiln_vulkan_pipeline(KilnVulkanKernel *kernel, const KilnVulkanRange *range, VkPipeline *pipeline,
                                          VkPipelineLayout *layout, KilnError *error);
 

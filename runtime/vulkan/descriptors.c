@@ -79,13 +79,18 @@ static KilnStatus describe_null(KilnVulkanProgram *program, VkDescriptorBufferIn
     return status;
 }
 
-/* A module that is told a sampler's flags scales the coordinates itself, and expects a normalised sampler. */
-static uint32_t bound_sampler_flags(const KilnVulkanKernel *kernel, uint32_t ordinal)
+/* A module that has a sampler's flags in a push constant scales the coordinates itself, and expects a normalised
+ * sampler. One that filters in the shader leaves linear samplers unused, but validation layers cannot tell. */
+static uint32_t bound_sampler_flags(const KilnVulkanKernel *kernel, const Field *sampler)
 {
-    uint32_t flags = kernel->arguments[ordinal].sampler_flags;
-    for (uint32_t i = 0; i < kernel->field_count; i++)
-        if (kernel->fields[i].source == SOURCE_SAMPLER_FLAGS && kernel->fields[i].ordinal == ordinal)
-            return flags | KILN_SAMPLER_NORMALIZED_COORDS;
+    bool is_argument = sampler->source == SOURCE_SAMPLER;
+    uint32_t flags = is_argument ? kernel->arguments[sampler->ordinal].sampler_flags : sampler->sampler_flags;
+    for (const Field *field = kernel->fields; is_argument && field < kernel->fields + kernel->field_count; field++)
+        if (field->source == SOURCE_SAMPLER_FLAGS && field->place == PLACE_PUSH_CONSTANT &&
+            field->ordinal == sampler->ordinal)
+            flags |= KILN_SAMPLER_NORMALIZED_COORDS;
+    if (flags & KILN_SAMPLER_FILTER_LINEAR && kernel_filters_in_shader(kernel))
+        flags ^= KILN_SAMPLER_FILTER_LINEAR | KILN_SAMPLER_FILTER_NEAREST;
     return flags;
 }
 
@@ -101,10 +106,8 @@ static KilnStatus write_descriptor(KilnVulkanKernel *kernel, const Field *field,
         buffer = *block;
     else if (field->source == SOURCE_BUFFER && !buffer.buffer)
         status = describe_null(program, &buffer, error);
-    else if (field->source == SOURCE_SAMPLER)
-        status = program_sampler(program, bound_sampler_flags(kernel, field->ordinal), &image.sampler, error);
-    else if (field->source == SOURCE_LITERAL_SAMPLER)
-        status = program_sampler(program, field->sampler_flags, &image.sampler, error);
+    else if (field->source == SOURCE_SAMPLER || field->source == SOURCE_LITERAL_SAMPLER)
+        status = program_sampler(program, bound_sampler_flags(kernel, field), &image.sampler, error);
     else if (!source_is_argument(field->source))
         buffer = (VkDescriptorBufferInfo){ program_buffer(program, field->source)->buffer, 0, VK_WHOLE_SIZE };
 

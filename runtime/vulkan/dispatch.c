@@ -186,7 +186,9 @@ static uint32_t field_word(const KilnVulkanKernel *kernel, const Field *field, c
         return argument->format ? argument->format->channel_type : 0;
     case SOURCE_SAMPLER_FLAGS:
         return argument->sampler_flags;
-    case SOURCE_MASKED_LOADS:
+    case SOURCE_SHADER_FILTER:
+        return kernel_filters_in_shader(kernel);
+    case SOURCE_IS_LAVAPIPE:
         return kernel->program->is_lavapipe;
     case SOURCE_WORK_DIMENSIONS:
         return range->dimensions;

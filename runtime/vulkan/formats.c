@@ -59,6 +59,18 @@ const ImageFormat *formats_find(VkFormat format)
     return NULL;
 }
 
+/* A view does not tell its image's tiling, so each that can be sampled counts. */
+bool formats_lacks_filter(const ImageFormat *format, VkPhysicalDevice device)
+{
+    const VkFormatFeatureFlags sampled = VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT;
+    const VkFormatFeatureFlags both = sampled | VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT;
+    if (format->channel_type >= SIGNED_INT8 && format->channel_type <= UNSIGNED_INT32)
+        return false;
+    VkFormatProperties properties;
+    vkGetPhysicalDeviceFormatProperties(device, format->format, &properties);
+    return (properties.optimalTilingFeatures & both) == sampled || (properties.linearTilingFeatures & both) == sampled;
+}
+
 VkFormat kiln_vulkan_image_format(uint32_t channel_order, uint32_t channel_type)
 {
     for (size_t i = 0; i < sizeof formats / sizeof *formats; i++)

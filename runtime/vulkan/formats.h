@@ -2,6 +2,8 @@
 #ifndef KILN_RUNTIME_VULKAN_FORMATS_H
 #define KILN_RUNTIME_VULKAN_FORMATS_H
 
+#include <stdbool.h>
+
 #include <kiln/vulkan.h>
 
 #include "util/names.h"
@@ -13,5 +15,7 @@ typedef struct ImageFormat {
 
 /* NULL if OpenCL has no such format. */
 const ImageFormat *formats_find(VkFormat format);
+/* Whether OpenCL lets a kernel filter the format, and the device cannot. */
+bool formats_lacks_filter(const ImageFormat *format, VkPhysicalDevice device);
 
 #endif

@@ -278,8 +278,20 @@ KilnStatus kiln_vulkan_set_image(KilnVulkanKernel *kernel, uint32_t index, const
         return REFUSE_ARGUMENT(error, kernel, index, "has the format %d, which OpenCL C does not know", image->format);
     argument->image = *image;
     argument->format = format;
+    argument->lacks_filter = type == VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE &&
+                             formats_lacks_filter(format, kernel->program->device.physical_device);
     argument->is_set = true;
     return KILN_OK;
+}
+
+bool kernel_filters_in_shader(const KilnVulkanKernel *kernel)
+{
+    bool can = false, must = false;
+    for (uint32_t i = 0; i < kernel->field_count; i++)
+        can |= kernel->fields[i].source == SOURCE_SHADER_FILTER;
+    for (uint32_t i = 0; i < kernel->reflected->argument_count; i++)
+        must |= kernel->arguments[i].lacks_filter;
+    return can && must;
 }
 
 KilnStatus kiln_vulkan_set_sampler(KilnVulkanKernel *kernel, uint32_t index, uint32_t flags, KilnError *error)

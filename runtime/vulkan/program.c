@@ -30,15 +30,17 @@ MappedBuffer *program_buffer(KilnVulkanProgram *program, Source source)
     return source == SOURCE_CONSTANTS ? &program->constants : &program->variables;
 }
 
+/* Both APIs define wrapping only for normalised coordinates. */
 static VkSamplerAddressMode address_mode(uint32_t flags)
 {
+    bool wraps = flags & KILN_SAMPLER_NORMALIZED_COORDS;
     switch (flags & KILN_SAMPLER_ADDRESS_MASK) {
     case KILN_SAMPLER_ADDRESS_CLAMP:
         return VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_BORDER;
     case KILN_SAMPLER_ADDRESS_REPEAT:
-        return VK_SAMPLER_ADDRESS_MODE_REPEAT;
+        return wraps ? VK_SAMPLER_ADDRESS_MODE_REPEAT : VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE;
     case KILN_SAMPLER_ADDRESS_MIRRORED_REPEAT:
-        return VK_SAMPLER_ADDRESS_MODE_MIRRORED_REPEAT;
+        return wraps ? VK_SAMPLER_ADDRESS_MODE_MIRRORED_REPEAT : VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE;
     default:
         return VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE;
     }
@@ -49,15 +51,13 @@ KilnStatus program_sampler(KilnVulkanProgram *program, uint32_t flags, VkSampler
     VkSampler *kept = &program->samplers[flags % SAMPLER_FLAG_LIMIT];
     VkFilter filter = flags & KILN_SAMPLER_FILTER_LINEAR ? VK_FILTER_LINEAR : VK_FILTER_NEAREST;
     VkSamplerAddressMode mode = address_mode(flags);
-    bool wraps = mode == VK_SAMPLER_ADDRESS_MODE_REPEAT || mode == VK_SAMPLER_ADDRESS_MODE_MIRRORED_REPEAT;
-    /* Both APIs define wrapping only for normalised coordinates. */
     VkSamplerCreateInfo info = { .sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
                                  .magFilter = filter,
                                  .minFilter = filter,
                                  .addressModeU = mode,
                                  .addressModeV = mode,
                                  .addressModeW = mode,
-                                 .unnormalizedCoordinates = !(flags & KILN_SAMPLER_NORMALIZED_COORDS) && !wraps };
+                                 .unnormalizedCoordinates = !(flags & KILN_SAMPLER_NORMALIZED_COORDS) };
     KilnStatus status = KILN_OK;
     if (!*kept)
         status = VULKAN_CALL(error, vkCreateSampler, program->device.device, &info, NULL, kept);

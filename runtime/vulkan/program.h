@@ -37,6 +37,7 @@ typedef struct KernelArgument {
     uint32_t alias;
     KilnVulkanImage image;
     const ImageFormat *format;
+    bool lacks_filter; /* a sampled image of floats that the device cannot filter */
     uint32_t sampler_flags;
     uint32_t local_size;
 } KernelArgument;
@@ -91,6 +92,8 @@ KilnStatus program_sampler(KilnVulkanProgram *program, uint32_t flags, VkSampler
 /* kernel.c */
 void kernel_destroy(KilnVulkanKernel *kernel);
 KilnStatus kernel_check_argument(const KilnVulkanKernel *kernel, uint32_t index, Source source, KilnError *error);
+/* Whether the module can filter images itself, and must for those that are set. */
+bool kernel_filters_in_shader(const KilnVulkanKernel *kernel);
 #define REFUSE_ARGUMENT(error, kernel, index, format, ...) \
     ERROR_SET(error, KILN_ERROR_ARGUMENT, "argument %u of %s " format, index, (kernel)->reflected->name, __VA_ARGS__)
 

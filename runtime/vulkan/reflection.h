@@ -25,6 +25,7 @@ typedef enum Source {
     SOURCE_CHANNEL_ORDER,
     SOURCE_CHANNEL_TYPE,
     SOURCE_SAMPLER_FLAGS,
+    SOURCE_SHADER_FILTER, /* about all its images */
     /* A fact about the dispatch. */
     SOURCE_WORK_DIMENSIONS,
     SOURCE_GLOBAL_SIZE,
@@ -36,7 +37,7 @@ typedef enum Source {
     SOURCE_REGION_GROUP_OFFSET,
     SOURCE_SUBGROUP_SIZE,
     /* A fact about the driver. */
-    SOURCE_MASKED_LOADS,
+    SOURCE_IS_LAVAPIPE,
     /* Something that the program owns. */
     SOURCE_CONSTANTS,
     SOURCE_VARIABLES,

@@ -32,3 +32,8 @@ kernel void sharing(global float4 *p, local float4 *given)
     barrier(CLK_LOCAL_MEM_FENCE);
     p[i] = own[i + 1] + given[i + 2];
 }
+
+kernel void filtering(global float4 *out, image2d_t image, sampler_t sampler)
+{
+    *out = read_imagef(image, sampler, out->xy);
+}

@@ -19,6 +19,7 @@ static struct {
     VkShaderFloatControlsIndependence independence;
     const char *module_file;
     uint32_t required_size, stage_flags, memory_type;
+    uint32_t constants[8]; /* the specialization, by id */
 } mock;
 
 static KilnError error;
@@ -43,6 +44,8 @@ void vkGetPhysicalDeviceProperties(VkPhysicalDevice device, VkPhysicalDeviceProp
                                                 .limits = { .maxPushConstantsSize = 128,
                                                             .maxBoundDescriptorSets = 4,
                                                             .maxPerStageDescriptorStorageBuffers = 4,
+                                                            .maxPerStageDescriptorSamplers = 16,
+                                                            .maxPerStageDescriptorSampledImages = 16,
                                                             .maxComputeSharedMemorySize = 32768,
                                                             .maxComputeWorkGroupInvocations = 1024,
                                                             .maxComputeWorkGroupSize = { 1024, 1024, 64 },
@@ -100,6 +103,14 @@ void vkGetPhysicalDeviceMemoryProperties(VkPhysicalDevice device, VkPhysicalDevi
     };
 }
 
+/* Of the formats that the tests ask about, only those that Vulkan demands can be filtered. */
+void vkGetPhysicalDeviceFormatProperties(VkPhysicalDevice device, VkFormat format, VkFormatProperties *properties)
+{
+    *properties = (VkFormatProperties){ .optimalTilingFeatures = VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT };
+    if (format == VK_FORMAT_R8_UNORM)
+        properties->optimalTilingFeatures |= VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT;
+}
+
 VkResult vkEnumerateDeviceExtensionProperties(VkPhysicalDevice device, const char *layer, uint32_t *count,
                                               VkExtensionProperties *extensions)
 {
@@ -131,6 +142,12 @@ VkResult vkCreateComputePipelines(VkDevice device, VkPipelineCache cache, uint32
     const VkPipelineShaderStageRequiredSubgroupSizeCreateInfo *request = info->stage.pNext;
     mock.required_size = request ? request->requiredSubgroupSize : 0;
     mock.stage_flags = info->stage.flags;
+    const VkSpecializationInfo *given = info->stage.pSpecializationInfo;
+    for (const VkSpecializationMapEntry *at = given->pMapEntries; at < given->pMapEntries + given->mapEntryCount;
+         at++) {
+        REQUIRE(at->constantID < sizeof mock.constants / sizeof *mock.constants);
+        memcpy(&mock.constants[at->constantID], (const char *)given->pData + at->offset, sizeof *mock.constants);
+    }
     return VK_SUCCESS;
 }
 
@@ -230,6 +247,25 @@ static void test_device_with_few_features(const KilnBundle *bundle)
     kiln_vulkan_program_destroy(program);
 }
 
+static void test_formats_without_a_filter(const KilnBundle *bundle)
+{
+    enum { SAMPLER_MASK_ID = 4, SHADER_FILTER_ID };
+    static const struct {
+        VkFormat format;
+        bool in_shader;
+    } cases[] = { { VK_FORMAT_R32_SFLOAT, true }, { VK_FORMAT_R8_UNORM, false }, { VK_FORMAT_R32_UINT, false } };
+    const uint32_t flags = KILN_SAMPLER_ADDRESS_CLAMP | KILN_SAMPLER_FILTER_LINEAR;
+    KilnVulkanProgram *program = load(bundle);
+    KilnVulkanKernel *kernel = kernel_of(program, "filtering");
+    REQUIRE(!kiln_vulkan_set_sampler(kernel, 2, flags, &error));
+    for (uint32_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        KilnVulkanImage image = { .view = (VkImageView)&mock, .format = cases[i].format };
+        REQUIRE(!kiln_vulkan_set_image(kernel, 1, &image, &error) && !make_pipeline(program, "filtering", 1 + i));
+        REQUIRE(mock.constants[SAMPLER_MASK_ID] == flags && mock.constants[SHADER_FILTER_ID] == cases[i].in_shader);
+    }
+    kiln_vulkan_program_destroy(program);
+}
+
 static void test_memory_types(void)
 {
     VkDeviceMemory memory;
@@ -256,6 +292,7 @@ int main(int argc, char **argv)
     REQUIRE(argc == 2 && !kiln_bundle_open_file(argv[1], &bundle, &error));
     test_device_with_every_feature(bundle);
     test_device_with_few_features(bundle);
+    test_formats_without_a_filter(bundle);
     test_memory_types();
     write_module(bundle, "unable.spv", VK_FALSE, VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_ALL);
     write_module(bundle, "all.spv", VK_TRUE, VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_ALL);

@@ -42,6 +42,24 @@ class VulkanLoader(ScriptTest):
                             "image2d(2x2,r,unsigned_int32):100,101,102,103")
         self.assertEqual(done.stdout, f"0: 3, 5, 9, 41, 20, 100, {CL_R}\n")
 
+    def test_filtering_in_the_shader(self) -> None:
+        """As for a format that cannot be filtered: the constant is 1, and the sampler is a nearest one."""
+        self.use_any_driver("vulkan")
+        (self.folder / "mix.cl").write_text("""constant sampler_t linear = CLK_ADDRESS_CLAMP | CLK_FILTER_LINEAR;
+            kernel void k(global float *out, image1d_t image) { *out = read_imagef(image, linear, 0.75f).x; }""")
+        listing = self.command(KILN, "--target", "vulkan1.1,no-workaround=far-coordinates", "--emit", "asm", "mix.cl",
+                               "-o", "-").stdout
+        listing = re.sub(r".*OpExtInst %void \S+ 4 .*", "", listing)  # the loader would set the constant
+        listing = listing.replace("OpConstant %uint 36", "OpConstant %uint 20")
+        for constant, value in (0, 8), (1, 10):
+            changed = listing.replace("OpSpecConstant %uint 0", f"OpSpecConstant %uint {constant}")
+            (self.folder / "mix.spvasm").write_text(changed)
+            self.command("spirv-as", "--target-env", "vulkan1.1", "mix.spvasm", "-o", "mix.spv")
+            self.command(KILN, "bundle", "mix.spv", "-o", "mix.kfb")
+            done = self.command(KILN, "run", "mix.kfb", "k", "--device", "vulkan", "--validate", "--print", "0",
+                                "float[1]", "image1d(2,r,float):8,16")
+            self.assertEqual(done.stdout, f"out: {value}\n")
+
     def test_an_offset_that_the_module_cannot_take(self) -> None:
         self.use_any_driver("vulkan")
         (self.folder / "ids.cl").write_text("kernel void ids(global int *out) { out[get_global_id(0)] = 1; }")

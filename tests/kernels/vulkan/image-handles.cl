@@ -7,7 +7,6 @@
 //! expect out 202, 330, 200, 330
 //! expect even -1, 0, -1, 0
 //! expect odd 0, -1, 0, -1
-//! has NonSemantic.ClspvReflection.6
 //! case both-ways
 //! run both_ways --global 2  image2d(2x1,r,unsigned_int32):3,4
 //! expect image 70, 50
