@@ -90,7 +90,12 @@ static void write_select(Translator *t, Instruction inst)
     const char *mask = condition.text;
     if (condition.type->lanes > 1 && type->bits != 32)
         mask = clc_format(t, "convert_%s(%s)", clc_integer_name(t, type->bits, type->lanes, true), mask);
-    clc_result(t, inst, clc_format(t, "%s ? %s", mask, clc_expand(t, inst, 4, "$0 : $1")));
+    Operand yes = clc_operand(t, inst, 4), no = clc_operand(t, inst, 5), whole = yes;
+    bool keeps_alternatives = clc_keeps_alternatives(type);
+    if (!keeps_alternatives || !type->is_handle)
+        whole = *clc_result(t, inst, clc_format(t, "%s ? %s : %s", mask, yes.text, no.text));
+    if (keeps_alternatives)
+        clc_alias(t, inst, clc_either(t, whole, mask, yes, no));
 }
 
 static void write_dot(Translator *t, Instruction inst)

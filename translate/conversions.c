@@ -54,6 +54,7 @@ static void cast_pointer(Translator *t, Instruction inst)
     Operand *result = clc_result(t, inst, pointer.text);
     result->origin = pointer.origin;
     result->number = pointer.number;
+    result->choice = pointer.choice;
 }
 
 static void bitcast(Translator *t, Instruction inst)

@@ -213,7 +213,7 @@ static const char *print(Translator *t, Instruction inst)
 {
     const char *format = clc_string_literal(t, clc_pointer(t, inst, FIRST_OPERAND));
     if (!format)
-        clc_refuse(t, "chooses the format of printf at run time");
+        clc_refuse(t, "gives printf a format that is not a string literal");
     t->function->prints = true;
     Lines call = { 0 };
     clc_print(t, &call, "printf(%s", format);

@@ -14,6 +14,7 @@ typedef struct Block Block;
 /* What a phi is given on an edge. */
 typedef struct Copy {
     uint32_t phi, value;
+    const Type *alternative; /* the type, if the phi remembers what it chooses between */
     struct Copy *next;
 } Copy;
 

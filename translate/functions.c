@@ -24,9 +24,9 @@ static bool is_hint(uint32_t op)
 
 void clc_instruction(Translator *t, Instruction inst)
 {
-    if (is_hint(inst.op) || clc_arithmetic(t, inst) || clc_memory(t, inst) || clc_conversion(t, inst) ||
-        clc_composite(t, inst) || clc_extended(t, inst) || clc_image(t, inst) || clc_atomic(t, inst) ||
-        clc_group(t, inst) || clc_pipe(t, inst))
+    if (is_hint(inst.op) || clc_alternatives(t, inst) || clc_arithmetic(t, inst) || clc_memory(t, inst) ||
+        clc_conversion(t, inst) || clc_composite(t, inst) || clc_extended(t, inst) || clc_image(t, inst) ||
+        clc_atomic(t, inst) || clc_group(t, inst) || clc_pipe(t, inst))
         return;
     if (inst.op == SpvOpFunctionCall) {
         clc_call(t, inst);

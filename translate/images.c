@@ -144,8 +144,7 @@ bool clc_image(Translator *t, Instruction inst)
     case SpvOpSampledImage:
     case SpvOpImage: {
         Operand image = image_at(t, inst, 3);
-        image.sampler = inst.op == SpvOpImage ? NULL : clc_operand(t, inst, 4).text;
-        clc_alias(t, inst, image);
+        clc_alias(t, inst, inst.op == SpvOpImage ? image : clc_with_sampler(t, image, clc_operand(t, inst, 4)));
         return true;
     }
     case SpvOpImageRead:

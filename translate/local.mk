@@ -4,6 +4,7 @@ libkiln_translate_la_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden
 libkiln_translate_la_SOURCES = \
 	translate/arithmetic.c \
 	translate/atomics.c \
+	translate/choices.c \
 	translate/composites.c \
 	translate/constants.c \
 	translate/conversions.c \

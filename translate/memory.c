@@ -129,8 +129,8 @@ static void write_store(Translator *t, Instruction inst)
         return;
     }
     Value *variable = handle_variable(t, access.pointer);
-    if (variable->held.text && variable->held.text != value.text)
-        clc_refuse(t, "chooses an image, a sampler or a pipe at run time");
+    if (variable->held.text && (variable->held.text != value.text || variable->held.choice != value.choice))
+        clc_refuse(t, "keeps several images, samplers or pipes in one variable");
     variable->held = value;
 }
 

@@ -39,9 +39,9 @@ static void read_decoration(Translator *t, Instruction inst)
     Decorations *decorations = &value->decorations;
     switch (clc_word(t, inst, 2)) {
     case SpvDecorationAlignment:
+        /* LLVM's backend writes some that are no power of two. */
         decorations->alignment = clc_word(t, inst, 3);
-        if (decorations->alignment & (decorations->alignment - 1))
-            clc_invalid(t, "an alignment is not a power of two");
+        decorations->alignment &= -decorations->alignment;
         break;
     case SpvDecorationBuiltIn:
         decorations->is_builtin = true;

@@ -31,15 +31,20 @@ static void write_sequence(Writer *writer, Block *first, Exits exits)
 
 static void distribute_phi(Translator *t, const Block *block, Instruction phi)
 {
-    const char *name = clc_declare(t, phi);
+    const Type *type = clc_result_type(t, phi);
+    bool keeps_alternatives = !block->is_revisited && clc_keeps_alternatives(type);
+    if (keeps_alternatives)
+        clc_print(t, &t->declarations, "\tuint _%u_from;\n", phi.words[2]);
+    if (!keeps_alternatives || !type->is_handle)
+        clc_declare(t, phi);
     if (block->is_revisited)
-        clc_print(t, &t->declarations, "\t%s %s_next;\n", clc_result_type(t, phi)->name, name);
+        clc_print(t, &t->declarations, "\t%s _%u_next;\n", type->name, phi.words[2]);
     for (uint32_t i = 3; i < phi.count; i += 2) {
         const Block *from = clc_block(t, clc_word(t, phi, i + 1));
         if (!from->order || !from->edge || from->edge->to != block || from->edge->from != from)
             continue;
         Copy *copy = CLC_NEW(t, Copy, 1);
-        *copy = (Copy){ phi.words[2], phi.words[i], from->edge->copies };
+        *copy = (Copy){ phi.words[2], phi.words[i], keeps_alternatives ? type : NULL, from->edge->copies };
         from->edge->copies = copy;
     }
 }
@@ -53,11 +58,31 @@ static void distribute_phis(Translator *t, const Block *block)
             distribute_phi(t, block, clc_instruction_at(at));
 }
 
+/* All edges are written before their target, so by then the phi has every alternative. */
+static void add_alternative(Translator *t, const Copy *copy, Operand value)
+{
+    Value *phi = clc_value(t, copy->phi);
+    const char *condition = clc_format(t, "_%u_from == %u", copy->phi, copy->value);
+    clc_line(t, "_%u_from = %u;", copy->phi, copy->value);
+    if (phi->definition.op)
+        clc_invalid(t, "an id is defined twice");
+    phi->held = phi->held.text ? clc_either(t, value, condition, value, phi->held) : value;
+    const char *variable = copy->alternative->is_handle ? NULL : phi->operand.text;
+    phi->operand = phi->held;
+    if (variable)
+        phi->operand.text = variable;
+    phi->owner = t->function;
+}
+
 static void write_copies(Translator *t, const Edge *edge)
 {
-    for (const Copy *copy = edge->copies; copy; copy = copy->next)
-        clc_line(t, "_%u%s = %s;", copy->phi, edge->to->is_revisited ? "_next" : "",
-                 clc_operand_of(t, copy->value).text);
+    for (const Copy *copy = edge->copies; copy; copy = copy->next) {
+        Operand value = clc_operand_of(t, copy->value);
+        if (copy->alternative)
+            add_alternative(t, copy, value);
+        if (!copy->alternative || !copy->alternative->is_handle)
+            clc_line(t, "_%u%s = %s;", copy->phi, edge->to->is_revisited ? "_next" : "", value.text);
+    }
 }
 
 static void write_jump(Translator *t, const Edge *edge, Exits exits)

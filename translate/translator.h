@@ -63,8 +63,14 @@ typedef struct Operand {
     Value *origin;   /* the variable or parameter that it is, or that it points into at a known offset; or NULL */
     uint64_t number; /* of a known integer; or that offset, in bytes */
     bool is_known;
-    const char *sampler; /* of a sampled image, whose text is the image's */
+    const char *sampler;         /* of a sampled image, whose text is the image's */
+    const struct Choice *choice; /* what it may be, if that is settled at run time; or NULL */
 } Operand;
+
+typedef struct Choice {
+    const char *condition;
+    Operand yes, no;
+} Choice;
 
 typedef struct ValueList {
     Value *value;
@@ -100,7 +106,7 @@ struct Value {
 
     Operand operand;
     const Function *owner; /* where `operand` holds; of a variable in local memory, the last that used it */
-    Operand held;          /* what a variable of a handle's type holds */
+    Operand held;          /* what a variable of a handle's type holds, or a phi may be */
     uint32_t packet_size, packet_align; /* of a pipe */
     const Function *declaring;          /* for which a variable's initialiser is being written */
     bool is_declared, is_announced;
@@ -226,6 +232,15 @@ Operand clc_variable(Translator *t, Value *variable);
 void clc_use_local(Translator *t, Value *variable);
 /* The value of a built-in variable, or of one lane if `lane` is not NULL. */
 const char *clc_builtin(Translator *t, const Value *variable, const Type *type, const char *lane);
+
+/* ---- choices.c ---- */
+
+/* Whether a select or a phi of this type must remember what it chooses between. */
+bool clc_keeps_alternatives(const Type *type);
+Operand clc_either(Translator *t, Operand whole, const char *condition, Operand yes, Operand no);
+Operand clc_with_sampler(Translator *t, Operand image, Operand sampler);
+/* Writes an instruction that uses such a value, and returns whether this is one. */
+bool clc_alternatives(Translator *t, Instruction inst);
 
 /* ---- Instructions. Each of these returns whether the opcode is one of its own. ---- */
 

@@ -60,11 +60,15 @@ const char *clc_declare(Translator *t, Instruction inst)
 {
     const Type *type = clc_result_type(t, inst);
     if (type->is_handle)
-        clc_refuse(t, "chooses an image, a sampler, a pipe or a built-in variable at run time");
+        clc_refuse(t, "changes an image, a sampler or a pipe in a loop, or computes the address of one or of a "
+                      "built-in variable");
     if (type->has_events && type->op == SpvOpTypeArray)
         clc_refuse(t, "copies an array of events");
     const char *name = clc_format(t, "_%u", inst.words[2]);
-    clc_print(t, &t->declarations, "\t%s %s;\n", type->name, name);
+    Value *value = clc_value(t, inst.words[2]);
+    if (!value->is_declared)
+        clc_print(t, &t->declarations, "\t%s %s;\n", type->name, name);
+    value->is_declared = true;
     clc_alias(t, inst, (Operand){ name, type });
     return name;
 }

@@ -41,7 +41,7 @@ static bool is_identifier(const char *name)
 
 const char *clc_link_name(Translator *t, const char *name)
 {
-    if (!name || !is_identifier(name))
+    if (!name || !is_identifier(name) || strcmp(name, "main") == 0)
         clc_refuse(t, "has the name '%s', which OpenCL C cannot spell", name ? name : "");
     return name;
 }
@@ -68,7 +68,8 @@ static const char *undefined(Translator *t, const char *name)
 static const char *argument_name(Translator *t, size_t kernel, const Value *parameter, const KilnArgument *described)
 {
     const char *name = described && *described->name ? described->name : parameter->decorations.name;
-    if (name && is_identifier(name) && *name != '_' && clc_is_new(t, clc_format(t, "%zu %s", kernel, name)))
+    if (name && is_identifier(name) && *name != '_' && strncmp(name, "as_", strlen("as_")) != 0 &&
+        clc_is_new(t, clc_format(t, "%zu %s", kernel, name)))
         return undefined(t, name);
     return clc_format(t, "_%u", parameter->id);
 }

@@ -14,6 +14,7 @@
 #define clc_alias kiln_private_clc_alias
 #define clc_alignment kiln_private_clc_alignment
 #define clc_allocate kiln_private_clc_allocate
+#define clc_alternatives kiln_private_clc_alternatives
 #define clc_arithmetic kiln_private_clc_arithmetic
 #define clc_as_member kiln_private_clc_as_member
 #define clc_atomic kiln_private_clc_atomic
@@ -27,6 +28,7 @@
 #define clc_conversion kiln_private_clc_conversion
 #define clc_declare kiln_private_clc_declare
 #define clc_descend kiln_private_clc_descend
+#define clc_either kiln_private_clc_either
 #define clc_expand kiln_private_clc_expand
 #define clc_export kiln_private_clc_export
 #define clc_extended kiln_private_clc_extended
@@ -42,6 +44,7 @@
 #define clc_integer_name kiln_private_clc_integer_name
 #define clc_invalid kiln_private_clc_invalid
 #define clc_is_new kiln_private_clc_is_new
+#define clc_keeps_alternatives kiln_private_clc_keeps_alternatives
 #define clc_kernel kiln_private_clc_kernel
 #define clc_known kiln_private_clc_known
 #define clc_lane kiln_private_clc_lane
@@ -78,6 +81,7 @@
 #define clc_use_local kiln_private_clc_use_local
 #define clc_value kiln_private_clc_value
 #define clc_variable kiln_private_clc_variable
+#define clc_with_sampler kiln_private_clc_with_sampler
 #define clc_word kiln_private_clc_word
 #define clc_zero kiln_private_clc_zero
 #define code_is_understood kiln_private_code_is_understood

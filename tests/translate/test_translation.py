@@ -31,10 +31,8 @@ kernel void k(global int *restrict out, S s, int n)
     out[i] = sum;
 }
 """
-# The second kernel chooses printf's format at run time, which OpenCL C cannot.
-MIXED = SIMPLE + """void say(constant char *format) { printf(format); }
-kernel void chosen(int n) { say(n ? "yes" : "no"); }
-"""
+# The second kernel gets printf's format from the host, which OpenCL C forbids.
+MIXED = SIMPLE + "kernel void given(constant char *format) { printf(format, 1); }\n"
 
 
 class Translation(ScriptTest):
@@ -132,9 +130,9 @@ class Loading(Translation):
 
     def test_a_refused_kernel_leaves_the_others(self) -> None:
         bundle = self.compile(MIXED)
-        self.assertIn("the kernel 'chosen' chooses the format of printf", self.command(KILN, "verify", bundle).stderr)
+        self.assertIn("the kernel 'given' gives printf a format", self.command(KILN, "verify", bundle).stderr)
         self.assertEqual(self.command(HOST, "all", bundle).stdout, "42 42 ")
-        self.assertIn("chooses the format", self.command(KILN, "run", bundle, "chosen", "1", status=1).stderr)
+        self.assertIn("not a string literal", self.command(KILN, "run", bundle, "given", "char[4]", status=1).stderr)
 
     def test_the_hosts_macros_do_not_act_twice(self) -> None:
         bundle = self.compile(SIMPLE, "-Dalways_inline=-", "-D", "may_alias=-")
