@@ -78,9 +78,13 @@ const BackendProgram *backend_load(Arena *arena, const BackendInput *inputs, siz
                                    const BackendOptions *options, Diagnostic *diagnostic);
 bool backend_compile(Arena *arena, const BackendProgram *program, const Target *target, const BackendOptions *options,
                      BackendModule *module, Diagnostic *diagnostic);
+/* The program with only those of its kernels for which `keep` holds, in the order of backend_kernels(). */
+const BackendProgram *backend_keep_kernels(Arena *arena, const BackendProgram *program, const bool *keep,
+                                           const BackendOptions *options, Diagnostic *diagnostic);
 /* The linked inputs as textual LLVM IR. */
 const char *backend_print_llvm(Arena *arena, const BackendInput *inputs, size_t input_count, Diagnostic *diagnostic);
 
+const BackendKernel *backend_kernels(Arena *arena, const BackendProgram *program, uint32_t *count);
 /* 32 or 64, as the program's triple has it. */
 uint32_t backend_pointer_bits(const BackendProgram *program);
 /* The names that dump_after takes, in order; NULL past the last. */

@@ -187,6 +187,12 @@ static bool job_finish(Job *job, Diagnostic *diagnostic)
     return !diagnostic->message;
 }
 
+static const BackendProgram *finish_program(Job *job, Diagnostic *diagnostic)
+{
+    BackendProgram program = { job->module };
+    return job_finish(job, diagnostic) ? arena_copy(job->sink.arena, &program, sizeof program) : NULL;
+}
+
 const BackendProgram *backend_load(Arena *arena, const BackendInput *inputs, size_t input_count,
                                    const BackendOptions *options, Diagnostic *diagnostic)
 {
@@ -197,18 +203,40 @@ const BackendProgram *backend_load(Arena *arena, const BackendInput *inputs, siz
         end_step(job);
         run_passes(job, shared_passes);
     }
-    return job_finish(job, diagnostic) ? arena_copy(arena, &(BackendProgram){ job->module }, sizeof(BackendProgram))
-                                       : NULL;
+    return finish_program(job, diagnostic);
 }
 
-static void list_kernels(Arena *arena, const IrModule *module, BackendModule *result)
+const BackendKernel *backend_kernels(Arena *arena, const BackendProgram *program, uint32_t *count)
 {
-    BackendKernel *kernels = ARENA_ARRAY(arena, BackendKernel, module->functions.count);
-    result->kernels = kernels;
-    result->kernel_count = 0;
-    IR_EACH_FUNCTION(function, module)
+    BackendKernel *kernels = ARENA_ARRAY(arena, BackendKernel, program->module->functions.count);
+    *count = 0;
+    IR_EACH_FUNCTION(function, program->module)
         if (function->kernel)
-            kernels[result->kernel_count++] = *function->kernel;
+            kernels[(*count)++] = *function->kernel;
+    return kernels;
+}
+
+static void keep_kernels(IrModule *module, const bool *keep)
+{
+    uint32_t index = 0;
+    IR_EACH_FUNCTION(function, module) {
+        if (!function->kernel || keep[index++])
+            continue;
+        function->kernel = NULL;
+        function->value.linkage = IR_INTERNAL;
+    }
+    ir_remove_unused(module);
+}
+
+const BackendProgram *backend_keep_kernels(Arena *arena, const BackendProgram *program, const bool *keep,
+                                           const BackendOptions *options, Diagnostic *diagnostic)
+{
+    Job *const job = job_new(arena, options);
+    if (!setjmp(job->sink.unwind)) {
+        job->module = ir_module_clone(program->module, arena, &job->sink, options);
+        keep_kernels(job->module, keep);
+    }
+    return finish_program(job, diagnostic);
 }
 
 static void compile(Job *job, const IrModule *program, const Target *target, BackendModule *result)
@@ -223,7 +251,7 @@ static void compile(Job *job, const IrModule *program, const Target *target, Bac
     begin_step(job, "emit");
     result->words = spirv_emit(job->module, job->sink.arena, &result->word_count);
     end_step(job);
-    list_kernels(job->sink.arena, program, result);
+    result->kernels = backend_kernels(job->sink.arena, &(BackendProgram){ program }, &result->kernel_count);
 }
 
 bool backend_compile(Arena *arena, const BackendProgram *program, const Target *target, const BackendOptions *options,
