@@ -21,7 +21,7 @@ static void print_environments(void)
         printf("  %-*sSPIR-V up to 1.%u\n", NAME_WIDTH, environment->name, minor_of(environment->default_spirv));
     printf("\nShorthands:\n  %-*s%s\n  %-*s%s\n", NAME_WIDTH, "+all",
            "the features marked below; demands those that are used", NAME_WIDTH, "+auto",
-           "+all, with and without each feature that the source tests");
+           "+all for each branch of the source, with fallbacks");
 }
 
 static void print_feature(Arena *arena, const Feature *feature)
@@ -71,6 +71,8 @@ static void print_settings(void)
         { "addressing=descriptor|physical", "how Vulkan kernels reach buffers" },
         { "samplers=device|shader", "what addresses and filters images on Vulkan" },
         { "define=NAME[=VALUE]", "a macro for this target alone" },
+        { "extension=NAME", "define and demand an OpenCL extension that is not listed above" },
+        { "unless=FEATURE|opencl2.0", "not for devices that have it" },
         { "no-workaround=NAME|all", "the plain code, without a workaround below" },
     };
     puts("\nSettings:");

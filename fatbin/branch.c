@@ -2,7 +2,8 @@
 #include <string.h>
 
 #include "fatbin/bundle.h"
-#include "target/features.h"
+#include "target/target.h"
+#include "target/trait.h"
 
 /* ---- Features ---- */
 
@@ -16,14 +17,55 @@ static bool target_says(const KilnVariant *variant, char sign, const char *word)
     return false;
 }
 
-static bool device_has(const KilnProfile *profile, const Feature *feature)
+enum { LONGEST_NAME = 255 };
+
+/* Copies the value of the next such setting, and moves *at past it. */
+static bool next_setting(const char **at, const char *setting, char value[LONGEST_NAME + 1])
 {
-    if (feature->api == kiln_profile_api(profile))
-        return kiln_profile_has(profile, KILN_TRAIT_FEATURE, feature->name, 0);
+    const char *found = strstr(*at, setting);
+    if (!found)
+        return false;
+    found += strlen(setting);
+    size_t length = strcspn(found, ",");
+    *at = found + length;
+    length = length < LONGEST_NAME ? length : LONGEST_NAME;
+    memcpy(value, found, length);
+    value[length] = '\0';
+    return true;
+}
+
+/* By either API's name. An extension that the table lacks is matched by its name alone. */
+static bool device_has(const KilnProfile *profile, const char *name)
+{
+    const Feature *feature = feature_find(name);
+    if (!feature || feature->api == kiln_profile_api(profile))
+        return kiln_profile_has(profile, KILN_TRAIT_FEATURE, name, 0);
     for (const Feature *const *other = feature->counterparts; *other && !feature->emulated; other++)
         if (!kiln_profile_has(profile, KILN_TRAIT_FEATURE, (*other)->name, 0))
             return false;
-    return true;
+    return !feature->only_if_named;
+}
+
+bool branch_bars(const KilnVariant *variant, const KilnProfile *profile)
+{
+    char name[LONGEST_NAME + 1];
+    for (const char *at = variant->target; next_setting(&at, ",unless=", name);)
+        if (strcmp(name, TARGET_OPENCL_2) == 0
+                ? kiln_profile_has(profile, KILN_TRAIT_API_VERSION, "", KILN_MAKE_VERSION(2, 0))
+                : device_has(profile, name))
+            return true;
+    return false;
+}
+
+/* Whether first's target has an extension= that second does not demand. */
+static bool adds_extension(const KilnVariant *first, const KilnVariant *second)
+{
+    char name[LONGEST_NAME + 1];
+    for (const char *at = first->target; next_setting(&at, ",extension=", name);)
+        if (!trait_find_at_least(second->requirements, second->requirement_count,
+                                 &(KilnTrait){ KILN_TRAIT_FEATURE, name, 0 }))
+            return true;
+    return false;
 }
 
 /* Whether first names a feature that second was built without. +all defines macros that it does not name, so beside it
@@ -40,12 +82,23 @@ static bool adds_feature(const KilnVariant *first, const KilnVariant *second)
     return false;
 }
 
+/* A spec does not say which extensions it is built without, so there the order of +auto's branches decides. */
+static bool goes_beyond(const KilnVariant *rival, const KilnVariant *variant)
+{
+    return (adds_feature(rival, variant) || adds_extension(rival, variant)) && !adds_feature(variant, rival) &&
+           !(variant->index < rival->index && adds_extension(variant, rival));
+}
+
 bool branch_is_nearer(const KilnVariant *rival, const KilnVariant *variant, const KilnProfile *profile)
 {
-    if (!strchr(rival->target, '+') || !adds_feature(rival, variant) || adds_feature(variant, rival))
+    if (!strpbrk(rival->target, "+,") || !goes_beyond(rival, variant) || branch_bars(rival, profile))
         return false;
     for (size_t row = 0; row < FEATURE_COUNT; row++)
-        if (target_says(rival, '+', feature_table[row].name) && !device_has(profile, &feature_table[row]))
+        if (target_says(rival, '+', feature_table[row].name) && !device_has(profile, feature_table[row].name))
+            return false;
+    char name[LONGEST_NAME + 1];
+    for (const char *at = rival->target; next_setting(&at, ",extension=", name);)
+        if (!device_has(profile, name))
             return false;
     return true;
 }

@@ -79,6 +79,8 @@ bool code_is_understood(const KilnVariant *variant);
 /* Whether the device has every feature that rival's target names, and those go beyond variant's: building the source
  * there would then take rival's branch sooner than variant's. */
 bool branch_is_nearer(const KilnVariant *rival, const KilnVariant *variant, const KilnProfile *profile);
+/* Whether the variant's target has an unless= that names something which the device has. */
+bool branch_bars(const KilnVariant *variant, const KilnProfile *profile);
 /* Whether a host can pass the same arguments, in the same layout, to both. */
 bool branch_has_same_arguments(const KilnKernel *first, const KilnKernel *second);
 

@@ -109,6 +109,8 @@ static void append_reason(const Wish *wish, const KilnVariant *variant, KilnErro
         error_append(error, "needs a newer libkiln");
     } else if (variant->format == KILN_FORMAT_SPIRV && !takes_spirv(profile)) {
         error_append(error, "is SPIR-V, which the device does not take");
+    } else if (branch_bars(variant, profile)) {
+        error_append(error, "is not for devices that have what its unless= names");
     } else if (wish->own && select_fits(wish, variant)) {
         error_append(error, "fits, but has other arguments than variant %zu", wish->own->index);
     } else if (wish->count) {

@@ -16,7 +16,7 @@ bool select_meets(const KilnProfile *profile, const KilnTrait *trait)
 
 static bool runs(const KilnVariant *variant, size_t kernel, const KilnProfile *profile, Limits limits)
 {
-    if (variant->api != kiln_profile_api(profile) || !code_is_understood(variant))
+    if (variant->api != kiln_profile_api(profile) || !code_is_understood(variant) || branch_bars(variant, profile))
         return false;
     KilnRequirements requirements = kiln_variant_requirements(variant, kernel);
     for (size_t i = 0; i < requirements.count; i++)

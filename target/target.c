@@ -216,7 +216,8 @@ static bool has_shorthand(const char *features, const char *shorthand)
 static const char *parse_features(Parser *parser, const char *features)
 {
     parser->target->automatic = has_shorthand(features, "+auto");
-    switch_on_baseline(parser, parser->target->automatic || has_shorthand(features, "+all"));
+    parser->target->has_all = parser->target->automatic || has_shorthand(features, "+all");
+    switch_on_baseline(parser, parser->target->has_all);
     for (const char *at = features; *at;) {
         char sign = *at++;
         size_t length = strcspn(at, "+-");
@@ -271,11 +272,44 @@ static const char *set_samplers(Parser *parser, const char *value)
     return NULL;
 }
 
+static const char *skip_name(const char *text)
+{
+    while (isalnum((unsigned char)*text) || *text == '_')
+        text++;
+    return text;
+}
+
+static const char *set_extension(Parser *parser, const char *value)
+{
+    Target *target = parser->target;
+    if (target->api != TARGET_OPENCL)
+        return "extension= is a setting of OpenCL targets";
+    if (strncmp(value, "cl_", strlen("cl_")) != 0 || *skip_name(value))
+        return arena_printf(parser->arena, "extension= takes a name that starts with cl_, not '%s'", value);
+    if (feature_find(value))
+        return arena_printf(parser->arena, "kiln knows '%s': write +%s", value, value);
+    target->extension_given = true;
+    VEC_PUSH(parser->arena, &target->defines, value);
+    VEC_PUSH(parser->arena, &target->demanded, value);
+    return NULL;
+}
+
+/* Only selection reads it, from the spec that the bundle records. */
+static const char *check_unless(Parser *parser, const char *value)
+{
+    const Feature *feature = feature_find(value);
+    bool is_opencl = parser->target->api == TARGET_OPENCL;
+    bool is_extension = strncmp(value, "cl_", strlen("cl_")) == 0 && !*skip_name(value);
+    if (feature ? target_can_name(parser->target->api, feature)
+                : is_opencl && (is_extension || !strcmp(value, TARGET_OPENCL_2)))
+        return NULL;
+    return arena_printf(parser->arena, "unless= takes a feature%s, not '%s'", is_opencl ? ", or " TARGET_OPENCL_2 : "",
+                        value);
+}
+
 static const char *set_define(Parser *parser, const char *value)
 {
-    const char *end = value;
-    while (isalnum((unsigned char)*end) || *end == '_')
-        end++;
+    const char *end = skip_name(value);
     if (end == value || isdigit((unsigned char)*value) || (*end && *end != '='))
         return arena_printf(parser->arena, "define= takes NAME or NAME=VALUE, not '%s'", value);
     VEC_PUSH(parser->arena, &parser->target->defines, value);
@@ -303,8 +337,10 @@ static const char *parse_setting(Parser *parser, char *setting)
         const char *name;
         const char *(*set)(Parser *parser, const char *value);
     } settings[] = {
-        { "spirv", set_spirv },       { "bits", set_bits },     { "addressing", set_addressing },
-        { "samplers", set_samplers }, { "define", set_define }, { "no-workaround", set_no_workaround },
+        { "spirv", set_spirv },           { "bits", set_bits },
+        { "addressing", set_addressing }, { "samplers", set_samplers },
+        { "define", set_define },         { "extension", set_extension },
+        { "unless", check_unless },       { "no-workaround", set_no_workaround },
     };
     const char *name = strsep(&setting, "=");
     if (!setting)

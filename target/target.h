@@ -11,6 +11,9 @@
 
 #define SPIRV_VERSION(major, minor) ((uint32_t)(major) << 16 | (uint32_t)(minor) << 8)
 
+/* The value of unless= that stands for every device of OpenCL 2.0 or later. */
+#define TARGET_OPENCL_2 "opencl2.0"
+
 typedef enum TargetApi { TARGET_OPENCL, TARGET_VULKAN } TargetApi;
 
 typedef enum TargetGrant {
@@ -30,8 +33,10 @@ typedef struct Target {
     bool physical_addressing; /* Vulkan: global pointers are buffer device addresses */
     bool shader_samplers;     /* Vulkan: no read uses a sampler of the device */
     bool automatic;           /* +auto: it acts as +all, and the driver makes a variant for each combination */
+    bool has_all;             /* the spec says +all or +auto */
     bool bits_given;          /* the spec says bits= */
     bool addressing_given;    /* the spec says addressing= */
+    bool extension_given;     /* the spec says extension= */
     uint8_t *grants;          /* a TargetGrant for each row of the table of features */
     TargetNames demanded;     /* the device features that the spec names */
     TargetNames permitted;    /* +SPV_... */

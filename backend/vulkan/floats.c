@@ -44,8 +44,9 @@ bool float_keeps_special_values(const IrModule *module, const IrType *type, uint
     static const Feature *const properties[] = { FEATURE(shaderSignedZeroInfNanPreserveFloat16),
                                                  FEATURE(shaderSignedZeroInfNanPreserveFloat32),
                                                  FEATURE(shaderSignedZeroInfNanPreserveFloat64) };
+    /* +all keeps these forms without the property too, so that its fallback differs only in execution modes. */
     return (flags & MATHS_ORDINARY) != MATHS_ORDINARY && !module->options->relaxed_math &&
-           target_has_feature(module->target, properties[ir_type_scalar(type)->bits / 32]);
+           (module->target->has_all || target_has_feature(module->target, properties[ir_type_scalar(type)->bits / 32]));
 }
 
 IrFunction *maths_function(Maths *maths, const char *name, const IrType *type)
