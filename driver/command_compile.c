@@ -9,6 +9,7 @@
 #include "driver/compile/flatten.h"
 #include "driver/compile/heap.h"
 #include "driver/compile/names.h"
+#include "driver/compile/outcome.h"
 #include "driver/compile/pack.h"
 #include "driver/compile/signals.h"
 
@@ -66,9 +67,9 @@ static Status make_output(Build *build, Bytes *output, Words *includes)
     Status status = build_modules(build);
     if (status)
         return status;
-    if (emit == EMIT_BUNDLE || emit == EMIT_C)
+    if (request_makes_bundle(plan->request))
         return make_bundle(build, output, includes);
-    const BackendModule *module = &build->products[0].module;
+    const BackendModule *module = &build->products.items[0]->module;
     if (emit == EMIT_ASSEMBLY)
         return make_assembly(plan->arena, module, output);
     *output = (Bytes){ (const char *)module->words, module->word_count * sizeof *module->words };
@@ -150,13 +151,14 @@ static Status compile(Arena *arena, const Request *request, const Jobs *jobs)
     Build build = { .plan = &plan };
     Bytes output = { 0 };
     Status status = plan_make(&plan);
-    Words includes = plan_includes(&plan);
+    Words includes = { 0 };
     if (!status)
         status = make_output(&build, &output, &includes);
+    plan_add_includes(&plan, &includes);
     if (!status)
         status = write_outputs(arena, request, output, &includes);
     if (!status)
-        plan_explain(&plan);
+        outcome_explain(&build, output);
     if (request->backend.time_passes)
         print_costs(&build);
     build_release(&build);

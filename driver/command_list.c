@@ -4,6 +4,7 @@
 
 #include "driver/bundle_file.h"
 #include "driver/commands.h"
+#include "driver/needs.h"
 #include "driver/profile_json.h"
 #include "driver/quote.h"
 #include "target/trait.h"
@@ -84,22 +85,6 @@ static void print_kernel(Arena *arena, const KilnKernel *kernel)
     print_line(arena, "kernel", text_string(&text));
 }
 
-/* The traits, but for those that every device has and those that `known` includes. */
-static const char *list_traits(Arena *arena, KilnApi api, KilnRequirements requirements, const KilnRequirements *known)
-{
-    Text text = { .arena = arena };
-    for (size_t i = 0; i < requirements.count; i++) {
-        const KilnTrait *trait = &requirements.traits[i];
-        char description[TRAIT_TEXT_SIZE];
-        if (known && (trait_is_universal(api, trait) || trait_is_included(known->traits, known->count, trait)))
-            continue;
-        text_printf(&text, "%s%s", text.length ? ", " : "",
-                    trait->kind == KILN_TRAIT_CAPABILITY ? profile_json_capability(arena, trait->value)
-                                                         : trait_describe(api, trait, description));
-    }
-    return text_string(&text);
-}
-
 /* What each kernel of the variant requires. */
 static KilnRequirements shared_requirements(Arena *arena, const KilnVariant *variant)
 {
@@ -123,32 +108,10 @@ static void print_kernels(Arena *arena, const KilnVariant *variant)
     KilnRequirements shared = shared_requirements(arena, variant);
     for (size_t i = 0; i < variant->kernel_count; i++) {
         print_kernel(arena, variant->kernels[i]);
-        print_line(arena, "  needs", list_traits(arena, variant->api, kiln_variant_requirements(variant, i), &shared));
+        print_line(arena, "  needs", needs_list(arena, variant->api, kiln_variant_requirements(variant, i), &shared));
     }
     for (size_t i = 0; i < variant->omitted_count; i++)
         print_line(arena, "omits", arena_printf(arena, "%s: %s", variant->omitted[i].name, variant->omitted[i].reason));
-}
-
-/* For each API, the module that has the most kernels and, of those, demands the least. */
-static void print_least_needs(Arena *arena, const KilnBundle *bundle, KilnApi api)
-{
-    const KilnVariant *least = NULL, *variant;
-    const char *needs = "";
-    for (size_t i = 0; (variant = kiln_bundle_variant(bundle, i)); i++) {
-        if (variant->api != api || variant->format != KILN_FORMAT_SPIRV)
-            continue;
-        const char *own =
-            list_traits(arena, api, kiln_variant_requirements(variant, SIZE_MAX), &(KilnRequirements){ 0 });
-        if (!least || variant->omitted_count < least->omitted_count ||
-            (variant->omitted_count == least->omitted_count && strlen(own) < strlen(needs))) {
-            least = variant;
-            needs = own;
-        }
-    }
-    if (least)
-        printf("%s: a device needs at least %s%s%s (variant %zu%s)\n", trait_api_name(api),
-               api == KILN_VULKAN ? "Vulkan 1.1" : "SPIR-V 1.0", *needs ? ", " : "", quote_line(arena, needs),
-               least->index, least->omitted_count ? ", which omits kernels" : "");
 }
 
 static void print_bundle(Arena *arena, const KilnBundle *bundle)
@@ -165,11 +128,12 @@ static void print_bundle(Arena *arena, const KilnBundle *bundle)
         print_line(arena, "options", variant->build_options);
         print_line(arena, "driver", variant->driver_options);
         print_line(arena, "requires",
-                   list_traits(arena, variant->api, kiln_variant_requirements(variant, SIZE_MAX), NULL));
+                   needs_list(arena, variant->api, kiln_variant_requirements(variant, SIZE_MAX), NULL));
         print_kernels(arena, variant);
     }
-    print_least_needs(arena, bundle, KILN_OPENCL);
-    print_least_needs(arena, bundle, KILN_VULKAN);
+    Words lines = needs_at_least(arena, bundle);
+    VEC_EACH(i, &lines)
+        puts(quote_line(arena, lines.items[i]));
 }
 
 /* ---- For programs ---- */

@@ -9,6 +9,8 @@ libcommands_a_SOURCES = \
 	driver/file.h \
 	driver/json.c \
 	driver/json.h \
+	driver/needs.c \
+	driver/needs.h \
 	driver/options.c \
 	driver/options.h \
 	driver/profile_json.c \
@@ -26,18 +28,28 @@ libcompile_a_SOURCES = \
 	driver/command_compile.c \
 	driver/compile/bitcode.c \
 	driver/compile/bitcode.h \
+	driver/compile/branches.c \
+	driver/compile/branches.h \
 	driver/compile/build.c \
 	driver/compile/build.h \
 	driver/compile/c_source.c \
 	driver/compile/c_source.h \
+	driver/compile/choices.c \
+	driver/compile/choices.h \
 	driver/compile/declarations.c \
 	driver/compile/declarations.h \
 	driver/compile/depfile.c \
 	driver/compile/depfile.h \
 	driver/compile/embedded.c \
 	driver/compile/embedded.h \
+	driver/compile/fallbacks.c \
+	driver/compile/fallbacks.h \
+	driver/compile/families.c \
+	driver/compile/families.h \
 	driver/compile/flatten.c \
 	driver/compile/flatten.h \
+	driver/compile/float_controls.c \
+	driver/compile/float_controls.h \
 	driver/compile/frontend.c \
 	driver/compile/frontend.h \
 	driver/compile/heap.c \
@@ -52,12 +64,22 @@ libcompile_a_SOURCES = \
 	driver/compile/names.h \
 	driver/compile/ocloc.c \
 	driver/compile/ocloc.h \
+	driver/compile/outcome.c \
+	driver/compile/outcome.h \
 	driver/compile/pack.c \
 	driver/compile/pack.h \
 	driver/compile/plan.c \
 	driver/compile/plan.h \
+	driver/compile/probe.c \
+	driver/compile/probe.h \
 	driver/compile/process.c \
 	driver/compile/process.h \
+	driver/compile/product.c \
+	driver/compile/product.h \
+	driver/compile/prototypes.c \
+	driver/compile/prototypes.h \
+	driver/compile/rejections.c \
+	driver/compile/rejections.h \
 	driver/compile/request.c \
 	driver/compile/request.h \
 	driver/compile/sharing.c \

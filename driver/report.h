@@ -13,6 +13,11 @@ typedef enum Status {
     STATUS_FAULT = 70, /* kiln's own */
 } Status;
 
+static inline Status status_worse(Status first, Status second)
+{
+    return first > second ? first : second;
+}
+
 /* Each prints "kiln: KIND: MESSAGE" and a newline, with control characters spelled out. report_error returns the status
  * that it is given. */
 Status report_error(Status status, const char *format, ...) PRINTF_LIKE(2, 3);

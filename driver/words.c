@@ -43,6 +43,14 @@ bool words_split(Arena *arena, const char *text, Words *words)
     }
 }
 
+void words_add_once(Arena *arena, Words *words, const char *word)
+{
+    VEC_EACH(i, words)
+        if (strcmp(words->items[i], word) == 0)
+            return;
+    VEC_PUSH(arena, words, word);
+}
+
 const char *words_join(Arena *arena, const Words *words)
 {
     Text text = { .arena = arena };

@@ -8,6 +8,9 @@
  * quotation marks, a backslash keeps the next character. Returns false if a quotation is left open. */
 bool words_split(Arena *arena, const char *text, Words *words);
 
+/* Appends the word, unless it is there. */
+void words_add_once(Arena *arena, Words *words, const char *word);
+
 /* The words with spaces between them, each quoted for a shell if it needs that. */
 const char *words_join(Arena *arena, const Words *words);
 

@@ -51,15 +51,11 @@ const char declarations_text[] = NULL_HANDLES
 
 bool declarations_might_help(const char *diagnostics)
 {
-    static const char *const complaints[] = {
-        "undeclared identifier 'intel_",
-        "undeclared identifier 'work_group_reduce_",
-        "undeclared identifier 'work_group_scan_",
-        "no matching function for call to 'read_image",
-        "no matching function for call to 'write_image",
-    };
-    for (size_t i = 0; i < COUNT_OF(complaints); i++)
-        if (strstr(diagnostics, complaints[i]))
+    /* However clang words the error, it quotes the name. */
+    static const char *const names[] = { "'intel_", "'work_group_reduce_", "'work_group_scan_", "'read_image",
+                                         "'write_image" };
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (strstr(diagnostics, names[i]))
             return true;
     return false;
 }

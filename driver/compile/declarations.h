@@ -10,7 +10,7 @@ extern const char declarations_null_handles[];
 /* That, and the functions which clang's opencl-c.h lacks too. */
 extern const char declarations_text[];
 
-/* Whether clang's diagnostics miss a function that opencl-c.h or that text might declare. */
+/* Whether clang's diagnostics name a function that opencl-c.h or that text might declare. */
 bool declarations_might_help(const char *diagnostics);
 
 #endif

@@ -62,7 +62,7 @@ Status embedded_check(const Plan *plan, Bytes source)
     bool checked = false;
     VEC_EACH(i, &plan->variants) {
         const Variant *variant = &plan->variants.items[i];
-        bool is_new = variant->target.api == TARGET_OPENCL;
+        bool is_new = variant->target.api == TARGET_OPENCL && !variant->translation->leniency.lender;
         for (uint32_t j = 0; j < i; j++)
             is_new &= plan->variants.items[j].target.api != TARGET_OPENCL ||
                       plan->variants.items[j].translation != variant->translation;

@@ -41,7 +41,7 @@ static const char *const goal_arguments[][6] = {
     [FRONTEND_PREPROCESSED] = { "-E" },
     [FRONTEND_INCLUDE_DIRECTIVES] = { "-E", "-dI" },
     [FRONTEND_CHECK] = { "-fsyntax-only" },
-    [FRONTEND_ERROR_CATEGORIES] = { "-Eonly", "-w", "-fno-caret-diagnostics", "-fdiagnostics-show-category", "name" },
+    [FRONTEND_PROBE] = { "-E", "-dD", "-fno-caret-diagnostics", "-fdiagnostics-show-category", "name" },
 };
 
 const char *frontend_standard(const Request *request, const Input *input)
@@ -115,11 +115,32 @@ static void push_features(Arena *arena, Words *command, const Target *target, Er
 typedef struct Prelude {
     bool all_declarations; /* clang's opencl-c.h */
     const char *text;      /* kiln's own, or NULL */
+    /* Unless NULL, the user's options about warnings give way to these. */
+    const char *const *warnings;
+    bool narrows_literals;
 } Prelude;
 
 static Prelude usual_prelude(const Request *request, const Input *input)
 {
     return (Prelude){ .text = era_of(frontend_standard(request, input)) == ERA_1 ? NULL : declarations_null_handles };
+}
+
+static void push_options(Arena *arena, Words *command, const Request *request, const Target *target, Prelude prelude)
+{
+    VEC_EACH(i, &request->clang_options) {
+        const char *option = request->clang_options.items[i];
+        bool silences = strcmp(option, "-w") == 0;
+        if (prelude.warnings && (silences || strncmp(option, "-W", 2) == 0))
+            continue;
+        VEC_PUSH(arena, command, silences && target->extension_given ? "-Wno-everything" : option);
+    }
+    if (prelude.warnings)
+        push_all(arena, command, prelude.warnings);
+    /* A vendor's attribute may be all that makes its branch right. */
+    if (target->extension_given)
+        push_all(arena, command, (const char *const[]){ "-Werror=unknown-attributes", "-Wno-ignored-pragmas", NULL });
+    if (prelude.narrows_literals)
+        VEC_PUSH(arena, command, "-cl-single-precision-constant");
 }
 
 static Words make_command(Arena *arena, const Request *request, const Target *target, const Input *input,
@@ -140,10 +161,9 @@ static Words make_command(Arena *arena, const Request *request, const Target *ta
         push_all(arena, &command, (const char *const[]){ "-include", PROCESS_EXTRA_INPUT_PATH, NULL });
     if (!request->backend.optimise)
         VEC_PUSH(arena, &command, "-U__OPTIMIZE__");
-    if (report_in_colour() && goal != FRONTEND_ERROR_CATEGORIES)
+    if (report_in_colour() && goal != FRONTEND_PROBE)
         VEC_PUSH(arena, &command, "-fcolor-diagnostics");
-    VEC_EACH(i, &request->clang_options)
-        VEC_PUSH(arena, &command, request->clang_options.items[i]);
+    push_options(arena, &command, request, target, prelude);
     VEC_EACH(i, &target->defines)
         VEC_PUSH(arena, &command, arena_printf(arena, "-D%s", target->defines.items[i]));
 
@@ -157,18 +177,28 @@ static Words make_command(Arena *arena, const Request *request, const Target *ta
     return command;
 }
 
+static bool is_own_header(const char *file)
+{
+    const char *name = names_file_part(file);
+    return strstr(file, "/clang/") && (strcmp(name, "opencl-c-base.h") == 0 || strcmp(name, "opencl-c.h") == 0);
+}
+
+bool frontend_is_users_file(const char *file)
+{
+    return !is_own_header(file) && strcmp(file, PROCESS_EXTRA_INPUT_PATH) != 0 && strcmp(file, "<built-in>") != 0 &&
+           strcmp(file, "<command line>") != 0;
+}
+
 static void sort_includes(Arena *arena, const Input *input, const char *rule, FrontendResult *result)
 {
     Words files = { 0 };
     depfile_parse(arena, rule, &files);
     /* The first is the source itself. */
     for (uint32_t i = input->is_stream ? 0 : 1; i < files.count; i++) {
-        const char *file = files.items[i], *name = names_file_part(file);
+        const char *file = files.items[i];
         if (strcmp(file, PROCESS_EXTRA_INPUT_PATH) == 0 || strcmp(file, "-") == 0)
             continue;
-        bool is_own =
-            strstr(file, "/clang/") && (strcmp(name, "opencl-c-base.h") == 0 || strcmp(name, "opencl-c.h") == 0);
-        VEC_PUSH(arena, is_own ? &result->own_headers : &result->includes, file);
+        VEC_PUSH(arena, is_own_header(file) ? &result->own_headers : &result->includes, file);
     }
 }
 
@@ -219,32 +249,38 @@ static FrontendResult run_clang(Arena *arena, const Request *request, const Targ
     return result;
 }
 
+/* Parsing every declaration takes several times as long as most sources do, so only those that need it pay. */
+static FrontendResult run_with_declarations(Arena *arena, const Request *request, const Target *target,
+                                            const Input *input, FrontendGoal goal, Prelude prelude)
+{
+    FrontendResult result = run_clang(arena, request, target, input, goal, prelude);
+    if (result.ok || result.failure || prelude.all_declarations || !declarations_might_help(result.diagnostics))
+        return result;
+    prelude.all_declarations = true;
+    prelude.text = declarations_text;
+    return run_clang(arena, request, target, input, goal, prelude);
+}
+
 FrontendResult frontend_run(Arena *arena, const Request *request, const Target *target, const Input *input,
                             FrontendGoal goal)
 {
-    /* Parsing every declaration takes several times as long as most sources do, so only those that need it pay. */
-    FrontendResult result = run_clang(arena, request, target, input, goal, usual_prelude(request, input));
-    if (!result.ok && !result.failure && declarations_might_help(result.diagnostics))
-        result = run_clang(arena, request, target, input, goal, (Prelude){ true, declarations_text });
-    return result;
+    return run_with_declarations(arena, request, target, input, goal, usual_prelude(request, input));
 }
 
-bool frontend_reaches_error_directive(Arena *arena, const Request *request, const Target *target, const Input *input)
+FrontendResult frontend_probe(Arena *arena, const Request *request, const Target *target, const Input *input,
+                              const char *prelude)
 {
-    /* The category is that of #error and #warning, and -w silences the second. */
-    FrontendResult result =
-        run_clang(arena, request, target, input, FRONTEND_ERROR_CATEGORIES, usual_prelude(request, input));
-    return strstr(result.diagnostics, " [User-Defined Issue]\n") != NULL;
+    static const char *const warnings[] = { "-Wno-everything", "-Wdeprecated-pragma", "-W#warnings", "-Wsystem-headers",
+                                            NULL };
+    return run_clang(arena, request, target, input, FRONTEND_PROBE, (Prelude){ .text = prelude, .warnings = warnings });
 }
 
-bool frontend_accepts_with_features(Arena *arena, const Request *request, const Target *target, const Target *richer,
-                                    const Input *input)
+/* clang declares a builtin on demand only while its macro is defined, so all are declared before the macros go. The
+ * source may supply macros that the features bring, such as M_PI. */
+static const char *hide_macros(Arena *arena, const Target *target, const Target *richer, Era era)
 {
-    /* clang declares a builtin on demand only while its macro is defined, so all are declared before the macros go.
-     * The source may supply macros that the features bring, such as M_PI. */
     Text text = { .arena = arena };
     text_printf(&text, "%s#pragma clang diagnostic ignored \"-Wmacro-redefined\"\n", declarations_text);
-    Era era = era_of(frontend_standard(request, input));
     for (size_t row = 0; row < FEATURE_COUNT; row++) {
         const Feature *feature = &feature_table[row];
         if (target->grants[row] || !richer->grants[row] || is_fixed_in(era, feature))
@@ -255,5 +291,24 @@ bool frontend_accepts_with_features(Arena *arena, const Request *request, const 
         if (feature->other_macro)
             text_printf(&text, "#undef %s\n", feature->other_macro);
     }
-    return run_clang(arena, request, richer, input, FRONTEND_CHECK, (Prelude){ true, text_string(&text) }).ok;
+    return text_string(&text);
+}
+
+FrontendResult frontend_run_leniently(Arena *arena, const Request *request, const Target *target, Leniency leniency,
+                                      const Input *input, FrontendGoal goal)
+{
+    static const char *const no_warnings[] = { "-Wno-everything", NULL };
+    Target richer = *target;
+    richer.grants = arena_copy(arena, target->grants, FEATURE_COUNT);
+    for (size_t row = 0; leniency.lender && row < FEATURE_COUNT; row++)
+        richer.grants[row] = richer.grants[row] ? richer.grants[row] : leniency.lender->grants[row];
+    Prelude prelude = usual_prelude(request, input);
+    prelude.warnings = leniency.ignores_warnings ? no_warnings : NULL;
+    prelude.narrows_literals =
+        target_has_feature(&richer, FEATURE(cl_khr_fp64)) && !target_has_feature(target, FEATURE(cl_khr_fp64));
+    if (leniency.hides_macros) {
+        prelude.all_declarations = true;
+        prelude.text = hide_macros(arena, target, &richer, era_of(frontend_standard(request, input)));
+    }
+    return run_with_declarations(arena, request, &richer, input, goal, prelude);
 }

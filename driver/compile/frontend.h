@@ -11,7 +11,7 @@ typedef enum FrontendGoal {
     FRONTEND_PREPROCESSED,
     FRONTEND_INCLUDE_DIRECTIVES, /* preprocessed, with each #include that was obeyed left in */
     FRONTEND_CHECK,
-    FRONTEND_ERROR_CATEGORIES, /* only the preprocessor's errors, each with its category */
+    FRONTEND_PROBE, /* for frontend_probe() */
 } FrontendGoal;
 
 typedef struct FrontendResult {
@@ -27,11 +27,24 @@ typedef struct FrontendResult {
 FrontendResult frontend_run(Arena *arena, const Request *request, const Target *target, const Input *input,
                             FrontendGoal goal);
 
-/* Why clang rejects a source for the target. The second takes the target's branches, but with the types and builtins
- * of a richer target. */
-bool frontend_reaches_error_directive(Arena *arena, const Request *request, const Target *target, const Input *input);
-bool frontend_accepts_with_features(Arena *arena, const Request *request, const Target *target, const Target *richer,
-                                    const Input *input);
+/* How a source may be accepted although the target alone would reject it. All zero changes nothing. */
+typedef struct Leniency {
+    /* Lends its types and builtins, so that only the kernels which use them are lost. Lent doubles leave an unsuffixed
+     * literal a float, as it is on the target. */
+    const Target *lender;
+    bool hides_macros; /* the lent features' macros stay undefined, which is slow */
+    bool ignores_warnings;
+} Leniency;
+
+FrontendResult frontend_run_leniently(Arena *arena, const Request *request, const Target *target, Leniency leniency,
+                                      const Input *input, FrontendGoal goal);
+
+/* Preprocesses the prelude and the source, and keeps the #define lines. The only warnings are #warning and those about
+ * deprecated macros, and each diagnostic is one line that ends in its category. */
+FrontendResult frontend_probe(Arena *arena, const Request *request, const Target *target, const Input *input,
+                              const char *prelude);
+/* Of a name in a line marker. */
+bool frontend_is_users_file(const char *file);
 
 /* As -cl-std spells it. */
 const char *frontend_standard(const Request *request, const Input *input);

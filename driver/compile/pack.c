@@ -5,7 +5,6 @@
 
 #include <string.h>
 
-#include "driver/compile/messages.h"
 #include "driver/words.h"
 #include "module/requirements.h"
 #include "target/features.h"
@@ -19,77 +18,6 @@ static const KilnArgumentKind argument_kinds[] = {
     [BACKEND_ARGUMENT_IMAGE] = KILN_ARGUMENT_IMAGE,       [BACKEND_ARGUMENT_SAMPLER] = KILN_ARGUMENT_SAMPLER,
     [BACKEND_ARGUMENT_PIPE] = KILN_ARGUMENT_PIPE,         [BACKEND_ARGUMENT_QUEUE] = KILN_ARGUMENT_QUEUE,
 };
-
-/* ---- Signatures that differ between variants ---- */
-
-/* All that a host must get right, as text. */
-static const char *signature_of(Arena *arena, const BackendKernel *kernel)
-{
-    Text text = { .arena = arena };
-    text_printf(&text, "(");
-    for (uint32_t i = 0; i < kernel->argument_count; i++) {
-        static const char *const spaces[] = { [BACKEND_ARGUMENT_GLOBAL] = "global ",
-                                              [BACKEND_ARGUMENT_CONSTANT] = "constant ",
-                                              [BACKEND_ARGUMENT_LOCAL] = "local ",
-                                              [BACKEND_ARGUMENT_PIPE] = "pipe ",
-                                              [BACKEND_ARGUMENT_QUEUE] = NULL };
-        const BackendArgument *argument = &kernel->arguments[i];
-        text_printf(&text, "%s%s%s", i ? ", " : "", spaces[argument->kind] ? spaces[argument->kind] : "",
-                    argument->base_type_name);
-        if (argument->kind == BACKEND_ARGUMENT_VALUE)
-            text_printf(&text, " [%u bytes]", argument->size);
-    }
-    text_printf(&text, ")");
-    if (kernel->layout_digest)
-        text_printf(&text, " with struct layout %06x", kernel->layout_digest);
-    const uint32_t *size = kernel->required_size;
-    if (size[0])
-        text_printf(&text, " for work-groups of %u x %u x %u", size[0], size[1], size[2]);
-    return text_string(&text);
-}
-
-typedef struct KernelForms {
-    const char *name;
-    Messages signatures;
-    uint32_t variant_count;
-} KernelForms;
-
-static void report_forms(const KernelForms *kernel, uint32_t variant_count)
-{
-    if (kernel->signatures.list.count == 1 && kernel->variant_count == variant_count)
-        return;
-    report_warning("the kernel '%s' %s, so the host must ask which variant it got", kernel->name,
-                   kernel->signatures.list.count > 1 ? "has different signatures" : "is missing from some variants");
-    VEC_EACH(i, &kernel->signatures.list) {
-        const Message *form = kernel->signatures.list.items[i];
-        report_note("it is %s%s in %s", kernel->name, form->text,
-                    messages_list(kernel->signatures.arena, &form->targets));
-    }
-}
-
-static void warn_of_differing_kernels(const Build *build)
-{
-    Arena *arena = build->plan->arena;
-    Vec(KernelForms *) kernels = { 0 };
-    Map by_name = { 0 };
-    VEC_EACH(i, &build->plan->variants) {
-        const Product *product = &build->products[i];
-        for (uint32_t j = 0; j < product->module.kernel_count; j++) {
-            const BackendKernel *kernel = &product->module.kernels[j];
-            void **slot = map_slot_bytes(arena, &by_name, kernel->name, strlen(kernel->name));
-            KernelForms *forms = *slot;
-            if (!forms) {
-                *slot = forms = ARENA_NEW(arena, KernelForms);
-                *forms = (KernelForms){ .name = kernel->name, .signatures.arena = arena };
-                VEC_PUSH(arena, &kernels, forms);
-            }
-            forms->variant_count++;
-            messages_add(&forms->signatures, signature_of(arena, kernel), product->target.spec, NULL);
-        }
-    }
-    VEC_EACH(i, &kernels)
-        report_forms(kernels.items[i], build->plan->variants.count);
-}
 
 /* ---- Macros, whose values may be secret ---- */
 
@@ -170,16 +98,21 @@ static bool lists_subgroup_sizes(const Target *target)
     return target->api == TARGET_VULKAN || target_demands(target, FEATURE(cl_intel_required_subgroup_size));
 }
 
-static Status describe_module(const Plan *plan, const Product *product, WriterVariant *variant)
+static const KilnOmission *describe_omissions(Arena *arena, const Product *product)
+{
+    KilnOmission *omitted = ARENA_ARRAY(arena, KilnOmission, product->omitted.count);
+    VEC_EACH(i, &product->omitted)
+        omitted[i] =
+            (KilnOmission){ product->omitted.items[i].kernel->name, product->omitted.items[i].diagnostic.message };
+    return omitted;
+}
+
+static void describe_module(const Plan *plan, const Product *product, WriterVariant *variant)
 {
     Arena *arena = plan->arena;
     const Target *target = &product->target;
     const BackendModule *module = &product->module;
-    Requirements requirements = { 0 };
-    const char *error = requirements_read(arena, module->words, module->word_count, &requirements);
-    if (error)
-        return report_error(STATUS_FAULT, "the module for %s is unusable, which is kiln's fault: %s", target->spec,
-                            error);
+    Requirements requirements = product->requirements;
     VEC_EACH(i, &target->demanded)
         requirements_add_feature(arena, &requirements, target->demanded.items[i]);
     /* Any version of OpenCL runs a module whose other requirements it meets, and 3.0 does not even include 2.0. */
@@ -204,12 +137,13 @@ static Status describe_module(const Plan *plan, const Product *product, WriterVa
     variant->description.kernels = kernels;
     variant->description.kernel_count = module->kernel_count;
     variant->description.unvalidated = plan->request->no_validate;
+    variant->description.omitted = describe_omissions(arena, product);
+    variant->description.omitted_count = product->omitted.count;
     requirements_describe(arena, &requirements, &variant->description);
-    return STATUS_DONE;
 }
 
 /* Its kernels are those of the first OpenCL variant, or else of the first at all. */
-static WriterVariant describe_source(const Plan *plan, const WriterVariant *modules, Bytes source)
+static WriterVariant describe_source(const Plan *plan, const WriterVariant *modules, uint32_t count, Bytes source)
 {
     const Request *request = plan->request;
     const char *standard = frontend_standard(request, &request->inputs.items[0]);
@@ -225,7 +159,7 @@ static WriterVariant describe_source(const Plan *plan, const WriterVariant *modu
     VEC_EACH(i, &request->source_options)
         VEC_PUSH(plan->arena, &options, request->source_options.items[i]);
     variant.description.driver_options = words_join(plan->arena, &options);
-    for (uint32_t i = plan->variants.count; i-- > 0;) {
+    for (uint32_t i = count; i-- > 0;) {
         const KilnVariant *module = &modules[i].description;
         if (module->api == KILN_OPENCL || !variant.description.kernels) {
             variant.description.kernels = module->kernels;
@@ -239,18 +173,13 @@ Status pack_bundle(const Build *build, const Bytes *source, Bytes *bundle)
 {
     const Plan *plan = build->plan;
     const Request *request = plan->request;
-    if (plan->variants.count > 1 && !request->no_warnings)
-        warn_of_differing_kernels(build);
-    WriterVariant *variants = ARENA_ARRAY(plan->arena, WriterVariant, plan->variants.count + 1);
-    VEC_EACH(i, &plan->variants) {
-        Status status = describe_module(plan, &build->products[i], &variants[i]);
-        if (status)
-            return status;
-    }
+    uint32_t count = build->products.count;
+    WriterVariant *variants = ARENA_ARRAY(plan->arena, WriterVariant, count + 1);
+    VEC_EACH(i, &build->products)
+        describe_module(plan, build->products.items[i], &variants[i]);
     if (source)
-        variants[plan->variants.count] = describe_source(plan, variants, *source);
-    WriterInput input = { variants, plan->variants.count + (source != NULL), request->metadata.items,
-                          request->metadata.count };
+        variants[count] = describe_source(plan, variants, count, *source);
+    WriterInput input = { variants, count + (source != NULL), request->metadata.items, request->metadata.count };
     KilnError error;
     const void *data = NULL;
     if (writer_write(plan->arena, &input, &data, &bundle->size, &error) != KILN_OK)

@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "driver/compile/messages.h"
+#include "driver/compile/rejections.h"
 #include "driver/compile/sharing.h"
 
 /* ---- Running the front end ---- */
@@ -32,17 +33,18 @@ static void translate_input(void *context, size_t index)
     size_t i = index % request->inputs.count;
     const Input *input = &request->inputs.items[i];
     if (input_is_source(input))
-        translation->results[i] =
-            frontend_run(&translation->arenas[i], request, &translation->target, input, goal_of(request));
+        translation->results[i] = frontend_run_leniently(&translation->arenas[i], request, &translation->target,
+                                                         translation->leniency, input, goal_of(request));
     else
         translation->results[i] = (FrontendResult){ .ok = true, .output = input->content, .diagnostics = "" };
 }
 
-static Translation *add_translation(Plan *plan, const Target *target)
+Translation *plan_add_translation(Plan *plan, const Target *target, Leniency leniency)
 {
     Translation *translation = ARENA_NEW(plan->arena, Translation);
     *translation = (Translation){
         .target = *target,
+        .leniency = leniency,
         .results = ARENA_ARRAY(plan->arena, FrontendResult, plan->request->inputs.count),
         .arenas = ARENA_ARRAY(plan->arena, Arena, plan->request->inputs.count),
     };
@@ -73,12 +75,12 @@ static Status absorb(Plan *plan, Translation *translation)
     return STATUS_DONE;
 }
 
-/* Runs the translations from `first` on. */
-static Status run_round(Plan *plan, uint32_t first)
+Status plan_translate(Plan *plan, uint32_t first)
 {
     Round round = { plan, plan->translations.items + first };
     size_t count = plan->translations.count - first;
-    jobs_run(plan->jobs, "running clang", count * plan->request->inputs.count, translate_input, &round);
+    if (count)
+        jobs_run(plan->jobs, "running clang", count * plan->request->inputs.count, translate_input, &round);
     Status status = STATUS_DONE;
     for (size_t i = 0; !status && i < count; i++)
         status = absorb(plan, round.translations[i]);
@@ -109,39 +111,27 @@ static void read_command_line_text(Plan *plan)
     plan->vocabulary.incomplete |= request->raw_clang_options.count > 0;
 }
 
-static void add_reasons(Plan *plan, const Words *reasons)
-{
-    VEC_EACH(i, reasons) {
-        bool is_new = true;
-        VEC_EACH(j, &plan->reasons)
-            is_new &= strcmp(plan->reasons.items[j], reasons->items[i]) != 0;
-        if (is_new)
-            VEC_PUSH(plan->arena, &plan->reasons, reasons->items[i]);
-    }
-}
-
 static Status list_variants(Plan *plan)
 {
     const Request *request = plan->request;
     plan->variants.count = 0;
-    plan->reasons.count = 0;
     VEC_EACH(i, &plan->asked) {
         const Target *asked = &plan->asked.items[i];
-        Targets targets = { 0 };
-        Words reasons = { 0 };
+        Branches branches = { 0 };
         if (!asked->automatic)
-            VEC_PUSH(plan->arena, &targets, *asked);
-        else if (specs_expand(plan->arena, request, &plan->vocabulary, asked, &targets, &reasons))
+            VEC_PUSH(plan->arena, &plan->variants, (Variant){ *asked, asked });
+        else if (branches_find(&plan->explorer, asked, &branches))
             return STATUS_BAD_INPUT;
-        VEC_EACH(j, &targets)
-            VEC_PUSH(plan->arena, &plan->variants, (Variant){ .target = targets.items[j], .asked = asked });
-        add_reasons(plan, &reasons);
+        VEC_EACH(j, &branches)
+            VEC_PUSH(plan->arena, &plan->variants,
+                     (Variant){ branches.items[j].combination.target, asked, &branches.items[j] });
     }
     if (plan->variants.count > SPECS_MOST_VARIANTS)
         return report_error(STATUS_BAD_USAGE, "there are more than %d variants", SPECS_MOST_VARIANTS);
-    if (plan->variants.count != 1 && request->emit != EMIT_BUNDLE && request->emit != EMIT_C)
+    if (plan->variants.count != 1 && !request_makes_bundle(request))
         return report_error(STATUS_BAD_USAGE, "only a bundle can hold %u variants; give a single --target%s",
-                            plan->variants.count, plan->reasons.count ? ", with +all for +auto" : "");
+                            plan->variants.count,
+                            plan->variants.count > plan->asked.count ? ", with +all for +auto" : "");
     return STATUS_DONE;
 }
 
@@ -181,7 +171,8 @@ static void add_translations(Plan *plan, Sharing *sharing)
                 best = i;
         if (best == SIZE_MAX)
             return;
-        const Translation *translation = add_translation(plan, &plan->variants.items[best].target);
+        const Translation *translation =
+            plan_add_translation(plan, &plan->variants.items[best].target, (Leniency){ 0 });
         VEC_EACH(i, &plan->variants) {
             Variant *variant = &plan->variants.items[i];
             if (!variant->translation && sharing_serves(sharing, &translation->target, &variant->target))
@@ -203,7 +194,7 @@ static Status translate_variants(Plan *plan)
         add_translations(plan, &sharing);
         if (first == plan->translations.count)
             return STATUS_DONE;
-        status = run_round(plan, first);
+        status = plan_translate(plan, first);
         if (status)
             return status;
     }
@@ -211,86 +202,11 @@ static Status translate_variants(Plan *plan)
 
 /* ---- The outcome ---- */
 
-static bool has_accepted_variant(const Plan *plan, const Target *asked)
-{
-    VEC_EACH(i, &plan->variants)
-        if (plan->variants.items[i].asked == asked && plan->variants.items[i].translation->ok)
-            return true;
-    return false;
-}
-
-static bool has_more_features(const Target *first, const Target *second)
-{
-    bool has_more = false;
-    for (size_t row = 0; row < FEATURE_COUNT; row++) {
-        if (second->grants[row] && !first->grants[row])
-            return false;
-        has_more |= first->grants[row] && !second->grants[row];
-    }
-    return has_more;
-}
-
-/* Whether the input fails by an #error, or only because the combination lacks features that others have. */
-static bool rules_out(Arena *arena, const Plan *plan, const Variant *variant, const Input *input)
-{
-    if (frontend_reaches_error_directive(arena, plan->request, &variant->target, input))
-        return true;
-    VEC_EACH(i, &plan->variants) {
-        const Variant *other = &plan->variants.items[i];
-        if (other->asked == variant->asked && has_more_features(&other->target, &variant->target) &&
-            frontend_accepts_with_features(arena, plan->request, &variant->target, &other->target, input))
-            return true;
-    }
-    return false;
-}
-
-typedef struct Verdicts {
-    const Plan *plan;
-    Vec(uint32_t) rejected; /* variants that clang rejects, while it accepts another of the same +auto */
-    bool *is_left_out;      /* for each variant */
-} Verdicts;
-
-static void judge_rejection(void *context, size_t index)
-{
-    const Verdicts *verdicts = context;
-    const Plan *plan = verdicts->plan;
-    uint32_t number = verdicts->rejected.items[index];
-    const Variant *variant = &plan->variants.items[number];
-    Arena arena = { 0 };
-    bool is_left_out = true;
-    VEC_EACH(i, &plan->request->inputs)
-        is_left_out = is_left_out && (variant->translation->results[i].ok ||
-                                      rules_out(&arena, plan, variant, &plan->request->inputs.items[i]));
-    verdicts->is_left_out[number] = is_left_out;
-    arena_release(&arena);
-}
-
-/* Any other error is a mistake in the branch, and leaving that out would hand its devices another branch's code. */
-static const bool *find_left_out(const Plan *plan)
-{
-    Verdicts verdicts = { .plan = plan, .is_left_out = ARENA_ARRAY(plan->arena, bool, plan->variants.count) };
-    VEC_EACH(i, &plan->variants)
-        if (!plan->variants.items[i].translation->ok && has_accepted_variant(plan, plan->variants.items[i].asked))
-            VEC_PUSH(plan->arena, &verdicts.rejected, i);
-    if (verdicts.rejected.count)
-        jobs_run(plan->jobs, "checking branches", verdicts.rejected.count, judge_rejection, &verdicts);
-    return verdicts.is_left_out;
-}
-
-static void warn_left_out(const Plan *plan, const Variant *variant)
-{
-    const FrontendResult *result = variant->translation->results;
-    while (result->ok)
-        result++;
-    if (!plan->request->no_warnings)
-        report_warning("%s is left out, since the source rejects it: %s", variant->target.spec,
-                       messages_first_error(plan->arena, result->diagnostics));
-}
-
 /* clang names UTF-16 only if it has a byte order mark. */
 static void check_encodings(const Plan *plan)
 {
-    Words includes = plan_includes(plan);
+    Words includes = { 0 };
+    plan_add_includes(plan, &includes);
     VEC_EACH(i, &includes) {
         Arena scratch = { 0 };
         const char *path = includes.items[i];
@@ -305,24 +221,18 @@ static void check_encodings(const Plan *plan)
 
 static Status settle_variants(Plan *plan)
 {
-    const bool *is_left_out = find_left_out(plan);
+    Status status = rejections_settle(plan);
+    if (status)
+        return status;
     Messages messages = { .arena = plan->arena };
-    Status status = STATUS_DONE;
-    uint32_t kept = 0;
     VEC_EACH(i, &plan->variants) {
-        Variant variant = plan->variants.items[i];
-        if (is_left_out[i]) {
-            warn_left_out(plan, &variant);
-            continue;
-        }
-        if (!variant.translation->ok)
+        const Variant *variant = &plan->variants.items[i];
+        if (!variant->translation->ok)
             status = STATUS_BAD_INPUT;
         VEC_EACH(j, &plan->request->inputs)
-            messages_add_clang(&messages, variant.translation->results[j].diagnostics, variant.target.spec);
-        plan->variants.items[kept++] = variant;
+            messages_add_clang(&messages, variant->translation->results[j].diagnostics, variant->target.spec);
     }
-    plan->variants.count = kept;
-    messages_print_clang(&messages, kept);
+    messages_print_clang(&messages, plan->variants.count);
     if (status)
         check_encodings(plan);
     return status;
@@ -331,6 +241,7 @@ static Status settle_variants(Plan *plan)
 Status plan_make(Plan *plan)
 {
     plan->vocabulary = (Vocabulary){ .arena = plan->arena };
+    plan->explorer = (Explorer){ plan->arena, plan->request, plan->jobs, &plan->vocabulary };
     Status status = specs_collect(plan->arena, plan->request, &plan->asked);
     if (status)
         return status;
@@ -342,44 +253,25 @@ Status plan_make(Plan *plan)
 
 void plan_release(Plan *plan)
 {
+    branches_release(&plan->explorer);
     VEC_EACH(i, &plan->translations)
         VEC_EACH(j, &plan->request->inputs)
             arena_release(&plan->translations.items[i]->arenas[j]);
 }
 
-void plan_explain(const Plan *plan)
-{
-    bool automatic = false;
-    Words specs = { 0 };
-    VEC_EACH(i, &plan->variants) {
-        automatic |= plan->variants.items[i].asked->automatic;
-        VEC_PUSH(plan->arena, &specs, plan->variants.items[i].target.spec);
-    }
-    if (plan->request->quiet || !(automatic || plan->request->verbose))
-        return;
-    if (!plan->reasons.count) {
-        report_note("built %s%s", messages_list(plan->arena, &specs),
-                    automatic ? ", since the source tests no optional feature" : "");
-        return;
-    }
-    Text lines = { .arena = plan->arena };
-    VEC_EACH(i, &specs)
-        text_printf(&lines, "\n  %u: %s", i, specs.items[i]);
-    report_note("built these variants, since %s:%s", messages_list(plan->arena, &plan->reasons), text_string(&lines));
-}
-
-Words plan_includes(const Plan *plan)
+void plan_add_includes(const Plan *plan, Words *includes)
 {
     /* What a rejected combination read counts too: a change there may make it succeed. */
-    Words includes = { 0 };
     VEC_EACH(i, &plan->translations) {
         VEC_EACH(j, &plan->request->inputs) {
             const FrontendResult *result = &plan->translations.items[i]->results[j];
             VEC_EACH(k, &result->includes)
-                VEC_PUSH(plan->arena, &includes, result->includes.items[k]);
+                VEC_PUSH(plan->arena, includes, result->includes.items[k]);
             for (uint32_t k = 0; k < result->own_headers.count && plan->request->dependencies.system_headers; k++)
-                VEC_PUSH(plan->arena, &includes, result->own_headers.items[k]);
+                VEC_PUSH(plan->arena, includes, result->own_headers.items[k]);
         }
     }
-    return includes;
+    VEC_EACH(i, &plan->explorer.probes)
+        VEC_EACH(j, &plan->explorer.probes.items[i]->includes)
+            VEC_PUSH(plan->arena, includes, plan->explorer.probes.items[i]->includes.items[j]);
 }

@@ -2,13 +2,14 @@
 #ifndef KILN_COMPILE_PLAN_H
 #define KILN_COMPILE_PLAN_H
 
+#include "driver/compile/branches.h"
 #include "driver/compile/frontend.h"
-#include "driver/compile/jobs.h"
 #include "driver/compile/specs.h"
 
 /* What the front end made of every input for one target, and so for all the variants that it serves. */
 typedef struct Translation {
     Target target;
+    Leniency leniency;
     FrontendResult *results; /* one for each input; IR is passed through */
     Arena *arenas;           /* likewise */
     bool ok;
@@ -16,7 +17,8 @@ typedef struct Translation {
 
 typedef struct Variant {
     Target target;
-    const Target *asked; /* the target of the command line that it stands for */
+    const Target *asked;  /* the target of the command line that it stands for */
+    const Branch *branch; /* under +auto; else NULL */
     const Translation *translation;
 } Variant;
 
@@ -26,9 +28,9 @@ typedef struct Plan {
     const Jobs *jobs;
     Targets asked;
     Vec(Variant) variants;
-    Words reasons; /* why +auto varies what it does */
     Vec(Translation *) translations;
     Vocabulary vocabulary;
+    Explorer explorer;
 } Plan;
 
 /* Fills in the rest of a plan that has its arena, request and jobs, and shows clang's diagnostics. On success, the
@@ -36,9 +38,12 @@ typedef struct Plan {
 Status plan_make(Plan *plan);
 void plan_release(Plan *plan);
 
-/* Says which variants were built and why, where the command line does not. */
-void plan_explain(const Plan *plan);
-/* The includes of every variant. */
-Words plan_includes(const Plan *plan);
+/* Adds a translation, which plan_translate() fills in together with all the others from `first` on. A rejection by
+ * clang is not reported, but any other failure is. */
+Translation *plan_add_translation(Plan *plan, const Target *target, Leniency leniency);
+Status plan_translate(Plan *plan, uint32_t first);
+
+/* Appends the includes of every variant. */
+void plan_add_includes(const Plan *plan, Words *includes);
 
 #endif

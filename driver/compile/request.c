@@ -26,6 +26,7 @@ typedef enum OptionId {
     META,
     EMBED_SOURCE,
     NO_VALIDATE,
+    NO_SHARING,
     LANGUAGE,
     STANDARD,
     MACRO,
@@ -141,6 +142,7 @@ const Option request_options[] = {
 
     { DUMP_AFTER, "--dump-after", "PASS", "Print kiln's IR after PASS, or after all", .heading = "Looking inside" },
     { VERIFY_EACH, "--verify-each", NULL, "Verify kiln's IR after each pass" },
+    { NO_SHARING, "--no-sharing", NULL, "Run clang for each target, even where one run would serve several" },
     { TIME_PASSES, "--time-passes", NULL, "Print the time that each pass takes" },
 
     { OCLOC_FILE, "-file", "FILE", "The input", .heading = "As ocloc spells them" },
@@ -450,6 +452,7 @@ static void read_settings(const CommandLine *line, Request *request)
     request->symbol = options_value(line, SYMBOL);
     request->embed_source = options_has(line, EMBED_SOURCE);
     request->no_validate = options_has(line, NO_VALIDATE);
+    request->no_sharing = options_has(line, NO_SHARING);
     request->verbose = options_has(line, VERBOSE);
     request->quiet = options_has(line, QUIET);
 

@@ -65,7 +65,7 @@ typedef struct Request {
     OclocOptions ocloc;
 
     unsigned jobs; /* 0 leaves it to make or the machine */
-    bool embed_source, no_contraction, no_validate, verbose, quiet, no_warnings;
+    bool embed_source, no_contraction, no_validate, no_sharing, verbose, quiet, no_warnings;
 } Request;
 
 extern const Option request_options[];
@@ -76,6 +76,11 @@ Status request_parse(Arena *arena, const CommandLine *line, Request *request);
 static inline bool input_is_source(const Input *input)
 {
     return input->language == LANGUAGE_C || input->language == LANGUAGE_CPP;
+}
+
+static inline bool request_makes_bundle(const Request *request)
+{
+    return request->emit == EMIT_BUNDLE || request->emit == EMIT_C;
 }
 
 bool request_has_source(const Request *request);

@@ -21,18 +21,6 @@ typedef enum Freedom {
 /* What __attribute__((mode(...))) takes for a floating-point type. */
 #define MACHINE_MODES "HF DF XF TF KF IF __HF__ __DF__ __XF__ __TF__ __KF__ __IF__ V1* V2* V3* V4* V8* __V*"
 
-/* Whether the test holds for any pattern of the list. */
-static bool any_pattern(const char *list, bool (*test)(const void *context, const char *pattern), const void *context)
-{
-    char pattern[VOCABULARY_LONGEST_PATTERN + 1];
-    for (size_t length; (length = strcspn(list, " ")); list += length + (list[length] == ' ')) {
-        *(char *)mempcpy(pattern, list, length) = '\0';
-        if (test(context, pattern))
-            return true;
-    }
-    return false;
-}
-
 static bool might_use(const void *vocabulary, const char *pattern)
 {
     return vocabulary_might_use(vocabulary, pattern);
@@ -42,7 +30,8 @@ static bool might_have_unnamed_value(const Vocabulary *vocabulary, unsigned floa
 {
     if (!float_bits)
         return false;
-    if (any_pattern("mode __mode__", might_use, vocabulary) && any_pattern(MACHINE_MODES, might_use, vocabulary))
+    if (vocabulary_any_pattern("mode __mode__", might_use, vocabulary) &&
+        vocabulary_any_pattern(MACHINE_MODES, might_use, vocabulary))
         return true;
     return vocabulary->pastes || (float_bits == 16 ? vocabulary->has_half_literal : vocabulary->has_double_literal);
 }
@@ -54,7 +43,7 @@ static Freedom find_freedom(const Sharing *sharing, const Feature *feature)
         return IS_IGNORED | MAY_DIFFER;
     if (!feature->declares || vocabulary_might_use(vocabulary, feature->name) ||
         might_have_unnamed_value(vocabulary, feature->float_bits) ||
-        any_pattern(feature->declares, might_use, vocabulary))
+        vocabulary_any_pattern(feature->declares, might_use, vocabulary))
         return 0;
     /* A further floating-point type makes sqrt(1) ambiguous, so one may only go. */
     if (feature->float_bits)
@@ -74,7 +63,7 @@ Sharing sharing_open(Arena *arena, const Request *request, const Vocabulary *voc
     return (Sharing){ request, vocabulary, ARENA_ARRAY(arena, uint8_t, FEATURE_COUNT) };
 }
 
-static bool have_same_settings(const Target *first, const Target *second)
+bool sharing_have_same_settings(const Target *first, const Target *second)
 {
     if (first->pointer_bits != second->pointer_bits || first->defines.count != second->defines.count)
         return false;
@@ -98,7 +87,8 @@ bool sharing_is_identical(Sharing *sharing, const Target *first, const Target *s
 {
     if (!request_has_source(sharing->request))
         return true;
-    return have_same_settings(first, second) && frontend_opencl_version(first) == frontend_opencl_version(second) &&
+    return sharing_have_same_settings(first, second) &&
+           frontend_opencl_version(first) == frontend_opencl_version(second) &&
            features_agree(sharing, first, second, IS_IGNORED, IS_IGNORED);
 }
 
@@ -106,8 +96,10 @@ bool sharing_serves(Sharing *sharing, const Target *built, const Target *other)
 {
     if (!request_has_source(sharing->request))
         return true;
+    if (sharing->request->no_sharing)
+        return sharing_is_identical(sharing, built, other);
     if (frontend_opencl_version(built) != frontend_opencl_version(other) &&
         vocabulary_might_use(sharing->vocabulary, "__OPENCL_VERSION__"))
         return false;
-    return have_same_settings(built, other) && features_agree(sharing, built, other, MAY_ADD, MAY_REMOVE);
+    return sharing_have_same_settings(built, other) && features_agree(sharing, built, other, MAY_ADD, MAY_REMOVE);
 }

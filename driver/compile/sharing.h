@@ -14,6 +14,8 @@ typedef struct Sharing {
 /* It holds until the vocabulary grows. */
 Sharing sharing_open(Arena *arena, const Request *request, const Vocabulary *vocabulary);
 
+/* Whether they agree in the settings that clang is told. */
+bool sharing_have_same_settings(const Target *first, const Target *second);
 /* Whether clang is told the same for both. */
 bool sharing_is_identical(Sharing *sharing, const Target *first, const Target *second);
 /* Whether, if clang accepts the sources for `built` and the vocabulary has all that it then reads, it is certain to

@@ -4,7 +4,6 @@
 
 #include <string.h>
 
-#include "driver/compile/frontend.h"
 #include "driver/profile_json.h"
 #include "module/validate.h"
 #include "target/tables.h"
@@ -167,82 +166,52 @@ Status specs_collect(Arena *arena, const Request *request, Targets *targets)
     return status;
 }
 
-/* ---- +auto ---- */
+/* ---- Derived targets ---- */
 
-static const char *without_auto(Arena *arena, const char *spec)
+static const char *reparse(Arena *arena, const char *spec, Target *target)
 {
-    Text text = { .arena = arena };
-    while (*spec && *spec != ',') {
-        size_t length = 1 + strcspn(spec + 1, "+-,");
-        bool is_auto = length == strlen("+auto") && strncmp(spec, "+auto", length) == 0;
-        text_append(&text, is_auto ? "+all" : spec, is_auto ? strlen("+all") : length);
-        spec += length;
-    }
-    text_printf(&text, "%s", spec);
-    return text_string(&text);
+    Target changed;
+    const char *error = target_parse(arena, spec, &changed);
+    if (!error)
+        *target = changed;
+    return error;
 }
 
-typedef Vec(size_t) Rows;
-
-/* Switching one feature can switch another, and so undo an earlier choice. */
-static void try_choice(Arena *arena, const Target *base, const Rows *chosen, size_t row, char sign, Targets *next)
+/* The spec with `new` in place of the last occurrence of a whole word, which starts with its sign or comma. */
+static const char *with_word_replaced(Arena *arena, const char *spec, const char *word, const char *new)
 {
-    Target target;
-    const char *change = arena_printf(arena, "%c%s", sign, feature_table[row].name);
-    if (target_parse(arena, with_features(arena, base->spec, change), &target) || !target.grants[row] != (sign == '-'))
-        return;
-    VEC_EACH(i, chosen)
-        if (!target.grants[chosen->items[i]] != !base->grants[chosen->items[i]])
-            return;
-    VEC_PUSH(arena, next, target);
+    const char *last = NULL, *end = *word == ',' ? strchr(spec, '\0') : spec + strcspn(spec, ",");
+    size_t length = strlen(word);
+    for (const char *at = spec; length && (at = strstr(at, word)) && at < end; at++)
+        last = strchr(*word == ',' ? "," : "+-,", at[length]) ? at : last;
+    return last ? arena_printf(arena, "%.*s%s%s", (int)(last - spec), spec, new, last + length) : spec;
 }
 
-static const char *reason_to_vary(Arena *arena, const Vocabulary *vocabulary, const Feature *feature)
+const char *specs_extend(Arena *arena, Target *target, const char *words)
 {
-    const char *macros[] = { feature->other_macro, feature->name };
-    for (size_t i = 0; i < COUNT_OF(macros); i++) {
-        const char *file = macros[i] ? vocabulary_tester_of(vocabulary, macros[i]) : NULL;
-        if (file)
-            return arena_printf(arena, "%s tests %s", file, macros[i]);
-    }
-    return NULL;
+    if (!*words)
+        return NULL;
+    return reparse(arena,
+                   *words == ',' ? arena_printf(arena, "%s%s", target->spec, words)
+                                 : with_features(arena, target->spec, words),
+                   target);
 }
 
-Status specs_expand(Arena *arena, const Request *request, const Vocabulary *vocabulary, const Target *automatic,
-                    Targets *combinations, Words *reasons)
+void specs_retract(Arena *arena, Target *target, const char *word)
 {
-    Target all = *automatic;
-    all.spec = without_auto(arena, automatic->spec);
-    all.automatic = false;
-    Targets current = { 0 };
-    Rows chosen = { 0 };
-    VEC_PUSH(arena, &current, all);
-    for (size_t row = 0; row < FEATURE_COUNT; row++) {
-        const Feature *feature = &feature_table[row];
-        bool is_open = all.grants[row] == TARGET_ON_DEMAND && frontend_heeds(request, feature);
-        const char *reason = is_open ? reason_to_vary(arena, vocabulary, feature) : NULL;
-        if (!reason)
-            continue;
-        Targets next = { 0 };
-        VEC_EACH(i, &current) {
-            try_choice(arena, &current.items[i], &chosen, row, '+', &next);
-            try_choice(arena, &current.items[i], &chosen, row, '-', &next);
-        }
-        current = next;
-        VEC_PUSH(arena, &chosen, row);
-        VEC_PUSH(arena, reasons, reason);
-        if (current.count > SPECS_MOST_COMBINATIONS)
-            break;
-    }
-    if (current.count > SPECS_MOST_COMBINATIONS) {
-        report_error(STATUS_BAD_INPUT,
-                     "%s would need more than %d combinations; name those that you want with --target", automatic->spec,
-                     SPECS_MOST_COMBINATIONS);
-        VEC_EACH(i, reasons)
-            report_note("%s", reasons->items[i]);
-        return STATUS_BAD_INPUT;
-    }
-    VEC_EACH(i, &current)
-        VEC_PUSH(arena, combinations, current.items[i]);
-    return STATUS_DONE;
+    (void)reparse(arena, with_word_replaced(arena, target->spec, word, ""), target);
+}
+
+const char *specs_change_environment(Arena *arena, Target *target, const char *name)
+{
+    return reparse(arena, arena_printf(arena, "%s%s", name, target->spec + strcspn(target->spec, "+-,")), target);
+}
+
+Target specs_without_auto(Arena *arena, const Target *automatic)
+{
+    Target target = *automatic;
+    for (const char *spec; (spec = with_word_replaced(arena, target.spec, "+auto", "+all")) != target.spec;)
+        target.spec = spec;
+    target.automatic = false;
+    return target;
 }

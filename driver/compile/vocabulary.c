@@ -9,18 +9,20 @@
 typedef struct VocabularyWord {
     const char *text;
     size_t length;
-    const char *user; /* the first file that has it other than in a pragma or a string, or NULL */
+    const char *user; /* the first file that has it other than in a pragma, a guard of pragmas or a string; or NULL */
+    bool is_condition, is_macro; /* it stands in a conditional or after `defined`; a #define names it */
 } VocabularyWord;
 
 /* What the rest of the line is. */
 typedef enum LineKind {
     LINE_CODE,
     LINE_DIRECTIVE_NAME,
+    LINE_CONDITION,
     LINE_PRAGMA,
     LINE_FREE_TEXT, /* clang finds no comments in a message or between < and > */
 } LineKind;
 
-static void add_word(Vocabulary *vocabulary, Token token, const char *user)
+static VocabularyWord *add_word(Vocabulary *vocabulary, Token token, const char *user)
 {
     void **slot = map_slot_bytes(vocabulary->arena, &vocabulary->words, token.start, token.length);
     VocabularyWord *word = *slot;
@@ -31,6 +33,7 @@ static void add_word(Vocabulary *vocabulary, Token token, const char *user)
     }
     if (!word->user)
         word->user = user;
+    return word;
 }
 
 static void note_number(Vocabulary *vocabulary, Token token)
@@ -86,12 +89,47 @@ static unsigned dead_depth_after(Vocabulary *vocabulary, unsigned depth, Token d
     return token_is(directive, "ifndef") && is_standard_macro(operand);
 }
 
-static void add_token(Vocabulary *vocabulary, Token token, const char *user)
+static bool next_word_is(Lexer *lexer, const char *text)
+{
+    return token_is(lexer_next(lexer), text);
+}
+
+/* Where the conditional that has just been opened ends, if it holds nothing but pragmas that enable extensions, and
+ * further such conditionals. Else NULL. */
+static const char *end_of_pragma_guard(Lexer ahead)
+{
+    enum { DEEPEST = 8 };
+    bool in_directive = true;
+    for (int depth = 1; depth;) {
+        Token token = lexer_next(&ahead);
+        if (token.kind == TOKEN_END || depth > DEEPEST)
+            return NULL;
+        if (in_directive || token.kind == TOKEN_NEWLINE) {
+            in_directive = token.kind != TOKEN_NEWLINE;
+            continue;
+        }
+        Token name = lexer_next(&ahead);
+        bool is_harmless =
+            token_depth_change(name) || token_starts_branch(name) ||
+            (token_is(name, "pragma") && next_word_is(&ahead, "OPENCL") && next_word_is(&ahead, "EXTENSION"));
+        if (token.kind != TOKEN_DIRECTIVE || !is_harmless)
+            return NULL;
+        depth += token_depth_change(name);
+        in_directive = true;
+    }
+    return ahead.at;
+}
+
+/* `previous` is the last word before the token. */
+static void add_token(Vocabulary *vocabulary, Token token, const char *user, LineKind line, Token previous)
 {
     if (token.kind == TOKEN_NUMBER)
         note_number(vocabulary, token);
-    if (token.kind == TOKEN_WORD || token.kind == TOKEN_NUMBER)
-        add_word(vocabulary, token, user);
+    if (token.kind == TOKEN_WORD || token.kind == TOKEN_NUMBER) {
+        VocabularyWord *word = add_word(vocabulary, token, line == LINE_CODE || line == LINE_CONDITION ? user : NULL);
+        word->is_condition |= user && (line == LINE_CONDITION || token_is(previous, "defined"));
+        word->is_macro |= token_is(previous, "define");
+    }
     if (token.kind == TOKEN_LITERAL)
         add_words_in_literal(vocabulary, token);
     vocabulary->pastes |= token.kind == TOKEN_PASTE;
@@ -107,6 +145,8 @@ static LineKind kind_after(LineKind kind, Token token)
         return kind;
     if (token_is(token, "pragma"))
         return LINE_PRAGMA;
+    if (token_depth_change(token) > 0 || token_starts_branch(token))
+        return LINE_CONDITION;
     bool is_free_text = token_is(token, "error") || token_is(token, "warning") || token_is(token, "include");
     return is_free_text ? LINE_FREE_TEXT : LINE_CODE;
 }
@@ -115,17 +155,23 @@ void vocabulary_add_text(Vocabulary *vocabulary, const char *name, Bytes text)
 {
     Lexer lexer = lexer_open(vocabulary->arena, text);
     unsigned dead_depth = 0;
+    const char *guard_end = NULL;
+    Token previous = { 0 };
     for (LineKind line = LINE_CODE;;) {
         const char *before = lexer.at;
         Token token = lexer_next(&lexer);
-        if (line != LINE_CODE && memchr(before, '\n', (size_t)(token.start - before)))
+        if (line != LINE_CODE && line != LINE_CONDITION && memchr(before, '\n', (size_t)(token.start - before)))
             vocabulary->incomplete = true; /* what we took for a comment may be none */
         if (token.kind == TOKEN_END)
             break;
         if (line == LINE_DIRECTIVE_NAME)
             dead_depth = dead_depth_after(vocabulary, dead_depth, token, lexer);
+        guard_end = guard_end && token.start < guard_end ? guard_end : NULL;
+        if (!guard_end && line == LINE_DIRECTIVE_NAME && token_depth_change(token) > 0)
+            guard_end = end_of_pragma_guard(lexer);
         if (!dead_depth)
-            add_token(vocabulary, token, line == LINE_CODE ? name : NULL);
+            add_token(vocabulary, token, guard_end ? NULL : name, line, previous);
+        previous = token.kind == TOKEN_WORD ? token : previous;
         line = kind_after(line, token);
     }
     vocabulary->incomplete |= lexer.doubtful;
@@ -177,4 +223,47 @@ const char *vocabulary_tester_of(const Vocabulary *vocabulary, const char *macro
 {
     const VocabularyWord *word = find_match(vocabulary, macro, true);
     return word ? word->user : NULL;
+}
+
+bool vocabulary_any_pattern(const char *list, bool (*test)(const void *context, const char *pattern),
+                            const void *context)
+{
+    char pattern[VOCABULARY_LONGEST_PATTERN + 1];
+    for (size_t length; (length = strcspn(list, " ")); list += length + (list[length] == ' ')) {
+        *(char *)mempcpy(pattern, list, length) = '\0';
+        if (test(context, pattern))
+            return true;
+    }
+    return false;
+}
+
+static bool has_match(const void *context, const char *pattern)
+{
+    const Vocabulary *vocabulary = context;
+    size_t length = strcspn(pattern, "*");
+    VEC_EACH(i, &vocabulary->by_initial[(unsigned char)*pattern]) {
+        const VocabularyWord *word = vocabulary->by_initial[(unsigned char)*pattern].items[i];
+        if ((pattern[length] ? word->length >= length : word->length == length) && !memcmp(word->text, pattern, length))
+            return true;
+    }
+    return false;
+}
+
+bool vocabulary_has(const Vocabulary *vocabulary, const char *patterns)
+{
+    return vocabulary_any_pattern(patterns, has_match, vocabulary);
+}
+
+Words vocabulary_tested_extensions(const Vocabulary *vocabulary)
+{
+    Words names = { 0 };
+    VEC_EACH(i, &vocabulary->by_initial['c']) {
+        const VocabularyWord *word = vocabulary->by_initial['c'].items[i];
+        if (!word->is_condition || word->is_macro || !word->user || word->length > VOCABULARY_LONGEST_PATTERN)
+            continue;
+        const char *name = arena_strndup(vocabulary->arena, word->text, word->length);
+        if (strncmp(name, "cl_", strlen("cl_")) == 0 && strchr(name + strlen("cl_"), '_'))
+            VEC_PUSH(vocabulary->arena, &names, name);
+    }
+    return names;
 }

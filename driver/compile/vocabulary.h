@@ -6,6 +6,7 @@
 #include <limits.h>
 
 #include "driver/file.h"
+#include "driver/options.h"
 #include "util/map.h"
 #include "util/vec.h"
 
@@ -27,7 +28,15 @@ void vocabulary_add_file(Vocabulary *vocabulary, const char *path);
 
 /* Whether the source might use a word that matches: the pattern itself, or if that ends in "*", any that starts so. */
 bool vocabulary_might_use(const Vocabulary *vocabulary, const char *pattern);
-/* The name of a file that uses the macro other than in a pragma or a string, or NULL. */
+/* Whether it has such a word without pasting, for any of the patterns, which spaces separate. */
+bool vocabulary_has(const Vocabulary *vocabulary, const char *patterns);
+/* The name of a file that might use the macro, other than in a string, a pragma or a guard of pragmas; or NULL. */
 const char *vocabulary_tester_of(const Vocabulary *vocabulary, const char *macro);
+/* The words of the form cl_VENDOR_NAME that conditionals test and that no file defines. */
+Words vocabulary_tested_extensions(const Vocabulary *vocabulary);
+
+/* Whether the test holds for any pattern of the list. */
+bool vocabulary_any_pattern(const char *list, bool (*test)(const void *context, const char *pattern),
+                            const void *context);
 
 #endif

@@ -254,8 +254,12 @@ class SavedProfiles(Selection):
         ]:
             with self.subTest(parameters):
                 self.compile(source=f"{real}{types}{tile} kernel void k({parameters}) {{ {statement}; }}")
+                listed = json.loads(self.command(KILN, "list", "--json", "a.kfb").stdout)
+                targets = [variant["target"] for variant in listed["variants"]]
+                a, b, c, d = (targets.index(f"{environment}+all{sign}cl_khr_fp64")
+                              for environment in ("opencl3.0", "vulkan1.1") for sign in "+-")
                 self.assertEqual(self.chosen(*devices, status=int(differs)),
-                                 [0, None, 1, 2, None, 3] if differs else [0, 1, 1, 2, 3, 3])
+                                 [a, None, b, c, None, d] if differs else [a, b, b, c, d, d])
 
     def test_what_the_source_did_not_test_changes_no_arguments(self) -> None:
         source = ("#ifdef cl_khr_fp16\nkernel void k(global double *p) { *p *= 3; }\n"

@@ -18,6 +18,12 @@ def kernel(value: str = "1", before: str = "") -> str:
     return f"{before}\nkernel void k(global int *out)\n{{\n    out[0] = {value};\n}}\n"
 
 
+def testing(*macros: str) -> str:
+    """A kernel that stores a bit for each macro that is defined."""
+    bits = "".join(f"\n#ifdef {macro}\n| {1 << i}\n#endif\n" for i, macro in enumerate(macros))
+    return kernel(f"4096 {bits}")
+
+
 class CliTest(scripts.ScriptTest):
     def setUp(self) -> None:
         super().setUp()

@@ -1,4 +1,5 @@
 cli_tests = \
+	tests/cli/test_auto.py \
 	tests/cli/test_builds.py \
 	tests/cli/test_documents.py \
 	tests/cli/test_installed.py \

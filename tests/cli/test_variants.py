@@ -1,9 +1,10 @@
-"""The target language, +auto, and the promise that a variant does not depend on its neighbours."""
+"""The target language, and the promise that a variant does not depend on its neighbours."""
 
 import random
+import re
 import subprocess
 
-from cli_support import KILN, CliTest, kernel
+from cli_support import KILN, SOURCE, CliTest, kernel, testing
 from scripts import main
 
 FOUR = ("opencl3.0+all", "opencl3.0+all-cl_khr_fp64", "vulkan1.3+all", "vulkan1.1+all-cl_khr_fp64")
@@ -11,12 +12,6 @@ FOUR = ("opencl3.0+all", "opencl3.0+all-cl_khr_fp64", "vulkan1.3+all", "vulkan1.
 
 def target_options(*specs: str) -> list[str]:
     return [f"--target={spec}" for spec in specs]
-
-
-def testing(*macros: str) -> str:
-    """A kernel that stores a bit for each macro that is defined."""
-    bits = "".join(f"\n#ifdef {macro}\n| {1 << i}\n#endif\n" for i, macro in enumerate(macros))
-    return kernel(f"4096 {bits}")
 
 
 class Language(CliTest):
@@ -39,6 +34,10 @@ class Language(CliTest):
             ("opencl3.0,addressing=physical", "Vulkan targets"),
             ("vulkan1.3,addressing=physical,bits=32", "64-bit"),
             ("opencl3.0,define=1", "NAME"),
+            ("opencl3.0,extension=cl_khr_fp64", r"write \+cl_khr_fp64"),
+            ("opencl3.0,extension=fast", "starts with cl_"),
+            ("vulkan1.1,extension=cl_amd_fp64", "OpenCL targets"),
+            ("vulkan1.1,unless=opencl2.0", "takes a feature"),
         ]:
             with self.subTest(spec):
                 self.refuses(2, pattern, "--target", spec, "k.cl")
@@ -83,87 +82,6 @@ class Language(CliTest):
         changes = "+SPV_KHR_linkonce_odr-SPV_KHR_expect_assume"
         self.assertEqual(self.targets(), [f"opencl2.2{changes},spirv=1.4", f"vulkan1.1{changes}",
                                           f"vulkan1.3{changes},bits=32,spirv=1.4"])
-
-
-class Auto(CliTest):
-    def test_default_targets(self) -> None:
-        self.write("k.cl", kernel("1", "// #ifdef cl_khr_fp64\n#pragma OPENCL EXTENSION cl_khr_fp16 : enable"))
-        self.assertIn("tests no optional feature", self.kiln("k.cl"))
-        self.assertEqual(self.targets(), ["opencl3.0+all", "vulkan1.1+all"])
-        self.assertEqual(self.kiln("-q", "k.cl"), "")
-
-    def test_each_combination_is_built_with_more_features_first(self) -> None:
-        self.write("k.cl", testing("cl_khr_fp16", "cl_khr_subgroups"))
-        self.assertIn("k.cl tests cl_khr_fp16 and k.cl tests cl_khr_subgroups", self.kiln("k.cl"))
-        choices = [f"{a}cl_khr_fp16{b}cl_khr_subgroups" for a in "+-" for b in "+-"]
-        self.assertEqual(self.targets(), [f"{e}+all{c}" for e in ("opencl3.0", "vulkan1.1") for c in choices])
-        for index, (target, value) in enumerate(zip(self.targets(), (4099, 4097, 4098, 4096) * 2)):
-            alone = self.execute(KILN, "--target", target, "--emit", "spirv", "k.cl", "-o", "-").stdout
-            self.assertEqual(self.extract(index), alone)
-            self.assertIn(value.to_bytes(4, "little"), alone)
-
-    def test_tests_in_headers_that_only_some_variants_include(self) -> None:
-        self.write("k.cl", '#ifndef cl_khr_fp64\n#include "single.h"\n#endif\n' + kernel())
-        self.write("single.h", "#define JOIN(a, b) a##b\n#if JOIN(cl_khr_, fp16)\n#endif\n")
-        self.assertIn("single.h tests cl_khr_fp16", self.kiln("--target", "opencl3.0+auto", "k.cl"))
-        self.assertEqual(len(self.targets()), 4)
-
-    def test_synonyms_and_implications_do_not_multiply(self) -> None:
-        self.write("k.cl", testing("cl_khr_fp64", "__opencl_c_fp64", "__opencl_c_subgroups", "cl_khr_subgroup_ballot"))
-        self.kiln("-cl-std=CL3.0", "--target", "opencl3.0+auto", "k.cl")
-        self.assertEqual(len(self.targets()), 2 * 3)
-
-    def test_a_rejected_combination_is_left_out(self) -> None:
-        self.write("k.cl", kernel("1", "#ifndef cl_khr_fp64\n#error needs doubles\n#endif"))
-        self.assertRegex(self.kiln("-q", "k.cl"),  # as the rules for make and CMake run it
-                         r"warning: opencl3.0\+all-cl_khr_fp64 is left out.*k.cl:2:2.*needs doubles")
-        self.assertEqual(self.targets(), ["opencl3.0+all+cl_khr_fp64", "vulkan1.1+all+cl_khr_fp64"])
-        self.assertEqual(self.kiln("-q", "-w", "k.cl"), "")
-
-    def test_a_combination_that_lacks_what_the_source_uses_is_left_out(self) -> None:
-        for macro, value, *options in [
-            ("cl_khr_fp64", "sqrt((double2)DBL_MAX).x", "-Werror"),
-            ("cl_khr_fp16", "(half)out[1]", "-Werror"),
-            ("cl_khr_int64_base_atomics", "atom_inc((global long *)out)", "-Werror"),
-            ("__opencl_c_subgroups", "sub_group_reduce_add(1)", "-cl-std=CL3.0", "-Werror"),
-            ("cl_khr_subgroup_ballot", "sub_group_ballot(1).x", "-cl-std=CLC++2021"),
-        ]:
-            with self.subTest(macro):
-                enable = "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n" * (macro == "cl_khr_fp16")
-                self.write("k.cl", kernel(value, f"#ifdef {macro}\n{enable}#endif"))
-                self.assertIn(f"-{macro} is left out", self.kiln("--target=opencl3.0+auto", *options, "k.cl"))
-                self.assertEqual(self.targets(), [f"opencl3.0+all+{macro}"])
-
-    def test_any_other_error_in_a_branch_fails(self) -> None:
-        for test, branch, pattern, *options in [
-            ("ifdef", "constant double x = 0.5d0;", "invalid suffix"),
-            ("ifndef", "constant float x = typo;", "typo"),
-            ("ifndef", "constant double x = 1; constant float y = typo;", "typo"),
-            ("ifdef", '#include "absent.h"', "absent.h"),
-            ("ifdef", "#eror", "invalid preprocessing directive"),
-            ("ifdef", "#warning careful", "careful", "-Werror"),
-            ("ifndef", "static void idle(void) { int unused; }", "unused", "-Wall", "-Werror"),
-        ]:
-            with self.subTest(branch):
-                self.write("k.cl", kernel("1", f"#{test} cl_khr_fp64\n{branch}\n#endif"))
-                self.refuses(1, rf"(?s)k.cl:2:\d+: [a-z ]*error: [^\n]*{pattern}.*only for", *options, "k.cl")
-
-    def test_an_environment_that_is_rejected_whole_fails(self) -> None:
-        self.write("k.cl", kernel("1", "#ifndef cl_khr_mipmap_image\n#error needs mipmaps\n#endif"))
-        self.refuses(1, r"(?s)error: needs mipmaps.*only for vulkan1.1\+all", "k.cl")
-
-    def test_too_many_combinations(self) -> None:
-        self.write("k.cl", testing("cl_khr_fp16", "cl_khr_fp64", "cl_khr_subgroups", "cl_khr_extended_bit_ops",
-                                   "cl_khr_int64_base_atomics"))
-        self.refuses(1, "(?s)more than 16 combinations.*--target.*tests cl_khr_fp64", "k.cl")
-
-    def test_differing_signatures_warn(self) -> None:
-        self.write("k.cl", "#ifdef cl_khr_fp64\ntypedef double real;\nkernel void extra(void) {}\n#else\n"
-                           "typedef float real;\n#endif\nkernel void k(global real *x) {}\nkernel void same(int x) {}")
-        said = self.kiln("--target", "opencl3.0+auto", "k.cl")
-        self.assertRegex(said, r"(?s)'k' has different signatures.*k\(global double\*\) in.*k\(global float\*\) in")
-        self.assertIn("'extra' is missing from some variants", said)
-        self.assertNotIn("same", said)
 
 
 class Profiles(CliTest):
@@ -241,6 +159,23 @@ class Sharing(CliTest):
                 for index, target in enumerate(FOUR[:3]):
                     alone = self.execute(KILN, *options, "--target", target, "--emit", "spirv", "k.cl", "-o", "-")
                     self.assertEqual(self.extract(index), alone.stdout, target)
+
+    def test_real_files_give_the_same_bundle_without_sharing(self) -> None:
+        sources = sorted((SOURCE / "tests/kernels/cases").glob("*.cl"))[::3] + sorted(SOURCE.glob("examples/**/*.cl"))
+        runs = {True: 0, False: 0}
+        for source in sources:
+            with self.subTest(source.name):
+                stated = re.findall(r"^//! options (.*)", source.read_text(), re.MULTILINE)[:1]
+                words = ["-v", *" ".join(stated).split(), str(source)]
+                runs[True] += self.kiln(*words, "-o", "shared.kfb").count(" -cc1 ")
+                runs[False] += self.kiln(*words, "--no-sharing", "-o", "apart.kfb").count(" -cc1 ")
+                self.assertEqual(self.read("shared.kfb"), self.read("apart.kfb"))
+        self.assertGreater(len(sources), 8)
+        self.assertLess(runs[True], runs[False] - 4)
+
+    def test_declarations_come_however_clang_words_the_error(self) -> None:
+        self.write("k.clcpp", kernel("::work_group_reduce_mul(out[1])"))
+        self.assertIn("OpGroupIMulKHR", self.assembly("-cl-std=CLC++2021", "k.clcpp"))
 
     def test_a_target_that_fails_alone_fails_beside_others(self) -> None:
         for source, failing, other in [
