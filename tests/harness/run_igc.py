@@ -3,6 +3,7 @@
 source. Nothing is run."""
 
 import os
+import struct
 import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
@@ -17,19 +18,20 @@ from run_kernels import find_cases
 from testfile import Build, Case, read_cases
 
 SEEDS_PER_FILE = 10
+CAPABILITY_FLOAT64 = struct.pack("<2I", 0x20011, 10)
 
 
 class IgcRun(CaseRun):
-    def ocloc(self, path: Path, options: list[str]) -> None:
+    def ocloc(self, device: str, path: Path, options: list[str]) -> None:
         kind = ["-spirv_input"] if path.suffix == ".spv" else []
-        self.command("ocloc", "compile", "-device", "dg2", "-file", path, *kind, "-options", " ".join(options),
+        self.command("ocloc", "compile", "-device", device, "-file", path, *kind, "-options", " ".join(options),
                      "-out_dir", self.scratch)
 
-    def builds_from_source(self) -> bool:
+    def builds_from_source(self, device: str) -> bool:
         if self.case.path.suffix != ".cl" or self.case.inputs:
             return False
         try:
-            self.ocloc(self.case.path, ["-I.", *(word for word in self.case.options if not word.startswith("--"))])
+            self.ocloc(device, self.case.path, ["-I.", *(o for o in self.case.options if not o.startswith("--"))])
         except Failure:
             return False
         return True
@@ -37,10 +39,11 @@ class IgcRun(CaseRun):
     def check(self, build: Build) -> None:
         self.check_runnable(build, IGC)
         module = self.extract(self.build(build))
+        device = "skl" if CAPABILITY_FLOAT64 in module.read_bytes() else "dg2"  # which has no doubles
         try:
-            self.ocloc(module, [word for word in self.case.options if word.startswith("-cl-")])
+            self.ocloc(device, module, [word for word in self.case.options if word.startswith("-cl-")])
         except Failure:
-            if self.builds_from_source():
+            if self.builds_from_source(device):
                 raise
             raise Skip("IGC does not build the source either") from None
 
@@ -56,10 +59,10 @@ class IgcRun(CaseRun):
                 self.suite.record("skipped", what, str(skip))
 
 
-def random_cases(count: int, folder: Path) -> list[Case]:
-    reference, seeds = Reference(folder), range(FIRST_FULL_SEED, FIRST_FULL_SEED + count)
+def random_cases(seeds: range, folder: Path) -> list[Case]:
+    reference = Reference(folder)
     cases = []
-    for start in range(0, count, SEEDS_PER_FILE):
+    for start in range(0, len(seeds), SEEDS_PER_FILE):
         batch = seeds[start:start + SEEDS_PER_FILE]
         path = folder / f"seeds{batch[0]}-{batch[-1]}.cl"
         reference.write_test({seed: LANGUAGES["cl"].generate(seed) for seed in batch}, path)
@@ -72,6 +75,7 @@ def main() -> int:
     parser.add_argument("tests", nargs="*", default=["igc"], help="folders, files or FILE:CASE (default: igc)")
     parser.add_argument("--darktable", action="store_true", help="darktable's files too")
     parser.add_argument("--seeds", type=int, default=0, help="this many random kernels too")
+    parser.add_argument("--first", type=int, default=FIRST_FULL_SEED, help="the first seed (default: %(default)s)")
     parser.add_argument("--without", metavar="WORKAROUND", help="turn this workaround off, or all")
     parser.set_defaults(build=Path(os.environ.get("KILN", "build/kiln")).parent)
     settings = parser.parse_args()
@@ -83,7 +87,8 @@ def main() -> int:
 
     with tempfile.TemporaryDirectory(prefix="kiln-random-") as folder:
         cases = [case for choice in settings.tests for case in find_cases(suite, choice) if case.launches]
-        cases += random_cases(settings.seeds, Path(folder)) if settings.seeds else []
+        if settings.seeds:
+            cases += random_cases(range(settings.first, settings.first + settings.seeds), Path(folder))
         for source in packages.darktable(settings.build) if settings.darktable else []:
             cases.append(Case(f"darktable/{source.path.name}", source.path, source.options))
         for case in cases:
