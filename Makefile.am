@@ -43,6 +43,7 @@ include translate/local.mk
 include runtime/local.mk
 if BUILD_COMPILER
 include backend/local.mk
+include cuda/local.mk
 include driver/local.mk
 include runtime/compute/local.mk
 include driver/device/local.mk

@@ -73,6 +73,7 @@ libbackend_a_SOURCES = \
 	backend/vulkan/specialise.c
 
 include backend/builtins/local.mk
+include backend/cuda/local.mk
 include backend/lower/local.mk
 include backend/opt/local.mk
 include backend/structure/local.mk

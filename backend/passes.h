@@ -11,6 +11,11 @@ void builtins_constructors(IrModule *module);
 /* Makes the first work-item of the first launch call these, before any other goes on. */
 void builtins_run_once(IrModule *module, const IrFunctions *constructors);
 
+/* cuda/: they leave other languages alone. */
+void cuda_kernels(IrModule *module);
+void cuda_constants(IrModule *module);
+void cuda_refusals(IrModule *module);
+
 /* opt/ */
 void opt_promote(IrModule *module);
 void opt_simplify(IrModule *module);

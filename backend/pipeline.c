@@ -11,6 +11,7 @@
 /* These know no target, so one run serves every variant that starts from the same LLVM IR. */
 static const Pass shared_passes[] = {
     { .name = "import" },
+    { .name = "cuda-kernels", .run = cuda_kernels, .needs_kept = UNDEFINED_FUNCTIONS },
     { .name = "promote", .run = opt_promote, .needs_kept = OFFSETS },
     { .name = "handles", .run = llvm_type_handles, .needs_kept = UNDEFINED_FUNCTIONS },
     { .name = "builtins", .run = builtins_resolve, .needs_kept = UNDEFINED_FUNCTIONS },
@@ -18,6 +19,8 @@ static const Pass shared_passes[] = {
     { .name = "inline", .run = opt_inline, .needs_kept = UNSTRUCTURED_FLOW },
     { .name = "promote", .run = opt_promote, .needs_kept = OFFSETS },
     { .name = "simplify", .run = opt_simplify, .needs_kept = UNSTRUCTURED_FLOW },
+    { .name = "cuda-constants", .run = cuda_constants, .needs_kept = OFFSETS },
+    { .name = "cuda-refusals", .run = cuda_refusals, .needs_kept = UNDEFINED_FUNCTIONS },
     { .name = "link-check", .run = lower_check_links, .removes = UNDEFINED_FUNCTIONS },
     { 0 },
 };

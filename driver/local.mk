@@ -24,6 +24,8 @@ libcommands_a_SOURCES = \
 
 # kiln compile.
 noinst_LIBRARIES += libcompile.a
+data_dir_flag = -DKILN_DATA_DIR="\"$(call relative_path,$(bindir),$(pkgdatadir))\""
+libcompile_a_CPPFLAGS = $(AM_CPPFLAGS) $(data_dir_flag)
 libcompile_a_SOURCES = \
 	driver/command_compile.c \
 	driver/compile/bitcode.c \
@@ -36,6 +38,8 @@ libcompile_a_SOURCES = \
 	driver/compile/c_source.h \
 	driver/compile/choices.c \
 	driver/compile/choices.h \
+	driver/compile/cuda.c \
+	driver/compile/cuda.h \
 	driver/compile/declarations.c \
 	driver/compile/declarations.h \
 	driver/compile/depfile.c \
@@ -97,7 +101,7 @@ cl_offline_compiler_LDADD = libcommands.a libbase.a libkiln-common.la
 
 bin_PROGRAMS += kiln
 kiln_CPPFLAGS = $(AM_CPPFLAGS) $(SPIRV_TOOLS_CFLAGS:-I%=-isystem%)
-kiln_CPPFLAGS += -DKILN_DATA_DIR="\"$(call relative_path,$(bindir),$(pkgdatadir))\""
+kiln_CPPFLAGS += $(data_dir_flag)
 kiln_LDADD = libcompile.a libcommands.a libwriter.a libbackend.a libbase.a libkiln-translate.la libkiln-core.la
 kiln_LDADD += $(LLVM_LIBS) $(SPIRV_TOOLS_LIBS) $(ZLIB_LIBS)
 kiln_LDFLAGS = -pthread $(COMPILER_LDFLAGS)

@@ -170,6 +170,7 @@ struct IrFunction {
     const IrAnnotation *execution_modes;
     IrConvergence convergence; /* after ir_analyse_barriers() */
     bool address_taken;
+    bool is_cuda;      /* compiled from CUDA or HIP */
     bool flow_current; /* lets ir_analyse_flow() return at once; the editing functions clear it */
     uint32_t visit;    /* for ir_call_order() */
 };

@@ -104,6 +104,8 @@ static IrFunction *declare_function(Importer *importer, LLVMValueRef source)
     if (LLVMIsFunctionVarArg(type))
         import_error(importer, "'%s' takes a variable number of arguments, which SPIR-V cannot express",
                      function->value.name);
+    function->is_cuda =
+        LLVMGetStringAttributeAtIndex(source, LLVMAttributeFunctionIndex, "kiln-cuda", sizeof "kiln-cuda" - 1) != NULL;
     for (size_t i = 0; i < COUNT_OF(function_attributes); i++)
         if (import_attribute(source, LLVMAttributeFunctionIndex, function_attributes[i].name))
             function->control |= function_attributes[i].flag;

@@ -242,6 +242,9 @@ static IrValue *import_call(Importer *importer, LLVMValueRef source)
     LLVMValueRef callee = LLVMGetCalledValue(source);
     while (LLVMIsAGlobalAlias(callee))
         callee = LLVMAliasGetAliasee(callee);
+    if (LLVMIsAInlineAsm(callee))
+        import_error(importer, "inline assembly%s has no form in SPIR-V",
+                     importer->b.block->function->is_cuda ? ", such as PTX," : "");
     bool direct = LLVMIsAFunction(callee);
     if (direct && LLVMGetCalledFunctionType(source) != LLVMGlobalGetValueType(callee))
         import_error(importer, "the call does not match the declared type of '%s'", import_name(importer, callee));

@@ -34,6 +34,11 @@ IrValue *fold_offset(IrBuilder *b, IrValue *inst)
     return inst;
 }
 
+static bool is_pointer_to(const IrType *type, SpvStorageClass space)
+{
+    return type->kind == IR_TYPE_POINTER && type->space == space;
+}
+
 IrValue *fold_pointer_cast(IrBuilder *b, IrValue *inst)
 {
     IrValue *x = ir_operand(inst, 0);
@@ -42,6 +47,10 @@ IrValue *fold_pointer_cast(IrBuilder *b, IrValue *inst)
         if (ir_type_scalar(x->type)->bits != ir_type_scalar(inst->type)->bits)
             return NULL;
         inverse = inst->op == SpvOpConvertPtrToU ? SpvOpConvertUToPtr : SpvOpConvertPtrToU;
+        /* clang stores a CUDA kernel's global pointer and loads it as a generic one. */
+        if (x->op == inverse && is_pointer_to(inst->type, SpvStorageClassGeneric) &&
+            is_pointer_to(ir_operand(x, 0)->type, SpvStorageClassCrossWorkgroup))
+            return IR_BUILD(b, SpvOpPtrCastToGeneric, inst->type, ir_operand(x, 0));
     } else if (x->op == SpvOpConstantNull) {
         return ir_zero(b->module, inst->type);
     }

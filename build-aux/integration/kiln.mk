@@ -29,7 +29,7 @@ define kiln_rules
 %_kfb.c %_kfb.h: %$(1)
 	$$(kiln_compile) -MF '$$*_kfb.c.d' -MQ '$$*_kfb.c' -MQ '$$*_kfb.h' --emit c '$$<' -o '$$*_kfb.c'
 endef
-$(foreach suffix,.cl .clcpp .ll .bc,$(eval $(call kiln_rules,$(suffix))))
+$(foreach suffix,.cl .clcpp .cu .hip .ll .bc,$(eval $(call kiln_rules,$(suffix))))
 
 # Naming them keeps make from deleting them as intermediate files.
 $(KILN_C_FILES) $(KILN_C_HEADERS):

@@ -8,6 +8,7 @@
 #include <sys/wait.h>
 
 #include "driver/compile/bitcode.h"
+#include "driver/compile/cuda.h"
 #include "driver/compile/declarations.h"
 #include "driver/compile/depfile.h"
 #include "driver/compile/names.h"
@@ -21,17 +22,20 @@ typedef enum Era { ERA_1, ERA_2, ERA_3 } Era;
 enum { VULKAN_OPENCL_VERSION = 300, FIRST_MODERN_VERSION = 20 };
 
 static const char *const common_arguments[] = {
-    "-cc1", "-finclude-default-header", "-fdeclare-opencl-builtins", "-nostdsysteminc", "-fgnuc-version=4.2.1",
     "-fno-threadsafe-statics", "-ferror-limit", "19", "-disable-free",
     /* Below -O2 clang drops the bodies of inline functions, or marks functions and loops as not to be optimised. */
     "-O2", "-disable-llvm-passes", "-disable-llvm-verifier",
     /* Neither our passes nor SPIR-V have a use for these. */
     "-disable-lifetime-markers", "-relaxed-aliasing", "-discard-value-names", "-fno-ident",
-    /* The drivers' own compilers only warn of this, and existing kernels count on that. */
-    "-Wno-error=incompatible-pointer-types",
     /* The bundle names every argument. */
-    "-cl-kernel-arg-info", "-dependency-file", PROCESS_EXTRA_OUTPUT_PATH, "-MT", "-", "-sys-header-deps", "-o", "-",
-    NULL
+    "-cl-kernel-arg-info", "-dependency-file", PROCESS_EXTRA_OUTPUT_PATH, "-MT", "-", "-o", "-", NULL
+};
+
+static const char *const opencl_arguments[] = {
+    "-cc1", "-finclude-default-header", "-fdeclare-opencl-builtins", "-nostdsysteminc", "-fgnuc-version=4.2.1",
+    "-sys-header-deps",
+    /* The drivers' own compilers only warn of this, and existing kernels count on that. */
+    "-Wno-error=incompatible-pointer-types", NULL
 };
 
 static const char *const goal_arguments[][6] = {
@@ -46,6 +50,8 @@ static const char *const goal_arguments[][6] = {
 
 const char *frontend_standard(const Request *request, const Input *input)
 {
+    if (input_is_cuda(input))
+        return input->language == LANGUAGE_HIP ? "HIP" : "CUDA";
     if (request->standard)
         return request->standard;
     /* clBuildProgram's default is the highest 1.x that the device has. */
@@ -75,7 +81,7 @@ bool frontend_heeds(const Request *request, const Feature *feature)
     VEC_EACH(i, &request->inputs) {
         const Input *input = &request->inputs.items[i];
         Era era = era_of(frontend_standard(request, input));
-        if (input_is_source(input) && ((exists_in(era, feature) && !is_fixed_in(era, feature)) || feature->other_macro))
+        if (input_is_opencl(input) && ((exists_in(era, feature) && !is_fixed_in(era, feature)) || feature->other_macro))
             return true;
     }
     return false;
@@ -122,6 +128,8 @@ typedef struct Prelude {
 
 static Prelude usual_prelude(const Request *request, const Input *input)
 {
+    if (input_is_cuda(input))
+        return (Prelude){ 0 };
     return (Prelude){ .text = era_of(frontend_standard(request, input)) == ERA_1 ? NULL : declarations_null_handles };
 }
 
@@ -143,22 +151,29 @@ static void push_options(Arena *arena, Words *command, const Request *request, c
         VEC_PUSH(arena, command, "-cl-single-precision-constant");
 }
 
+static void push_opencl_arguments(Arena *arena, Words *command, const char *standard, const Target *target,
+                                  Prelude prelude)
+{
+    push_all(arena, command, opencl_arguments);
+    VEC_PUSH(arena, command, "-triple");
+    VEC_PUSH(arena, command, target->pointer_bits == 32 ? "spir-unknown-unknown" : "spir64-unknown-unknown");
+    VEC_PUSH(arena, command, arena_printf(arena, "-cl-std=%s", standard));
+    push_features(arena, command, target, era_of(standard));
+    if (prelude.all_declarations)
+        push_all(arena, command, (const char *const[]){ "-include", "opencl-c.h", NULL });
+    if (prelude.text)
+        push_all(arena, command, (const char *const[]){ "-include", PROCESS_EXTRA_INPUT_PATH, NULL });
+}
+
 static Words make_command(Arena *arena, const Request *request, const Target *target, const Input *input,
                           FrontendGoal goal, Prelude prelude)
 {
-    const char *standard = frontend_standard(request, input);
     Words command = { 0 };
     VEC_PUSH(arena, &command, request->clang);
+    if (input_is_opencl(input))
+        push_opencl_arguments(arena, &command, frontend_standard(request, input), target, prelude);
     push_all(arena, &command, common_arguments);
     push_all(arena, &command, goal_arguments[goal]);
-    VEC_PUSH(arena, &command, "-triple");
-    VEC_PUSH(arena, &command, target->pointer_bits == 32 ? "spir-unknown-unknown" : "spir64-unknown-unknown");
-    VEC_PUSH(arena, &command, arena_printf(arena, "-cl-std=%s", standard));
-    push_features(arena, &command, target, era_of(standard));
-    if (prelude.all_declarations)
-        push_all(arena, &command, (const char *const[]){ "-include", "opencl-c.h", NULL });
-    if (prelude.text)
-        push_all(arena, &command, (const char *const[]){ "-include", PROCESS_EXTRA_INPUT_PATH, NULL });
     if (!request->backend.optimise)
         VEC_PUSH(arena, &command, "-U__OPTIMIZE__");
     if (report_in_colour() && goal != FRONTEND_PROBE)
@@ -171,6 +186,8 @@ static Words make_command(Arena *arena, const Request *request, const Target *ta
     /* clang would take such a name for an option, or for a response file. */
     if (!input->is_stream && (*path == '-' || *path == '@'))
         path = arena_printf(arena, "./%s", path);
+    if (input_is_cuda(input))
+        return cuda_command(arena, request, input, &command, path, prelude.all_declarations);
     push_all(arena, &command,
              (const char *const[]){ "-main-file-name", names_file_part(path), "-x",
                                     input->language == LANGUAGE_CPP ? "clcpp" : "cl", path, NULL });
@@ -254,7 +271,8 @@ static FrontendResult run_with_declarations(Arena *arena, const Request *request
                                             const Input *input, FrontendGoal goal, Prelude prelude)
 {
     FrontendResult result = run_clang(arena, request, target, input, goal, prelude);
-    if (result.ok || result.failure || prelude.all_declarations || !declarations_might_help(result.diagnostics))
+    if (result.ok || result.failure || prelude.all_declarations ||
+        (input_is_opencl(input) && !declarations_might_help(result.diagnostics)))
         return result;
     prelude.all_declarations = true;
     prelude.text = declarations_text;

@@ -47,6 +47,10 @@ static Language language_of(const Request *request, const Input *input)
         return LANGUAGE_SPIRV;
     if (bitcode_has_magic(input->content) || strcmp(extension, ".ll") == 0 || strcmp(extension, ".bc") == 0)
         return LANGUAGE_IR;
+    if (strcmp(extension, ".cu") == 0)
+        return LANGUAGE_CUDA;
+    if (strcmp(extension, ".hip") == 0)
+        return LANGUAGE_HIP;
     return strcmp(extension, ".clcpp") == 0 ? LANGUAGE_CPP : LANGUAGE_C;
 }
 
@@ -169,8 +173,8 @@ static Status check_combination(const Request *request)
     bool is_bundle = request->emit == EMIT_BUNDLE || request->emit == EMIT_C;
     if (!is_bundle && (request->embed_source || request->metadata.count))
         return report_error(STATUS_BAD_USAGE, "--embed-source and --meta need a bundle as the output");
-    if (request->embed_source && (request->inputs.count > 1 || !input_is_source(first)))
-        return report_error(STATUS_BAD_USAGE, "--embed-source needs a single source file as the input");
+    if (request->embed_source && (request->inputs.count > 1 || !input_is_opencl(first)))
+        return report_error(STATUS_BAD_USAGE, "--embed-source needs a single OpenCL source file as the input");
     if (first->language == LANGUAGE_SPIRV && (request->inputs.count > 1 || is_text(request->emit)))
         return report_error(STATUS_BAD_USAGE, "-spirv_input makes a bundle or a module of one input");
     VEC_EACH(i, &request->inputs)

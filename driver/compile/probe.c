@@ -80,7 +80,7 @@ void probe_run(Probe *probe, const Request *request, const Words *watched)
     }
     VEC_EACH(i, &request->inputs) {
         const Input *input = &request->inputs.items[i];
-        if (!input_is_source(input))
+        if (!input_is_opencl(input))
             continue;
         FrontendResult result = frontend_probe(arena, request, &probe->target, input, text_string(&prelude));
         probe->failure = probe->failure ? probe->failure : result.failure;

@@ -29,6 +29,7 @@ typedef enum OptionId {
     NO_SHARING,
     LANGUAGE,
     STANDARD,
+    CPP_STANDARD,
     MACRO,
     INCLUDE_FOLDER,
     SYSTEM_FOLDER,
@@ -94,7 +95,8 @@ const Option request_options[] = {
 
     { STANDARD, "-cl-std", "STANDARD", "CL1.2 (the default), CL2.0, CL3.0, CLC++1.0 or CLC++2021",
       .heading = "Language" },
-    { LANGUAGE, "-x", "LANGUAGE", "Take the inputs as cl, clcpp or ir, whatever their names", OPTION_JOINED_OR_NEXT },
+    { CPP_STANDARD, "-std", "STANDARD", "For CUDA and HIP: c++11, c++14, c++17 (the default) or c++20" },
+    { LANGUAGE, "-x", "LANGUAGE", "Take the inputs as cl, clcpp, cuda, hip or ir", OPTION_JOINED_OR_NEXT },
     { MACRO, "-D", "NAME[=VALUE]", "Define a macro", OPTION_JOINED_OR_NEXT },
     { MACRO, "-U", "NAME", "Undefine a macro", OPTION_JOINED_OR_NEXT },
     { INCLUDE_FOLDER, "-I", "FOLDER", "Look for includes there", OPTION_JOINED_OR_NEXT },
@@ -213,7 +215,7 @@ static Status set_emit(Parser *parser, const OptionUse *use)
 
 static Status set_language(Parser *parser, const OptionUse *use)
 {
-    int choice = choose(parser, use, (const char *const[]){ "cl", "clcpp", "ir", NULL });
+    int choice = choose(parser, use, (const char *const[]){ "cl", "clcpp", "cuda", "hip", "ir", NULL });
     if (choice < 0)
         return STATUS_BAD_USAGE;
     parser->request->language = (Language)(LANGUAGE_C + choice);
@@ -229,6 +231,16 @@ static Status set_standard(Parser *parser, const OptionUse *use)
         return STATUS_BAD_USAGE;
     parser->request->standard = standards[choice];
     return pass_on(parser, TO_RECORD, arena_printf(parser->arena, "-cl-std=%s", standards[choice]));
+}
+
+static Status set_cpp_standard(Parser *parser, const OptionUse *use)
+{
+    static const char *const standards[] = { "c++11", "c++14", "c++17", "c++20", NULL };
+    int choice = choose(parser, use, standards);
+    if (choice < 0)
+        return STATUS_BAD_USAGE;
+    parser->request->cpp_standard = standards[choice];
+    return pass_on(parser, TO_RECORD, arena_printf(parser->arena, "-std=%s", standards[choice]));
 }
 
 static Status set_optimisation(Parser *parser, const OptionUse *use)
@@ -413,6 +425,8 @@ static Status apply_option(Parser *parser, const OptionUse *use)
         return set_language(parser, use);
     case STANDARD:
         return set_standard(parser, use);
+    case CPP_STANDARD:
+        return set_cpp_standard(parser, use);
     case OPTIMISE:
         return set_optimisation(parser, use);
     case DEBUG:

@@ -8,7 +8,15 @@
 #include "driver/report.h"
 #include "fatbin/writer.h"
 
-typedef enum Language { LANGUAGE_UNKNOWN, LANGUAGE_C, LANGUAGE_CPP, LANGUAGE_IR, LANGUAGE_SPIRV } Language;
+typedef enum Language {
+    LANGUAGE_UNKNOWN,
+    LANGUAGE_C,
+    LANGUAGE_CPP,
+    LANGUAGE_CUDA,
+    LANGUAGE_HIP,
+    LANGUAGE_IR,
+    LANGUAGE_SPIRV
+} Language;
 
 typedef enum Emit { EMIT_BUNDLE, EMIT_SPIRV, EMIT_ASSEMBLY, EMIT_LLVM, EMIT_C, EMIT_PREPROCESSED } Emit;
 
@@ -45,6 +53,8 @@ typedef struct Request {
     const char *bits;           /* for each spec, or NULL */
 
     const char *clang;
+    const char *cpp_standard; /* -std, or NULL */
+
     const char *standard;    /* -cl-std, or NULL */
     Words clang_options;     /* the user's, as -cc1 spells them */
     Words raw_clang_options; /* -Xclang, whose effects kiln cannot know */
@@ -73,9 +83,19 @@ extern const Option request_options[];
 /* Also reads the inputs and settles the names of the outputs. Failures are reported. */
 Status request_parse(Arena *arena, const CommandLine *line, Request *request);
 
-static inline bool input_is_source(const Input *input)
+static inline bool input_is_cuda(const Input *input)
+{
+    return input->language == LANGUAGE_CUDA || input->language == LANGUAGE_HIP;
+}
+
+static inline bool input_is_opencl(const Input *input)
 {
     return input->language == LANGUAGE_C || input->language == LANGUAGE_CPP;
+}
+
+static inline bool input_is_source(const Input *input)
+{
+    return input_is_opencl(input) || input_is_cuda(input);
 }
 
 static inline bool request_makes_bundle(const Request *request)

@@ -14,7 +14,7 @@ KERNELS = TESTS / "kernels"
 def find_cases(suite: Suite, choice: str) -> list[Case]:
     """choice is a folder, a file or FILE:CASE, named from the current folder or from tests/kernels."""
     location, _, wanted = choice.partition(":")
-    root = (Path(location) if Path(location).exists() else KERNELS / location).resolve()
+    root = (KERNELS / location if (KERNELS / location).exists() else Path(location)).resolve()
     cases: list[Case] = []
     for path in [root] if root.is_file() else sorted(p for p in root.rglob("*") if p.suffix in SUFFIXES):
         name = str(path.relative_to(KERNELS) if path.is_relative_to(KERNELS) else path)

@@ -9,7 +9,7 @@ from pathlib import Path
 VULKAN_ALL = ["vulkan1.3+all", "vulkan1.3+all,addressing=physical"]
 TARGET_GROUPS = {"opencl": ["opencl3.0+all"], "vulkan-all": VULKAN_ALL, "vulkan": ["vulkan1.1", *VULKAN_ALL]}
 MODES = ["default", "O0", "O3"]
-SOURCE_SUFFIXES = (".cl", ".clcpp")
+SOURCE_SUFFIXES = (".cl", ".clcpp", ".cu", ".hip")
 SUFFIXES = (*SOURCE_SUFFIXES, ".ll")
 
 

@@ -1,0 +1,8 @@
+libbackend_a_SOURCES += \
+	backend/cuda/arguments.c \
+	backend/cuda/constants.c \
+	backend/cuda/cuda.h \
+	backend/cuda/kernels.c \
+	backend/cuda/refusals.c \
+	backend/cuda/source_names.c \
+	backend/cuda/variables.c

@@ -1,0 +1,83 @@
+/* What clang is told of a CUDA or HIP source. HIP is compiled as CUDA with other macros, as it is on NVIDIA's GPUs.
+ *
+ * The host code in such a file includes the C and C++ libraries, and only clang's driver knows where those are. So this
+ * front end goes through the driver, which runs -cc1 in its own process. */
+#include "driver/compile/cuda.h"
+
+#include <unistd.h>
+
+#include "driver/commands.h"
+
+static const char *const driver_arguments[] = {
+    "-x",
+    "cuda",
+    "--cuda-device-only",
+    "--offload=spirv64",
+    "-emit-llvm",
+    "-c",
+    "-o",
+    "-",
+    "-fintegrated-cc1",
+    /* An installed CUDA toolkit must make no difference. */
+    "-nogpuinc",
+    "-nogpulib",
+    "--cuda-path=/dev/null",
+    "-fuse-cuid=none",
+    /* The backend knows CUDA's functions by this attribute. */
+    "-Xclang",
+    "-default-function-attr",
+    "-Xclang",
+    "kiln-cuda",
+    /* As in OpenCL C. */
+    "-ffp-contract=on",
+    "-fno-math-errno",
+    /* nvcc takes these. The runtime API is declared with "...". */
+    "-Wno-c++11-narrowing",
+    "-Wno-register",
+    "-Wno-non-pod-varargs",
+    "-Wno-writable-strings",
+    "-Wno-vla-cxx-extension",
+    "-Wno-spir-compat",
+};
+
+static void push_for_cc1(Arena *arena, Words *command, const char *word)
+{
+    VEC_PUSH(arena, command, "-Xclang");
+    VEC_PUSH(arena, command, word);
+}
+
+/* A kiln that is not installed has a link to the headers beside it. */
+static const char *header_folder(Arena *arena)
+{
+    const char *installed = commands_beside_self(arena, KILN_DATA_DIR "/cuda");
+    if (!installed)
+        return KILN_DATA_DIR;
+    const char *built = commands_beside_self(arena, "cuda/include");
+    return access(installed, F_OK) == 0 || access(built, F_OK) != 0 ? installed : built;
+}
+
+Words cuda_command(Arena *arena, const Request *request, const Input *input, const Words *cc1_command, const char *path,
+                   bool complete)
+{
+    const char *folder = header_folder(arena);
+    Words command = { 0 };
+    VEC_PUSH(arena, &command, cc1_command->items[0]);
+    for (size_t i = 0; i < COUNT_OF(driver_arguments); i++)
+        VEC_PUSH(arena, &command, driver_arguments[i]);
+    VEC_PUSH(arena, &command, arena_printf(arena, "-std=%s", request->cpp_standard ? request->cpp_standard : "c++17"));
+    if (input->language == LANGUAGE_HIP)
+        VEC_PUSH(arena, &command, "-D__HIPCC__");
+    VEC_PUSH(arena, &command, "-isystem");
+    VEC_PUSH(arena, &command, folder);
+    VEC_PUSH(arena, &command, "-include");
+    VEC_PUSH(arena, &command, arena_printf(arena, "%s/kiln/%s.h", folder, complete ? "complete" : "core"));
+    for (uint32_t i = 1; i < cc1_command->count; i++)
+        push_for_cc1(arena, &command, cc1_command->items[i]);
+    if (request->dependencies.system_headers)
+        push_for_cc1(arena, &command, "-sys-header-deps");
+    /* The first error is reason enough to try again. */
+    if (!complete)
+        push_for_cc1(arena, &command, "-Wfatal-errors");
+    VEC_PUSH(arena, &command, path);
+    return command;
+}
