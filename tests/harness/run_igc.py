@@ -47,27 +47,35 @@ class IgcRun(CaseRun):
                 raise
             raise Skip("IGC does not build the source either") from None
 
-    def run(self) -> None:
-        for build in self.suite.wanted_builds(self.case):
-            what = f"{self.case.name} [{build}] on igc"
-            try:
-                self.check(build)
-                self.suite.record("passed", what)
-            except Failure as failure:
-                self.suite.record("failed", what, str(failure))
-            except Skip as skip:
-                self.suite.record("skipped", what, str(skip))
+
+def check_case(suite: Suite, case: Case, may_skip: bool = True) -> bool:
+    """Returns False for a skip that is not allowed."""
+    case.targets = [target for target in case.targets if target.startswith("opencl")]
+    case = case.without(suite.settings.without) if suite.settings.without else case
+    for build in suite.wanted_builds(case):
+        what = f"{case.name} [{build}] on igc"
+        try:
+            with tempfile.TemporaryDirectory(prefix="kiln-test-") as scratch:
+                IgcRun(suite, case, {}, Path(scratch)).check(build)
+            suite.record("passed", what)
+        except Failure as failure:
+            suite.record("failed", what, str(failure))
+        except Skip as skip:
+            if not may_skip:
+                return False
+            suite.record("skipped", what, str(skip))
+    return True
 
 
-def random_cases(seeds: range, folder: Path) -> list[Case]:
-    reference = Reference(folder)
-    cases = []
-    for start in range(0, len(seeds), SEEDS_PER_FILE):
-        batch = seeds[start:start + SEEDS_PER_FILE]
-        path = folder / f"seeds{batch[0]}-{batch[-1]}.cl"
-        reference.write_test({seed: LANGUAGES["cl"].generate(seed) for seed in batch}, path)
-        cases += read_cases(path, path.name)
-    return cases
+def check_seeds(suite: Suite, reference: Reference, seeds: range) -> None:
+    """One kernel that IGC does not build from source would excuse the others, so those of such a batch go alone."""
+    with tempfile.TemporaryDirectory(prefix="kiln-random-") as scratch:
+        path = Path(scratch, f"seeds{seeds[0]}-{seeds[-1]}.cl")
+        reference.write_test({seed: LANGUAGES["cl"].generate(seed) for seed in seeds}, path)
+        case, = read_cases(path, path.name)
+        if not check_case(suite, case, may_skip=len(seeds) == 1):
+            for seed in seeds:
+                check_seeds(suite, reference, range(seed, seed + 1))
 
 
 def main() -> int:
@@ -80,21 +88,17 @@ def main() -> int:
     parser.set_defaults(build=Path(os.environ.get("KILN", "build/kiln")).parent)
     settings = parser.parse_args()
     suite = Suite(settings)
-
-    def run(case: Case) -> None:
-        with tempfile.TemporaryDirectory(prefix="kiln-test-") as scratch:
-            IgcRun(suite, case.without(settings.without) if settings.without else case, {}, Path(scratch)).run()
-
-    with tempfile.TemporaryDirectory(prefix="kiln-random-") as folder:
-        cases = [case for choice in settings.tests for case in find_cases(suite, choice) if case.launches]
-        if settings.seeds:
-            cases += random_cases(range(settings.first, settings.first + settings.seeds), Path(folder))
-        for source in packages.darktable(settings.build) if settings.darktable else []:
-            cases.append(Case(f"darktable/{source.path.name}", source.path, source.options))
-        for case in cases:
-            case.targets = [target for target in case.targets if target.startswith("opencl")]
-        with ThreadPoolExecutor(settings.jobs) as pool:
-            list(pool.map(run, [case for case in cases if not case.bundled]))
+    cases = [case for choice in settings.tests for case in find_cases(suite, choice)
+             if case.launches and not case.bundled]
+    for source in packages.darktable(settings.build) if settings.darktable else []:
+        cases.append(Case(f"darktable/{source.path.name}", source.path, source.options))
+    seeds = range(settings.first, settings.first + settings.seeds)
+    with tempfile.TemporaryDirectory(prefix="kiln-reference-") as scratch, ThreadPoolExecutor(settings.jobs) as pool:
+        list(pool.map(lambda case: check_case(suite, case), cases))
+        if seeds:
+            reference = Reference(Path(scratch))
+            list(pool.map(lambda start: check_seeds(suite, reference, seeds[start:start + SEEDS_PER_FILE]),
+                          range(0, len(seeds), SEEDS_PER_FILE)))
     return suite.summarise()
 
 
