@@ -87,8 +87,8 @@ const Workaround workaround_table[WORKAROUND_COUNT] = {
         .name = "logical-not",
         .driver = "IGC",
         .versions = "1.0.12504",
-        .fault = "OpLogicalNot into a phi, as in a && !b, crashes it",
-        .remedy = "a comparison with true",
+        .fault = "a && !b crashes it, and so does comparing vectors of bools",
+        .remedy = "a comparison with true, or of integers",
         .test = "igc/logical-not.cl",
     },
     [WORKAROUND_LOOP_GUARDS] = {

@@ -1,4 +1,4 @@
-/* Avoids the phis that crash Intel's compiler for GPUs, IGC. */
+/* Avoids the phis and the logic that crash Intel's compiler for GPUs, IGC. */
 #include "backend/passes.h"
 
 static bool only_chooses(const IrValue *value)
@@ -54,10 +54,21 @@ static void split_repeated_edges(IrFunction *function)
         }
 }
 
-static void negate_by_comparison(IrValue *inst)
+/* A negation becomes a comparison with true. IGC crashes on a comparison of vectors of bools too, so that compares
+ * integers. */
+static void rewrite_logic(IrModule *module, IrValue *inst)
 {
     IrBuilder b = ir_builder_before(inst);
-    ir_replace(inst, ir_build_binary_int(&b, SpvOpLogicalNotEqual, ir_operand(inst, 0), 1));
+    bool negates = inst->op == SpvOpLogicalNot;
+    IrValue *x = ir_operand(inst, 0), *y = negates ? ir_int(module, inst->type, 1) : ir_operand(inst, 1);
+    if (inst->type->kind == IR_TYPE_VECTOR) {
+        const IrType *words = ir_type_like(module, inst->type, ir_type_int(module, 32));
+        x = ir_build_resize(&b, x, words, false);
+        y = ir_build_resize(&b, y, words, false);
+        ir_replace(inst, ir_build_compare(&b, inst->op == SpvOpLogicalEqual ? SpvOpIEqual : SpvOpINotEqual, x, y));
+    } else if (negates) {
+        ir_replace(inst, ir_build_binary(&b, SpvOpLogicalNotEqual, x, y));
+    }
 }
 
 /* It follows the last simplification, which would undo it. */
@@ -68,7 +79,7 @@ void workaround_phis(IrModule *module)
             split_repeated_edges(function);
         if (target_works_around(module->target, WORKAROUND_LOGICAL_NOT))
             IR_EACH_FUNCTION_INST(inst, function)
-                if (inst->op == SpvOpLogicalNot)
-                    negate_by_comparison(inst);
+                if (inst->op == SpvOpLogicalNot || inst->op == SpvOpLogicalEqual || inst->op == SpvOpLogicalNotEqual)
+                    rewrite_logic(module, inst);
     }
 }
