@@ -27,14 +27,14 @@ class IgcRun(CaseRun):
         self.command("ocloc", "compile", "-device", device, "-file", path, *kind, "-options", " ".join(options),
                      "-out_dir", self.scratch)
 
-    def builds_from_source(self, device: str) -> bool:
+    def fails_from_source(self, device: str) -> bool:
         if self.case.path.suffix != ".cl" or self.case.inputs:
             return False
         try:
             self.ocloc(device, self.case.path, ["-I.", *(o for o in self.case.options if not o.startswith("--"))])
         except Failure:
-            return False
-        return True
+            return True
+        return False
 
     def check(self, build: Build) -> None:
         self.check_runnable(build, IGC)
@@ -43,7 +43,7 @@ class IgcRun(CaseRun):
         try:
             self.ocloc(device, module, [word for word in self.case.options if word.startswith("-cl-")])
         except Failure:
-            if self.builds_from_source(device):
+            if not self.fails_from_source(device):
                 raise
             raise Skip("IGC does not build the source either") from None
 
