@@ -22,7 +22,7 @@ enum { FIRST_OPENCL_2 = 20, MOST_STEP_FEATURES = 12, MOST_PRODUCTS_FOR_EVERY_LOW
 typedef struct Step {
     const char *purpose;
     StepKind kind;
-    /* It applies only to what has already given up the features of the step before. */
+    /* Where the step before gave a product a fallback, this one applies only to that. */
     bool follows;
     const Feature *features[MOST_STEP_FEATURES + 1];
 } Step;
@@ -38,6 +38,7 @@ static const Step steps[] = {
                     FEATURE(__opencl_c_ext_fp32_local_atomic_min_max), FEATURE(shaderBufferFloat32AtomicAdd),
                     FEATURE(shaderSharedFloat32AtomicAdd), FEATURE(shaderBufferFloat32AtomicMinMax),
                     FEATURE(shaderSharedFloat32AtomicMinMax) } },
+    { "subgroup shuffles", .features = { FEATURE(cl_khr_subgroup_shuffle) } },
     { "64-bit integers", .features = { FEATURE(shaderInt64) } },
     { "8- and 16-bit integers", .follows = true,
       .features = { FEATURE(shaderInt8), FEATURE(shaderInt16), FEATURE(storageBuffer8BitAccess),
@@ -131,7 +132,7 @@ static bool derive_target(const Plan *plan, const Product *product, const Step *
     Arena *arena = plan->arena;
     *target = product->target;
     for (const Step *earlier = step; earlier->follows; earlier--)
-        if (give_up_features(arena, product, earlier - 1, target))
+        if (product->last_step == earlier - 1)
             return false;
     switch (step->kind) {
     case STEP_LOWER:
@@ -215,7 +216,7 @@ static Products derive_all(Build *build, const Products *parents, const Step *st
 {
     Products fallbacks = { 0 };
     VEC_EACH(i, parents) {
-        const Product *parent = parents->items[i];
+        Product *parent = parents->items[i];
         Target target;
         if (!parent->variant->branch || !derive_target(build->plan, parent, step, &target))
             continue;
@@ -255,6 +256,7 @@ static Status take_step(Build *build, const Step *step, Products *parents)
             return outcome_report_diagnostic(plan, &fallback->diagnostic, &(Words){ &fallback->target.spec, 1 });
         if (!serves_more(fallback, step))
             continue;
+        fallback->parent->last_step = step;
         insert_after_parent(build, fallback);
         VEC_PUSH(plan->arena, parents, fallback);
     }

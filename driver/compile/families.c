@@ -12,18 +12,24 @@
 #define MORE_SUBGROUPS \
     "cl_khr_subgroup_extended_types cl_khr_subgroup_non_uniform_* cl_khr_subgroup_ballot cl_khr_subgroup_shuffle* "
 #define DOT_PRODUCT "cl_khr_integer_dot_product __opencl_c_integer_dot_product_* "
+#define INTEL                                                                  \
+    OPENCL_COMMON OPENCL_2 SUBGROUPS MORE_SUBGROUPS DOT_PRODUCT                \
+        "cl_khr_subgroup_clustered_reduce cl_khr_int64_* cl_intel_subgroups* " \
+        "cl_intel_spirv_subgroups cl_intel_required_subgroup_size "
 
 const Family families[] = {
-    /* Intel */
-    { TARGET_OPENCL, OPENCL_COMMON OPENCL_2 SUBGROUPS MORE_SUBGROUPS DOT_PRODUCT
-      "cl_khr_subgroup_clustered_reduce cl_khr_int64_* cl_intel_subgroups* cl_intel_spirv_subgroups "
-      "cl_intel_required_subgroup_size" },
+    { TARGET_OPENCL, INTEL },
     /* Rusticl, and any other driver with images */
     { TARGET_OPENCL, OPENCL_COMMON },
     /* Arm and Qualcomm */
     { TARGET_OPENCL, OPENCL_COMMON OPENCL_2 SUBGROUPS },
     /* PoCL and AMD */
     { TARGET_OPENCL, OPENCL_COMMON OPENCL_2 SUBGROUPS "cl_khr_int64_*" },
+    /* Each vendor, with all of its own extensions that the source tests */
+    { TARGET_OPENCL, INTEL "cl_intel_*" },
+    { TARGET_OPENCL, OPENCL_COMMON SUBGROUPS "cl_arm_*" },
+    { TARGET_OPENCL, OPENCL_COMMON SUBGROUPS "cl_qcom_*" },
+    { TARGET_OPENCL, OPENCL_COMMON "cl_khr_int64_* cl_amd_*" },
 
     /* Phones, Apple and Intel */
     { TARGET_VULKAN, SUBGROUPS MORE_SUBGROUPS "cl_intel_*" },

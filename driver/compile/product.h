@@ -24,7 +24,8 @@ typedef struct Omission {
 typedef struct Product {
     Arena arena;
     const Variant *variant;
-    const struct Product *parent; /* what it is a fallback for, or NULL */
+    const struct Step *last_step; /* the last that gave it a fallback */
+    struct Product *parent;       /* what it is a fallback for, or NULL */
     const char *purpose;          /* of a fallback: what its devices lack */
     bool is_lowering;             /* a fallback that computes what its parent does, by other means */
     bool is_stripped;             /* one that is its parent's module with fewer float controls */

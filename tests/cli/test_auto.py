@@ -224,6 +224,12 @@ class Fallbacks(AutoTest):
                 self.assertEqual(set(target.split("-")[1:]), set(narrow + wide + CONTROLS) - set(integers + controls))
         self.check_each_builds_alone()
 
+    def test_a_kernel_that_needs_wide_atomics_keeps_no_other_from_its_fallback(self) -> None:
+        self.write("k.cl", "kernel void wide(global long *l) { atom_inc(l); }\n"
+                           "kernel void narrow(global char *c) { *c /= c[1]; }")
+        self.kiln("k.cl")
+        self.assertIsNotNone(self.gets("vulkan1.1", name="narrow"))
+
     def test_half_does_without_its_rounding_mode(self) -> None:
         self.write("k.cl", "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"
                            "kernel void k(global half *h, global float *f) { *h = h[1] * (half)*f; }")
@@ -258,6 +264,12 @@ class Fallbacks(AutoTest):
                 for device, target in (("opencl1.2", "opencl1.2+all"), ("opencl2.1", "opencl3.0+all")):
                     alone = self.execute(KILN, "--target", target, "--emit", "spirv", "k.cl", "-o", "-").stdout
                     self.assertEqual(self.module_for(device), alone)
+
+    def test_a_broadcast_needs_no_shuffle(self) -> None:
+        self.write("k.cl", kernel("sub_group_non_uniform_broadcast(out[1], out[2])"))
+        self.kiln("-cl-std=CL2.0", "--target=opencl3.0+auto", "k.cl")
+        self.assertEqual(["GroupNonUniformShuffle" in variant["requirements"]["capabilities"]
+                          for variant in self.variants()], [True, False])
 
     def test_the_generic_address_space(self) -> None:
         self.write("k.cl", kernel("get(a, out[1])", "__attribute__((noinline)) int get(int *p, int i) { return p[i]; }")
