@@ -65,6 +65,7 @@ libbackend_a_SOURCES = \
 	backend/vulkan/memory.c \
 	backend/vulkan/memory.h \
 	backend/vulkan/objects.h \
+	backend/vulkan/merge.c \
 	backend/vulkan/observed.c \
 	backend/vulkan/pointers.c \
 	backend/vulkan/points_to.c \

@@ -21,6 +21,7 @@ void opt_promote(IrModule *module);
 void opt_simplify(IrModule *module);
 void opt_inline(IrModule *module);
 void opt_unroll(IrModule *module);
+void opt_tables(IrModule *module);
 bool opt_promote_function(IrFunction *function); /* returns whether it changed anything */
 void opt_simplify_function(IrFunction *function);
 void opt_inline_call(IrValue *call);
@@ -58,6 +59,7 @@ void vulkan_maths(IrModule *module);
 void vulkan_specialise(IrModule *module);
 void vulkan_interface(IrModule *module);
 void vulkan_memory(IrModule *module);
+void vulkan_merge(IrModule *module);
 void vulkan_arithmetic(IrModule *module);
 void vulkan_reflect(IrModule *module);
 

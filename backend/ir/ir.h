@@ -80,6 +80,7 @@ typedef enum IrFlag {
     /* For Vulkan's memory */
     IR_OBSERVED = 1 << 20, /* an IR_OFFSET whose address is compared, converted or stored */
     IR_COPIED = 1 << 21,   /* a load or store that is a piece of a copy, and so may move any type */
+    IR_ORDERED = 1 << 22,  /* a buffer of a kernel that orders global memory */
     /* Globals */
     IR_EXTERNALLY_INITIALISED = 1 << 24, /* its initialiser need not be what a kernel finds there */
 } IrFlag;

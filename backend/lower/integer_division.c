@@ -98,8 +98,9 @@ static IrFunction *divider(IrModule *module, const IrType *type)
     return function;
 }
 
-static IrValue *divide_unsigned(IrBuilder *b, IrValue *x, IrValue *y, bool wants_remainder)
+static IrValue *divide_limbs(IrBuilder *b, const IrValue *inst, IrValue *x, IrValue *y)
 {
+    bool wants_remainder = integer_wants_remainder(inst);
     uint64_t constant = 0;
     if (ir_match_int(y, &constant) && constant && !(constant & (constant - 1)))
         return wants_remainder ? ir_build_binary_int(b, SpvOpBitwiseAnd, x, (int64_t)(constant - 1))
@@ -108,19 +109,19 @@ static IrValue *divide_unsigned(IrBuilder *b, IrValue *x, IrValue *y, bool wants
     return ir_build_extract(b, ir_build_call(b, divider(b->module, x->type), arguments), wants_remainder);
 }
 
-IrValue *integer_expand_division(IrBuilder *b, const IrValue *inst)
+IrValue *integer_divide_by(IrBuilder *b, const IrValue *inst, UnsignedDivision *divide)
 {
     IrValue *x = ir_operand(inst, 0);
     IrValue *y = ir_operand(inst, 1);
     if (inst->op == SpvOpUDiv || inst->op == SpvOpUMod)
-        return divide_unsigned(b, x, y, inst->op == SpvOpUMod);
+        return divide(b, inst, x, y);
 
     bool y_is_positive = y->op == SpvOpConstant && !ir_constant_bits(y, y->type->bits - 1, 1);
     IrValue *x_negative = integer_is_negative(b, x);
     IrValue *y_negative = integer_is_negative(b, y);
     IrValue *signs_differ = ir_build_binary(b, SpvOpLogicalNotEqual, x_negative, y_negative);
     IrValue *divisor = y_is_positive ? y : integer_negate_if(b, y_negative, y);
-    IrValue *result = divide_unsigned(b, integer_negate_if(b, x_negative, x), divisor, inst->op != SpvOpSDiv);
+    IrValue *result = divide(b, inst, integer_negate_if(b, x_negative, x), divisor);
     result = integer_negate_if(b, inst->op == SpvOpSDiv ? signs_differ : x_negative, result);
     if (inst->op != SpvOpSMod)
         return result;
@@ -128,4 +129,9 @@ IrValue *integer_expand_division(IrBuilder *b, const IrValue *inst)
     IrValue *wrong =
         ir_build_binary(b, SpvOpLogicalAnd, signs_differ, ir_build_compare_int(b, SpvOpINotEqual, result, 0));
     return ir_build_select(b, wrong, ir_build_binary(b, SpvOpIAdd, result, y), result);
+}
+
+IrValue *integer_expand_division(IrBuilder *b, const IrValue *inst)
+{
+    return integer_divide_by(b, inst, divide_limbs);
 }

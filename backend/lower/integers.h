@@ -25,10 +25,22 @@ IrValue *integer_multiply_high(IrBuilder *b, IrValue *x, IrValue *y, bool is_sig
 
 /* ---- Operations too involved to do limb by limb. Each returns inst's result, built from simpler ones. ---- */
 
-/* UDiv, UMod, SDiv or SRem. */
+static inline bool integer_wants_remainder(const IrValue *division)
+{
+    return division->op != SpvOpUDiv && division->op != SpvOpSDiv;
+}
+
+/* Gives the quotient or the remainder, as inst asks, of the magnitudes of its operands. */
+typedef IrValue *UnsignedDivision(IrBuilder *b, const IrValue *inst, IrValue *x, IrValue *y);
+
+/* UDiv, UMod, SDiv, SRem or SMod. */
+IrValue *integer_divide_by(IrBuilder *b, const IrValue *inst, UnsignedDivision *divide);
 IrValue *integer_expand_division(IrBuilder *b, const IrValue *inst);
 IrValue *integer_expand_to_float(IrBuilder *b, const IrValue *inst);
 IrValue *integer_expand_from_float(IrBuilder *b, const IrValue *inst);
+
+/* long_division.c. Rewrites a 64-bit division, given the most that the magnitude of each operand can be. */
+void integer_shorten_division(IrValue *inst, uint64_t dividend, uint64_t divisor);
 
 /* ---- limbs.c ---- */
 

@@ -11,6 +11,7 @@ libbackend_a_SOURCES += \
 	backend/lower/legality.c \
 	backend/lower/legality.h \
 	backend/lower/limbs.c \
+	backend/lower/long_division.c \
 	backend/lower/narrow.c \
 	backend/lower/parts.c \
 	backend/lower/parts.h \

@@ -403,7 +403,7 @@ static bool touches_wide(const Narrower *n, const IrValue *inst)
     return inst->type == n->wide;
 }
 
-static void narrow_function(Narrower *n, IrFunction *function)
+static void find_ranges(Narrower *n, IrFunction *function)
 {
     n->insts.count = 0;
     ir_analyse_flow(function);
@@ -417,6 +417,41 @@ static void narrow_function(Narrower *n, IrFunction *function)
                 ir_set_note(n->module, inst, arena_copy(n->module->arena, &facts, sizeof facts));
             }
         }
+}
+
+static uint64_t largest_magnitude(Range range, bool is_signed)
+{
+    if (range.low >= 0)
+        return (uint64_t)range.high;
+    uint64_t below = -(uint64_t)range.low, above = (uint64_t)larger(range.high, 0);
+    if (!is_signed)
+        return UINT64_MAX;
+    return below > above ? below : above;
+}
+
+/* Of the divisions that words cannot do as they stand. Last to first, which keeps the ranges of their operands. */
+static bool shorten_divisions(Narrower *n)
+{
+    bool found = false;
+    for (uint32_t i = n->insts.count; i--;) {
+        IrValue *inst = n->insts.items[i];
+        bool is_signed = inst->op == SpvOpSDiv || inst->op == SpvOpSRem;
+        if ((!is_signed && inst->op != SpvOpUDiv && inst->op != SpvOpUMod) || word_op(n, inst) != SpvOpNop)
+            continue;
+        integer_shorten_division(inst, largest_magnitude(operand_range(n, inst, 0), is_signed),
+                                 largest_magnitude(operand_range(n, inst, 1), is_signed));
+        found = true;
+    }
+    return found;
+}
+
+static void narrow_function(Narrower *n, IrFunction *function)
+{
+    find_ranges(n, function);
+    if (shorten_divisions(n)) {
+        ir_clear_notes(n->module);
+        find_ranges(n, function);
+    }
     mark_wide_values(n);
     rebuild_all(n);
 }

@@ -46,6 +46,17 @@ static Origin trace_member(IrModule *module, IrValue *composite, uint32_t index)
     return (Origin){ composite, index, false };
 }
 
+/* A lane of a choice between two constant vectors, or NULL. */
+static IrValue *choose_member(IrBuilder *b, const IrValue *choice, uint32_t index)
+{
+    if (choice->op != SpvOpSelect || choice->type->kind != IR_TYPE_VECTOR || !ir_is_constant(ir_operand(choice, 1)) ||
+        !ir_is_constant(ir_operand(choice, 2)))
+        return NULL;
+    IrValue *condition = ir_build_extract(b, ir_operand(choice, 0), index);
+    return ir_build_select(b, condition, ir_constant_member(b->module, ir_operand(choice, 1), index),
+                           ir_constant_member(b->module, ir_operand(choice, 2), index));
+}
+
 IrValue *fold_extract(IrBuilder *b, IrValue *inst)
 {
     IrValue *composite = ir_operand(inst, 0);
@@ -55,7 +66,7 @@ IrValue *fold_extract(IrBuilder *b, IrValue *inst)
     if (origin.itself && inst->operand_count == 2)
         return origin.value;
     if (origin.value == composite)
-        return NULL;
+        return inst->operand_count == 2 ? choose_member(b, composite, origin.index) : NULL;
     inst->operands[0] = origin.value;
     if (!origin.itself) {
         inst->operands[1] = ir_literal(b->module, origin.index);

@@ -12,4 +12,5 @@ libbackend_a_SOURCES += \
 	backend/opt/simplify.c \
 	backend/opt/ssa.c \
 	backend/opt/ssa.h \
+	backend/opt/tables.c \
 	backend/opt/unroll.c

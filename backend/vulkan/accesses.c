@@ -90,6 +90,7 @@ typedef struct Plan {
     const IrType *unit, *piece;
     const IrType *lanes; /* all the pieces, as one vector */
     uint32_t count, flags;
+    uint32_t align; /* of each unit */
 } Plan;
 
 static Plan make_plan(Memory *memory, IrBuilder *b, Region *region, const Address *address, const IrType *type,
@@ -104,8 +105,12 @@ static Plan make_plan(Memory *memory, IrBuilder *b, Region *region, const Addres
                   .piece = region_piece(memory, region, type, align),
                   .flags = inst->flags & IR_VOLATILE };
     plan.unit = region_has_views(region) ? plan.piece : region->unit;
-    if (plan.unit != plan.piece || size % plan.piece->size || align < plan.piece->size)
+    plan.align = (uint32_t)plan.unit->size;
+    uint64_t least_align = (region->kind == REGION_PHYSICAL ? ir_type_scalar(plan.piece) : plan.piece)->size;
+    if (plan.unit != plan.piece || size % plan.piece->size || align < least_align)
         plan.piece = ir_type_int(b->module, 8 * ir_align_at(align, size | plan.unit->size));
+    else
+        plan.align = ir_align_at(align, plan.align);
     plan.count = (uint32_t)(size / plan.piece->size);
     plan.lanes = ir_type_vector(b->module, ir_type_scalar(plan.piece), plan.count * ir_type_lanes(plan.piece));
     /* An address has no variable to be marked Coherent. */
@@ -138,7 +143,7 @@ static IrValue *reshape(IrBuilder *b, IrValue *value, const IrType *type)
 
 static IrValue *load_unit(const Plan *plan, const Place *place)
 {
-    IrValue *load = ir_build_load(plan->b, plan->unit, place->pointer, (uint32_t)plan->unit->size);
+    IrValue *load = ir_build_load(plan->b, plan->unit, place->pointer, plan->align);
     load->flags = plan->flags;
     return load;
 }
@@ -166,7 +171,7 @@ static void store_piece(Plan *plan, IrValue *piece)
     Place place = next_place(plan);
     if (plan->piece == plan->unit || !region_is_shared(plan->region)) {
         IrValue *unit = plan->piece == plan->unit ? piece : place_insert(b, &place, load_unit(plan, &place), piece);
-        ir_build_store(b, place.pointer, unit, (uint32_t)plan->unit->size)->flags = plan->flags;
+        ir_build_store(b, place.pointer, unit, plan->align)->flags = plan->flags;
         return;
     }
     IrValue *scope = ir_u32(b->module, region_is_local(plan->region) ? SpvScopeWorkgroup : SpvScopeDevice);
@@ -201,39 +206,89 @@ static IrValue *access_region(Memory *memory, IrBuilder *b, Region *region, cons
     return NULL;
 }
 
-/* Tests the tag against each region but the last. With no region, the pointer is null and the code never runs. */
-static void lower_access(Memory *memory, const Access *access)
+/* Accesses that one choice of a region serves. All stand at the place of the first. */
+typedef struct Run {
+    const Access *accesses;
+    uint32_t count;
+} Run;
+
+static IrValue **access_run(Memory *memory, IrBuilder *b, Region *region, Run run)
 {
-    IrValue *inst = access->inst;
-    IrBuilder b = ir_builder_before(inst);
-    bool has_result = inst->type->kind != IR_TYPE_VOID;
-    uint32_t tests = access->regions.count ? access->regions.count - 1 : 0;
+    IrValue **results = ARENA_ARRAY(b->module->arena, IrValue *, run.count);
+    for (uint32_t i = 0; i < run.count; i++) {
+        const Access *access = &run.accesses[i];
+        b->location = access->inst->location;
+        results[i] = region ? access_region(memory, b, region, access) : ir_zero(b->module, access->inst->type);
+    }
+    return results;
+}
+
+/* Tests the tag against each region but the last. With no region, the pointer is null and the code never runs. */
+static void lower_run(Memory *memory, Run run)
+{
+    const Access *first = run.accesses;
+    IrBuilder b = ir_builder_before(first->inst);
+    bool has_results = first->inst->type->kind != IR_TYPE_VOID;
+    uint32_t tests = first->regions.count ? first->regions.count - 1 : 0;
     IrIf *branches = ARENA_ARRAY(b.module->arena, IrIf, tests);
-    IrValue **results = ARENA_ARRAY(b.module->arena, IrValue *, tests);
+    IrValue ***chosen = ARENA_ARRAY(b.module->arena, IrValue **, tests);
     for (uint32_t i = 0; i < tests; i++) {
-        branches[i] = ir_begin_if(&b, address_has_tag(&b, &access->pointer->address, access->regions.items[i]));
-        results[i] = access_region(memory, &b, access->regions.items[i], access);
+        branches[i] = ir_begin_if(&b, address_has_tag(&b, &first->pointer->address, first->regions.items[i]));
+        chosen[i] = access_run(memory, &b, first->regions.items[i], run);
         ir_begin_else(&b, &branches[i]);
     }
-    Region *last = access->regions.count ? VEC_LAST(&access->regions) : NULL;
-    IrValue *result = last ? access_region(memory, &b, last, access) : ir_zero(b.module, inst->type);
+    IrValue **results = access_run(memory, &b, first->regions.count ? VEC_LAST(&first->regions) : NULL, run);
     for (uint32_t i = tests; i--;) {
         ir_end_if(&b, &branches[i]);
-        if (has_result)
-            result = ir_if_result(&b, &branches[i], results[i], result);
+        for (uint32_t j = 0; has_results && j < run.count; j++)
+            results[j] = ir_if_result(&b, &branches[i], chosen[i][j], results[j]);
     }
-    if (has_result)
-        ir_replace(inst, result);
-    else
-        ir_remove(inst);
+    for (uint32_t i = 0; i < run.count; i++)
+        if (has_results)
+            ir_replace(run.accesses[i].inst, results[i]);
+        else
+            ir_remove(run.accesses[i].inst);
+}
+
+/* Whether both are loads at a constant distance, with a choice of regions and nothing that has an effect between. */
+static bool continues_run(const Access *before, const Access *after)
+{
+    const Address *x = &before->pointer->address, *y = &after->pointer->address;
+    if (before->regions.count < 2 || before->regions.count != after->regions.count ||
+        before->pointer->space != after->pointer->space || x->packed != y->packed || x->scaled != y->scaled ||
+        x->chosen_tag != y->chosen_tag || x->tag != y->tag || x->shift != y->shift || before->inst->op != SpvOpLoad ||
+        after->inst->op != SpvOpLoad)
+        return false;
+    const IrValue *inst = before->inst;
+    while (inst != after->inst && ir_is_removable(inst))
+        inst = inst->next;
+    return inst == after->inst && ir_is_removable(inst);
+}
+
+/* The functions of the kernels that order global memory, by id. */
+static Map find_ordered_functions(IrModule *module)
+{
+    Map ordered = { 0 };
+    VEC_EACH(i, &module->vulkan->kernels) {
+        VulkanKernel *kernel = &module->vulkan->kernels.items[i];
+        IrFunctions functions = ir_call_order(module, &kernel->function, kernel->orders_global_memory);
+        VEC_EACH(j, &functions)
+            map_set(module->arena, &ordered, functions.items[j]->value.id, kernel);
+    }
+    return ordered;
 }
 
 void memory_lower_accesses(Memory *memory)
 {
-    IR_EACH_FUNCTION(function, memory->module)
-        for (IrValue *inst = memory->physical ? ir_first_inst(function) : NULL; inst; inst = ir_next_inst(inst))
-            memory->orders_global_memory |= vulkan_orders_global_memory(inst);
+    Map ordered = memory->physical ? find_ordered_functions(memory->module) : (Map){ 0 };
+    const Access *accesses = memory->accesses.items;
     /* Last to first, since each may split its block. */
-    for (uint32_t i = memory->accesses.count; i--;)
-        lower_access(memory, &memory->accesses.items[i]);
+    for (uint32_t end = memory->accesses.count; end;) {
+        uint32_t first = end - 1;
+        while (first && continues_run(&accesses[first - 1], &accesses[first]))
+            first--;
+        memory->orders_global_memory = map_get(&ordered, accesses[first].inst->block->function->value.id) != NULL;
+        lower_run(memory, (Run){ accesses + first, end - first });
+        end = first;
+    }
 }

@@ -279,9 +279,8 @@ static IrValue *new_buffer(Reader *reader, const VulkanArgument *argument)
     buffer->flags |= parameter->flags & IR_NO_ALIAS;
     buffer->align = parameter->align;
     buffer->decorations = vulkan_descriptor(module, module->vulkan->argument_set, argument->binding);
-    /* Without the Vulkan memory model, barriers order only the accesses to coherent variables. */
     if (reader->kernel->orders_global_memory && (space == SpvStorageClassCrossWorkgroup || may_alias))
-        ir_decorate(module, buffer, SpvDecorationCoherent, NULL, 0);
+        buffer->flags |= IR_ORDERED;
     if (!argument->size)
         return buffer;
     IrValue *operands[3] = { buffer, read_word(reader, argument, 0) };

@@ -92,7 +92,7 @@ typedef struct Memory {
     IrModule *module;
     const IrType *word, *pair;
     bool int8, int16, buffer8, buffer16;
-    bool orders_global_memory;
+    bool orders_global_memory; /* the kernel whose access is being lowered does */
     Regions objects;
     Region *physical;
     uint64_t short_end; /* of the 32-bit addresses that are fixed */

@@ -17,7 +17,7 @@ typedef struct VulkanReduction {
     IrOp uniform, non_uniform; /* the two group instructions */
     IrOp combine;              /* the binary operation */
     VulkanIdentity identity;
-    bool is_signed;
+    bool is_signed, is_logical;
 } VulkanReduction;
 
 /* reductions.c. The row that has either group instruction, or NULL. */

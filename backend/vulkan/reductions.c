@@ -20,9 +20,9 @@ static const VulkanReduction reductions[] = {
     { FORMS(BitwiseOr, KHR), .combine = SpvOpBitwiseOr },
     { FORMS(BitwiseXor, KHR), .combine = SpvOpBitwiseXor },
     /* Memory holds no bools, so the logical ones combine words of 0 or 1. */
-    { FORMS(LogicalAnd, KHR), .combine = SpvOpBitwiseAnd, .identity = VULKAN_IDENTITY_ONE },
-    { FORMS(LogicalOr, KHR), .combine = SpvOpBitwiseOr },
-    { FORMS(LogicalXor, KHR), .combine = SpvOpBitwiseXor },
+    { FORMS(LogicalAnd, KHR), .combine = SpvOpBitwiseAnd, .identity = VULKAN_IDENTITY_ONE, .is_logical = true },
+    { FORMS(LogicalOr, KHR), .combine = SpvOpBitwiseOr, .is_logical = true },
+    { FORMS(LogicalXor, KHR), .combine = SpvOpBitwiseXor, .is_logical = true },
 };
 
 const VulkanReduction *vulkan_find_reduction(IrOp op)

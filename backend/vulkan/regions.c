@@ -2,7 +2,11 @@
 #include "backend/vulkan/memory.h"
 #include "backend/vulkan/objects.h"
 
-enum { SMALLEST_OBJECT_ALIGN = 4, MOST_REGIONS = 1 << (TAG_KIND_SHIFT - TAG_NUMBER_SHIFT) };
+enum {
+    SMALLEST_OBJECT_ALIGN = 4,
+    LONGEST_NARROW_ARRAY = 1024,
+    MOST_REGIONS = 1 << (TAG_KIND_SHIFT - TAG_NUMBER_SHIFT),
+};
 static const uint64_t largest_region = (uint64_t)1 << 31;
 
 static bool is_storable(const Memory *memory, const Region *region, const IrType *scalar)
@@ -44,7 +48,9 @@ const IrType *region_piece(const Memory *memory, const Region *region, const IrT
         if (!is_storable(memory, region, scalar))
             return memory->word;
     }
-    return widest_vector(module, scalar, size, align);
+    /* Through an address, a vector need only be aligned as its lanes are. */
+    return widest_vector(module, scalar, size,
+                         region->kind == REGION_PHYSICAL && align >= scalar->size ? UINT32_MAX : align);
 }
 
 static void survey(Memory *memory, Region *region, const IrValue *inst)
@@ -79,7 +85,6 @@ static void place_object(Memory *memory, Region *object)
         ir_error(memory->module, NULL, "the variables around '%s' are past the limit of 2 GiB",
                  value->name ? value->name : "");
     object->base = (uint32_t)base;
-    root->seen |= object->seen || object->may_alias;
     if (!value->block || root->function != value->block->function)
         root->function = NULL;
 }
@@ -155,6 +160,13 @@ static void fill(Memory *memory, Region *object)
         encode(memory, ir_operand(object->object, 0), root->bytes + object->base);
 }
 
+/* Drivers try to keep a private array in registers, one for each element, in a time that grows with its square. */
+static bool is_long_and_narrow(const Region *region)
+{
+    return region->kind == REGION_PRIVATE && region->written && region->unit->size < sizeof(uint32_t) &&
+           region->object->element->size > LONGEST_NARROW_ARRAY * region->unit->size;
+}
+
 static void name_region(Memory *memory, Region *region, uint32_t number)
 {
     if (number >= MOST_REGIONS)
@@ -165,16 +177,20 @@ static void name_region(Memory *memory, Region *region, uint32_t number)
         region->decorations = region->object->decorations;
         number = ir_find_annotation(region->decorations, SpvDecorationBinding)->words[0];
     }
+    /* An access chooses among at most one region of each mergeable kind. Without a number, more functions merge. */
+    if ((int)region->kind < MERGEABLE_KINDS && !region->seen)
+        number = 0;
     region->tag = TAG_BASE + ((uint32_t)region->kind << TAG_KIND_SHIFT) + (number << TAG_NUMBER_SHIFT) + TAG_MIDDLE;
-    if (region->mixed)
+    if (region->mixed || is_long_and_narrow(region))
         region->unit = ir_type_int(memory->module, region->has_long_atomic ? 64 : 32);
 }
 
 void memory_lay_out(Memory *memory)
 {
     VEC_EACH(i, &memory->objects) {
-        const IrValue *object = memory->objects.items[i]->object;
-        memory->objects.items[i]->function = object && object->block ? object->block->function : NULL;
+        Region *region = memory->objects.items[i];
+        region->function = region->object && region->object->block ? region->object->block->function : NULL;
+        region_root(region)->seen |= region->seen || region->may_alias;
     }
     VEC_EACH(i, &memory->accesses) {
         const Access *access = &memory->accesses.items[i];
@@ -320,7 +336,8 @@ void memory_decorate_buffers(Memory *memory)
             ir_decorate(module, variable, overlaps ? SpvDecorationAliased : SpvDecorationRestrict, NULL, 0);
             if (exclusive && !region->written)
                 ir_decorate(module, variable, SpvDecorationNonWritable, NULL, 0);
-            if (region->has_volatile && !ir_find_annotation(variable->decorations, SpvDecorationCoherent))
+            /* Without the Vulkan memory model, barriers order only the accesses to coherent variables. */
+            if (region->has_volatile || (region->object->flags & IR_ORDERED && (region->written || !exclusive)))
                 ir_decorate(module, variable, SpvDecorationCoherent, NULL, 0);
         }
     }

@@ -1,7 +1,8 @@
 /* Work-group collectives, which Vulkan lacks: each becomes a call to a function that works through local memory.
  *
  * The size of the work-group is not known yet, so a scan takes it in chunks that fit a scratch array. A chunk is a
- * square: one work-item scans each row, and a prefix of the chunk is then the ends of a few rows. */
+ * square: one work-item scans each row, and a prefix of the chunk is then the ends of a few rows. A reduction uses
+ * subgroups if the target has their arithmetic. A scan cannot, since Vulkan does not say which work-items they hold. */
 #include "backend/vulkan/operations.h"
 
 enum { ROW = 16, CHUNK = ROW * ROW };
@@ -43,6 +44,53 @@ static void store_slot(Scan *scan, IrValue *slot, IrValue *value)
     ir_build_store(&scan->b, pointer, value, scan->type->align);
 }
 
+/* A variable that combine() adds to. */
+static IrValue *new_total(Scan *scan)
+{
+    IrValue *total = ir_build_variable(&scan->b, scan->type);
+    IrValue *identity = vulkan_reduction_identity(scan->b.module, scan->reduction, scan->type);
+    ir_build_store(&scan->b, total, identity, scan->type->align);
+    return total;
+}
+
+static void combine(Scan *scan, IrValue *total, IrValue *value)
+{
+    IrBuilder *b = &scan->b;
+    IrValue *before = ir_build_load(b, scan->type, total, scan->type->align);
+    ir_build_store(b, total, ir_build_binary(b, scan->reduction->combine, before, value), scan->type->align);
+}
+
+/* A turn of the loop over the chunks of `count` values, of which this work-item has number `id`. */
+typedef struct Chunk {
+    IrLoop loop;
+    IrValue *count;
+} Chunk;
+
+/* Ends when all the chunk's values are in the scratch array. `stores` is NULL if each work-item has one. */
+static Chunk begin_chunk(Scan *scan, IrValue *count, IrValue *id, IrValue *value, IrValue *stores)
+{
+    IrBuilder *b = &scan->b;
+    IrValue *size = ir_u32(b->module, CHUNK);
+    /* A driver knows the volume, and so can drop the loop. */
+    IrValue *one_turn = ir_build_compare(b, SpvOpULessThanEqual, vulkan_build_group_volume(b), size);
+    IrValue *limit = ir_build_select(b, one_turn, size, count);
+    Chunk chunk = { .loop = ir_begin_loop(b, ir_u32(b->module, 0), limit, size) };
+    chunk.count = ir_build_binary(b, IR_CL(UMin), ir_build_binary(b, SpvOpISub, count, chunk.loop.index), size);
+    IrValue *slot = ir_build_binary(b, SpvOpISub, id, chunk.loop.index);
+    IrValue *inside = ir_build_compare(b, SpvOpULessThan, slot, chunk.count);
+    IrIf branch = ir_begin_if(b, stores ? ir_build_binary(b, SpvOpLogicalAnd, inside, stores) : inside);
+    store_slot(scan, slot, value);
+    ir_end_if(b, &branch);
+    synchronise(b);
+    return chunk;
+}
+
+static void end_chunk(Scan *scan, Chunk *chunk)
+{
+    synchronise(&scan->b);
+    ir_end_loop(&scan->b, &chunk->loop);
+}
+
 static IrValue *row_end(IrBuilder *b, IrValue *start, IrValue *count)
 {
     return ir_build_binary(b, IR_CL(UMin), ir_build_binary_int(b, SpvOpIAdd, start, ROW), count);
@@ -66,9 +114,7 @@ static void add_prefix(Scan *scan, IrValue *total, IrValue *count)
 {
     IrBuilder *b = &scan->b;
     IrLoop loop = ir_begin_loop(b, ir_u32(b->module, 0), count, ir_u32(b->module, ROW));
-    IrValue *row = load_slot(scan, ir_build_binary_int(b, SpvOpISub, row_end(b, loop.index, count), 1));
-    IrValue *before = ir_build_load(b, scan->type, total, scan->type->align);
-    ir_build_store(b, total, ir_build_binary(b, scan->reduction->combine, before, row), scan->type->align);
+    combine(scan, total, load_slot(scan, ir_build_binary_int(b, SpvOpISub, row_end(b, loop.index, count), 1)));
     ir_end_loop(b, &loop);
 }
 
@@ -78,31 +124,70 @@ static IrValue *build_scan(Scan *scan, IrValue *value, IrValue *wanted)
     IrBuilder *b = &scan->b;
     IrValue *id = vulkan_build_builtin(b, SpvBuiltInLocalInvocationIndex, 1);
     IrValue *volume = vulkan_build_group_volume(b);
-    IrValue *total = ir_build_variable(b, scan->type);
-    ir_build_store(b, total, vulkan_reduction_identity(b->module, scan->reduction, scan->type), scan->type->align);
-
-    IrValue *chunk = ir_u32(b->module, CHUNK);
-    IrLoop loop = ir_begin_loop(b, ir_u32(b->module, 0), volume, chunk);
-    IrValue *count = ir_build_binary(b, IR_CL(UMin), ir_build_binary(b, SpvOpISub, volume, loop.index), chunk);
-    IrValue *slot = ir_build_binary(b, SpvOpISub, id, loop.index);
-    IrIf in_chunk = ir_begin_if(b, ir_build_compare(b, SpvOpULessThan, slot, count));
-    store_slot(scan, slot, value);
-    ir_end_if(b, &in_chunk);
+    IrValue *total = new_total(scan);
+    Chunk chunk = begin_chunk(scan, volume, id, value, NULL);
+    scan_row(scan, id, chunk.count);
     synchronise(b);
-    scan_row(scan, id, count);
-    synchronise(b);
-    IrValue *remaining = ir_build_binary(b, SpvOpISub, wanted, loop.index);
+    IrValue *remaining = ir_build_binary(b, SpvOpISub, wanted, chunk.loop.index);
     remaining = ir_build_binary_int(b, IR_CL(SMax), remaining, 0);
-    add_prefix(scan, total, ir_build_binary(b, IR_CL(UMin), remaining, count));
-    synchronise(b);
-    ir_end_loop(b, &loop);
+    add_prefix(scan, total, ir_build_binary(b, IR_CL(UMin), remaining, chunk.count));
+    end_chunk(scan, &chunk);
     return ir_build_load(b, scan->type, total, scan->type->align);
 }
 
-static IrFunction *scan_function(IrModule *module, Map *scratch, const VulkanReduction *reduction, const IrType *type)
+/* Each subgroup gives one value to the scratch array. */
+static IrValue *build_subgroup_reduction(Scan *scan, IrValue *value)
 {
-    const char *name =
-        arena_printf(module->arena, "kiln.%s.%s", ir_op_name(reduction->uniform), ir_type_name(module, type));
+    IrBuilder *b = &scan->b;
+    IrValue *scope = ir_u32(b->module, SpvScopeSubgroup);
+    IrValue *id = vulkan_build_builtin(b, SpvBuiltInSubgroupId, 1);
+    IrValue *count = vulkan_build_builtin(b, SpvBuiltInNumSubgroups, 1);
+    IrValue *total = new_total(scan);
+    if (scan->reduction->is_logical)
+        value = ir_build_compare_int(b, SpvOpINotEqual, value, 0);
+    value = IR_BUILD(b, scan->reduction->non_uniform, value->type, scope,
+                     ir_literal(b->module, SpvGroupOperationReduce), value);
+    value = ir_build_resize(b, value, scan->type, false);
+    IrValue *elected = IR_BUILD(b, SpvOpGroupNonUniformElect, ir_type_bool(b->module), scope);
+    Chunk chunk = begin_chunk(scan, count, id, value, elected);
+    IrLoop loop = ir_begin_loop(b, ir_u32(b->module, 0), chunk.count, ir_u32(b->module, 1));
+    combine(scan, total, load_slot(scan, loop.index));
+    ir_end_loop(b, &loop);
+    end_chunk(scan, &chunk);
+    return ir_build_load(b, scan->type, total, scan->type->align);
+}
+
+/* Lavapipe 22.3, whose subgroups are narrow, miscounts them if it has to pad the rows of a work-group. */
+static IrValue *subgroups_are_counted(IrBuilder *b)
+{
+    enum { MOST_LAVAPIPE_LANES = 16 };
+    if (!target_works_around(b->module->target, WORKAROUND_SUBGROUP_COUNT))
+        return ir_bool(b->module, true);
+    IrValue *row = ir_build_extract(b, vulkan_build_builtin(b, SpvBuiltInWorkgroupSize, 3), 0);
+    IrValue *one_row = ir_build_compare(b, SpvOpIEqual, row, vulkan_build_group_volume(b));
+    IrValue *lanes = vulkan_build_builtin(b, SpvBuiltInSubgroupMaxSize, 1);
+    IrValue *wide = ir_build_compare_int(b, SpvOpUGreaterThan, lanes, MOST_LAVAPIPE_LANES);
+    IrValue *left_over = ir_build_binary_int(b, SpvOpUMod, row, MOST_LAVAPIPE_LANES);
+    IrValue *unpadded = ir_build_binary(b, SpvOpLogicalOr, one_row, ir_build_compare_int(b, SpvOpIEqual, left_over, 0));
+    return ir_build_binary(b, SpvOpLogicalOr, unpadded, wide);
+}
+
+static IrValue *build_reduction(Scan *scan, IrValue *value, IrValue *volume)
+{
+    IrIf counted = ir_begin_if(&scan->b, subgroups_are_counted(&scan->b));
+    IrValue *quick = build_subgroup_reduction(scan, value);
+    ir_begin_else(&scan->b, &counted);
+    IrValue *slow = build_scan(scan, value, volume);
+    ir_end_if(&scan->b, &counted);
+    return ir_if_result(&scan->b, &counted, quick, slow);
+}
+
+static IrFunction *scan_function(IrModule *module, Map *scratch, const VulkanReduction *reduction, const IrType *type,
+                                 bool by_subgroups)
+{
+    const char *name = arena_printf(module->arena, "kiln.%s.%s",
+                                    ir_op_name(by_subgroups ? reduction->non_uniform : reduction->uniform),
+                                    ir_type_name(module, type));
     IrFunction *function = ir_find_function(module, name);
     if (function)
         return function;
@@ -111,9 +196,16 @@ static IrFunction *scan_function(IrModule *module, Map *scratch, const VulkanRed
     IrValue *wanted = ir_parameter_new(function, ir_type_int(module, 32));
     Scan scan = { .b = ir_builder_at_end(ir_block_new(function, NULL)), .reduction = reduction, .type = type };
     scan.scratch = scratch_array(module, scratch, type, CHUNK);
-    IrValue *result = build_scan(&scan, value, wanted);
+    IrValue *result = (by_subgroups ? build_reduction : build_scan)(&scan, value, wanted);
     ir_build_return(&scan.b, result);
     return function;
+}
+
+/* Other types would demand shaderSubgroupExtendedTypes. */
+static bool subgroups_can_reduce(const IrModule *module, const IrType *type)
+{
+    return (type->bits == 32 || (type->kind == IR_TYPE_FLOAT && type->bits == 64)) &&
+           target_allows_capability(module->target, SpvCapabilityGroupNonUniformArithmetic);
 }
 
 static IrValue *reduce(IrBuilder *b, Map *scratch, const VulkanReduction *reduction, SpvGroupOperation operation,
@@ -128,7 +220,8 @@ static IrValue *reduce(IrBuilder *b, Map *scratch, const VulkanReduction *reduct
     }
     const IrType *scalar = ir_type_scalar(value->type);
     const IrType *stored = scalar->kind == IR_TYPE_BOOL ? ir_type_int(b->module, 32) : scalar;
-    IrFunction *function = scan_function(b->module, scratch, reduction, stored);
+    bool by_subgroups = operation == SpvGroupOperationReduce && subgroups_can_reduce(b->module, stored);
+    IrFunction *function = scan_function(b->module, scratch, reduction, stored, by_subgroups);
     IrValue **lanes = ARENA_ARRAY(b->module->arena, IrValue *, ir_type_lanes(value->type));
     for (uint32_t i = 0; i < ir_type_lanes(value->type); i++) {
         IrValue *lane = ir_build_extract(b, value, i);

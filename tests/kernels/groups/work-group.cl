@@ -4,6 +4,8 @@
 //! expect failed 0
 //! run collectives --global 10,3,2 --local 5,3,2  uint[60]:1  int[60]:random(1,-1000,1000)
 //! expect failed 0
+//! run collectives --global 16,3 --local 16,3  uint[48]:1  int[48]:random(3,-1000,1000)
+//! expect failed 0
 //! run collectives --global 531 --local 531  uint[531]:1  int[531]:random(2,-1000,1000)
 //! expect failed 0
 
