@@ -4,6 +4,7 @@
 #define KILN_UTIL_NAMES_H
 
 #define branch_has_same_arguments kiln_private_branch_has_same_arguments
+#define branch_bars kiln_private_branch_bars
 #define branch_is_nearer kiln_private_branch_is_nearer
 #define buffers_find_aliases kiln_private_buffers_find_aliases
 #define build_log_append kiln_private_build_log_append
