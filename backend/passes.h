@@ -22,6 +22,8 @@ void opt_simplify(IrModule *module);
 void opt_inline(IrModule *module);
 void opt_unroll(IrModule *module);
 void opt_tables(IrModule *module);
+void opt_hoist(IrModule *module);
+void opt_branches(IrModule *module);
 bool opt_promote_function(IrFunction *function); /* returns whether it changed anything */
 void opt_simplify_function(IrFunction *function);
 void opt_inline_call(IrValue *call);

@@ -178,6 +178,27 @@ static IrValue *fold_with_constant(IrBuilder *b, IrValue *inst, IrValue *x, uint
     }
 }
 
+/* Whether x is a Select whose arm `arm`, 1 or 2, is zero. */
+static bool selects_zero(const IrValue *x, uint32_t arm)
+{
+    return x->op == SpvOpSelect && ir_is_zero(ir_operand(x, arm));
+}
+
+/* clang writes ?: on vectors as (x & mask) | (y & ~mask), where the mask is a Select of all ones and zero. */
+static IrValue *fold_masking(IrBuilder *b, const IrValue *inst, IrValue *x, IrValue *y)
+{
+    if (inst->op == SpvOpBitwiseOr && selects_zero(x, 2) && selects_zero(y, 1) && ir_operand(x, 0) == ir_operand(y, 0))
+        return ir_build_select(b, ir_operand(x, 0), ir_operand(x, 1), ir_operand(y, 2));
+    for (uint32_t arm = 1; arm <= 2 && inst->op == SpvOpBitwiseAnd; arm++) {
+        uint64_t k = 0;
+        if (selects_zero(y, 3 - arm) && ir_match_int(ir_operand(y, arm), &k) && k == fold_mask(width(y))) {
+            IrValue *zero = ir_operand(y, 3 - arm);
+            return ir_build_select(b, ir_operand(y, 0), arm == 1 ? x : zero, arm == 1 ? zero : x);
+        }
+    }
+    return NULL;
+}
+
 IrValue *fold_arithmetic(IrBuilder *b, IrValue *inst)
 {
     IrValue *x = ir_operand(inst, 0);
@@ -191,6 +212,10 @@ IrValue *fold_arithmetic(IrBuilder *b, IrValue *inst)
         return ir_zero(b->module, inst->type);
     if (inst->op == SpvOpISub && x->op == SpvOpIAdd && (ir_operand(x, 0) == y || ir_operand(x, 1) == y))
         return ir_operand(x, ir_operand(x, 0) == y);
+    if (inst->op == SpvOpBitwiseAnd || inst->op == SpvOpBitwiseOr) {
+        IrValue *choice = fold_masking(b, inst, x, y);
+        return choice ? choice : fold_masking(b, inst, y, x);
+    }
     return ir_op_kind(inst->op) == OPCODE_SHIFT && ir_is_zero(x) ? x : NULL;
 }
 
@@ -221,6 +246,12 @@ IrValue *fold_comparison(IrBuilder *b, IrValue *inst)
     if (x == y) {
         IrValue *zero = ir_zero(b->module, x->type);
         return fold_evaluate(b->module, inst, zero, zero);
+    }
+    /* Whether a power of two divides a number does not depend on its sign. */
+    if ((inst->op == SpvOpIEqual || inst->op == SpvOpINotEqual) && ir_is_zero(y) && match_binary(x, SpvOpSRem, &k) &&
+        k && !(k & (k - 1))) {
+        inst->operands[0] = ir_build_binary_int(b, SpvOpBitwiseAnd, ir_operand(x, 0), (int64_t)(k - 1));
+        return inst;
     }
     return ir_match_int(y, &k) ? compare_range(b, inst, x, k) : NULL;
 }

@@ -1,10 +1,12 @@
 libbackend_a_SOURCES += \
+	backend/opt/branches.c \
 	backend/opt/fold.h \
 	backend/opt/fold_blocks.c \
 	backend/opt/fold_composites.c \
 	backend/opt/fold_constants.c \
 	backend/opt/fold_integers.c \
 	backend/opt/fold_pointers.c \
+	backend/opt/hoist.c \
 	backend/opt/inline.c \
 	backend/opt/parts.c \
 	backend/opt/parts.h \
