@@ -208,7 +208,7 @@ const Workaround workaround_table[WORKAROUND_COUNT] = {
         .driver = "lavapipe",
         .versions = "22.3, 26",
         .fault = "arithmetic with a constant zero ignores sign, infinity and NaN",
-        .remedy = "selects",
+        .remedy = "an opaque zero",
         .test = "maths/division-by-constant-zero.cl",
     },
 };

@@ -1,12 +1,10 @@
 /* Rewrites single instructions that a Vulkan driver gets wrong.
  *
  * Requires legal types. Leaves divisions for vulkan_arithmetic(). */
-#include <math.h>
-
+#include "backend/vulkan/interface.h"
 #include "backend/vulkan/maths.h"
 
 #define SIGN_BIT 0x80000000U
-#define QUIET_NAN_BITS 0x7fc00000U
 #define MINUS_ONE_BITS 0xbf800000U
 
 static bool is_either_zero(const IrValue *scalar)
@@ -28,104 +26,45 @@ static IrValue *known_lane(IrModule *module, IrValue *value, uint32_t lane)
     return ir_is_constant(value) ? ir_constant_member(module, value, lane) : NULL;
 }
 
-static IrValue *lane_of(IrBuilder *b, IrValue *value, uint32_t lane)
+/* A float +0 that the driver does not know, made once in each function. The product of two neighbours is even. */
+static IrValue *opaque_zero(IrFunction *function, IrValue **zero)
 {
-    IrValue *scalar = known_lane(b->module, value, lane);
-    return scalar ? scalar : ir_build_extract(b, value, lane);
-}
-
-static bool has_zero_lane(IrModule *module, IrValue *value)
-{
-    for (uint32_t lane = 0; lane < ir_type_lanes(value->type); lane++) {
-        const IrValue *scalar = known_lane(module, value, lane);
-        if (scalar && is_either_zero(scalar))
-            return true;
+    if (!*zero) {
+        IrBuilder b = ir_builder_at_start(function->first);
+        IrValue *group = ir_build_extract(&b, vulkan_load_input(&b, SpvBuiltInWorkgroupId, 3), 0);
+        IrValue *even = ir_build_binary(&b, SpvOpIMul, group, ir_build_binary_int(&b, SpvOpIAdd, group, 1));
+        *zero = ir_build_bitcast(&b, ir_build_binary_int(&b, SpvOpBitwiseAnd, even, 1), ir_type_float(b.module, 32));
     }
-    return false;
+    return *zero;
 }
 
-static IrValue *divide_lane(IrBuilder *b, const IrValue *inst, IrValue *x, IrValue *y)
+/* Lavapipe folds a product or quotient with a constant zero without regard to the other operand's sign or class. 22.3
+ * also drops a constant +0 from a sum, which must turn -0 into +0. */
+static bool is_misfolded(const IrValue *inst, uint32_t operand, const IrValue *scalar)
 {
-    IrModule *module = b->module;
-    IrValue *constant = is_either_zero(y) ? y : x, *other = is_either_zero(y) ? x : y;
-    if (!is_either_zero(constant))
-        return ir_build_like(b, inst, x->type, (IrValue *[]){ x, y }, 2);
-    double result = (constant == y ? INFINITY : 0.0) * (ir_is_zero(constant) ? 1 : -1);
-    IrValue *zero = ir_zero(module, x->type);
-    IrValue *negative = ir_build_compare(b, SpvOpFOrdLessThan, other, zero);
-    IrValue *otherwise =
-        ir_build_select(b, negative, ir_float(module, x->type, -result), ir_float(module, x->type, NAN));
-    return ir_build_select(b, ir_build_compare(b, SpvOpFOrdGreaterThan, other, zero), ir_float(module, x->type, result),
-                           otherwise);
+    if (inst->op == SpvOpFAdd || inst->op == SpvOpFSub || operand == 2)
+        return ir_is_zero(scalar) && (inst->op != SpvOpFSub || operand == 0);
+    return is_either_zero(scalar) && scalar->type->bits >= 32;
 }
 
-static IrValue *convert(IrBuilder *b, IrValue *x, const IrType *type)
-{
-    return x->type == type ? x : IR_BUILD(b, SpvOpFConvert, type, x);
-}
-
-static IrValue *multiply_lane(IrBuilder *b, IrValue *x, IrValue *y)
-{
-    IrModule *module = b->module;
-    IrValue *constant = is_either_zero(y) ? y : x, *other = is_either_zero(y) ? x : y;
-    if (!is_either_zero(constant))
-        return ir_build_binary(b, SpvOpFMul, x, y);
-    /* The target may have no integer as wide as a double, whose sign survives narrowing. */
-    const IrType *single = ir_type_float(module, 32);
-    IrValue *sign = ir_build_bitcast(b, convert(b, other, single), ir_type_int(module, 32));
-    sign = ir_build_binary_int(b, SpvOpBitwiseAnd, ir_is_zero(constant) ? sign : ir_build_unary(b, SpvOpNot, sign),
-                               SIGN_BIT);
-    IrValue *finite = ir_build_compare(b, SpvOpFOrdLessThan, other, ir_float(module, x->type, INFINITY));
-    finite = ir_build_binary(b, SpvOpLogicalAnd, finite,
-                             ir_build_compare(b, SpvOpFOrdGreaterThan, other, ir_float(module, x->type, -INFINITY)));
-    IrValue *bits = ir_build_select(b, finite, sign, ir_u32(module, QUIET_NAN_BITS));
-    return convert(b, ir_build_bitcast(b, bits, single), x->type);
-}
-
-/* Lavapipe folds a product or quotient with a constant zero without regard to the other operand's sign or class. */
-static bool has_zero_operand(IrModule *module, const IrValue *inst)
-{
-    return ir_type_scalar(inst->type)->bits >= 32 &&
-           (has_zero_lane(module, ir_operand(inst, 0)) || has_zero_lane(module, ir_operand(inst, 1)));
-}
-
-static IrValue *compute_with_zeros(IrBuilder *b, const IrValue *inst)
-{
-    IrValue *lanes[4] = { 0 };
-    uint32_t count = ir_type_lanes(ir_operand(inst, 0)->type);
-    for (uint32_t lane = 0; lane < count; lane++) {
-        IrValue *x = lane_of(b, ir_operand(inst, 0), lane), *y = lane_of(b, ir_operand(inst, 1), lane);
-        lanes[lane] = inst->op == SpvOpFDiv ? divide_lane(b, inst, x, y) : multiply_lane(b, x, y);
-    }
-    for (uint32_t lane = 1; inst->op == SpvOpDot && lane < count; lane++)
-        lanes[0] = ir_build_binary(b, SpvOpFAdd, lanes[0], lanes[lane]);
-    IrValue *result = ir_build_construct(b, inst->type, lanes);
-    return inst->op == IR_GLSL(Fma) ? ir_build_binary(b, SpvOpFAdd, result, ir_operand(inst, 2)) : result;
-}
-
-/* Lavapipe 22.3 drops a constant +0 from a sum, which must turn -0 into +0. */
-static IrValue *add_to_zero(IrBuilder *b, const IrValue *inst)
-{
-    bool adds_zero = inst->op == IR_GLSL(Fma) ? ir_is_zero(ir_operand(inst, 2))
-                                              : ir_is_zero(ir_operand(inst, 0)) ||
-                                                    (inst->op == SpvOpFAdd && ir_is_zero(ir_operand(inst, 1)));
-    if (!adds_zero)
-        return NULL;
-    IrValue *operands[3];
-    for (uint32_t i = 0; i < inst->operand_count; i++)
-        operands[i] = ir_operand(inst, i);
-    IrValue *sum = ir_build_like(b, inst, inst->type, operands, inst->operand_count);
-    IrValue *zero = ir_zero(b->module, inst->type);
-    return ir_build_select(b, ir_build_compare(b, SpvOpFOrdEqual, sum, zero), zero, sum);
-}
-
-static IrValue *rewrite_zero_operands(IrBuilder *b, const IrValue *inst)
+static void hide_zero_operands(IrBuilder *b, IrValue *inst, IrValue **zero)
 {
     if (inst->op != SpvOpFDiv && !float_keeps_special_values(b->module, inst->type, inst->flags))
-        return NULL;
-    if (inst->op != SpvOpFAdd && inst->op != SpvOpFSub && has_zero_operand(b->module, inst))
-        return compute_with_zeros(b, inst);
-    return inst->op == SpvOpFAdd || inst->op == SpvOpFSub || inst->op == IR_GLSL(Fma) ? add_to_zero(b, inst) : NULL;
+        return;
+    for (uint32_t i = 0; i < inst->operand_count; i++) {
+        IrValue *operand = ir_operand(inst, i);
+        for (uint32_t lane = 0; lane < ir_type_lanes(operand->type); lane++) {
+            const IrValue *scalar = known_lane(b->module, operand, lane);
+            if (!scalar || !is_misfolded(inst, i, scalar))
+                continue;
+            IrValue *hidden = opaque_zero(inst->block->function, zero);
+            if (hidden->type != scalar->type)
+                hidden = IR_BUILD(b, SpvOpFConvert, scalar->type, hidden);
+            if (!ir_is_zero(scalar))
+                hidden = ir_build_unary(b, SpvOpFNegate, hidden);
+            inst->operands[i] = ir_build_insert(b, ir_operand(inst, i), lane, hidden);
+        }
+    }
 }
 
 /* Without AVX-512, lavapipe computes Trunc and RoundEven of doubles as if they were floats. Its Floor and Ceil are
@@ -175,7 +114,7 @@ static IrValue *select_minus_one(IrBuilder *b, const IrValue *inst)
 }
 
 /* Returns the value that replaces inst, or NULL if it stays. */
-static IrValue *rewrite(IrModule *module, IrValue *inst)
+static IrValue *rewrite(IrModule *module, IrValue *inst, IrValue **zero)
 {
     const Target *target = module->target;
     IrBuilder b = ir_builder_before(inst);
@@ -186,7 +125,9 @@ static IrValue *rewrite(IrModule *module, IrValue *inst)
     case SpvOpFMul:
     case SpvOpDot:
     case IR_GLSL(Fma):
-        return target_works_around(target, WORKAROUND_ZERO_OPERANDS) ? rewrite_zero_operands(&b, inst) : NULL;
+        if (target_works_around(target, WORKAROUND_ZERO_OPERANDS))
+            hide_zero_operands(&b, inst, zero);
+        return NULL;
     case IR_GLSL(Trunc):
     case IR_GLSL(RoundEven):
         return target_works_around(target, WORKAROUND_DOUBLE_ROUNDING) && ir_type_scalar(inst->type)->bits == 64
@@ -202,8 +143,9 @@ static IrValue *rewrite(IrModule *module, IrValue *inst)
 void workaround_vulkan_instructions(IrModule *module)
 {
     IR_EACH_FUNCTION(function, module) {
+        IrValue *zero = NULL;
         IR_EACH_FUNCTION_INST(inst, function) {
-            IrValue *replacement = rewrite(module, inst);
+            IrValue *replacement = rewrite(module, inst, &zero);
             if (replacement)
                 ir_replace(inst, replacement);
         }
