@@ -254,9 +254,21 @@ static IrValue *length_in_units(Memory *memory, const IrType *declared, const Ir
     return length;
 }
 
+/* A member for each word, since HLSL's constant buffers have no arrays with a stride of 4. */
+static const IrType *push_constant_block(Memory *memory, uint32_t count)
+{
+    const IrType **words = ARENA_ARRAY(memory->module->arena, const IrType *, count);
+    for (uint32_t i = 0; i < count; i++)
+        words[i] = memory->word;
+    return ir_type_intern(memory->module,
+                          &(IrType){ .kind = IR_TYPE_STRUCT, .members = words, .count = count, .laid_out = true });
+}
+
 static const IrType *variable_type(Memory *memory, const Region *region, const IrType *unit)
 {
     IrModule *module = memory->module;
+    if (region->kind == REGION_PUSH_CONSTANTS)
+        return push_constant_block(memory, (uint32_t)unit_count(region));
     IrType array = { .kind = IR_TYPE_ARRAY, .element = unit };
     if (region->kind == REGION_LOCAL_ARGUMENT)
         array.length = length_in_units(memory, region->object->element, unit);
@@ -266,7 +278,7 @@ static const IrType *variable_type(Memory *memory, const Region *region, const I
         array.element = ir_type_array(module, unit, 1 << ROW_SHIFT);
         array.count = (array.count >> ROW_SHIFT) + 1;
     }
-    array.laid_out = region_has_views(region) || region->kind == REGION_PUSH_CONSTANTS;
+    array.laid_out = region_has_views(region);
     const IrType *type = ir_type_intern(module, &array);
     return array.laid_out
                ? ir_type_intern(module,
@@ -306,7 +318,7 @@ IrValue *region_element(Memory *memory, IrBuilder *b, Region *region, const IrTy
 {
     IrValue *variable = variable_for(memory, b, region, unit);
     const IrType *type = ir_type_pointer(b->module, variable->type->space, unit);
-    if (variable->element->laid_out)
+    if (region_has_views(region))
         return IR_BUILD(b, SpvOpAccessChain, type, variable, ir_u32(b->module, 0), index);
     if (!is_cut_into_rows(region))
         return IR_BUILD(b, SpvOpAccessChain, type, variable, index);
