@@ -62,6 +62,7 @@ void vulkan_specialise(IrModule *module);
 void vulkan_interface(IrModule *module);
 void vulkan_memory(IrModule *module);
 void vulkan_merge(IrModule *module);
+void vulkan_probes(IrModule *module);
 void vulkan_arithmetic(IrModule *module);
 void vulkan_reflect(IrModule *module);
 

@@ -88,6 +88,7 @@ static const Pass vulkan_passes[] = {
       .needs_removed = KERNEL_PARAMETERS | AGGREGATE_ACCESSES | MEMMOVES_AND_MEMSETS | MEMCPYS,
       .removes = OFFSETS },
     { .name = "mask-loads", .run = workaround_mask_loads, .needs_removed = OFFSETS },
+    { .name = "probes", .run = vulkan_probes, .needs_removed = BUILTIN_VALUES },
     { .name = "simplify-words", .run = opt_simplify, .needs_kept = UNSTRUCTURED_FLOW },
     { .name = "merge", .run = vulkan_merge, .needs_removed = OFFSETS, .needs_kept = UNSTRUCTURED_FLOW },
     { .name = "integer-builtins",

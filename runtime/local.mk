@@ -33,6 +33,8 @@ libkiln_vulkan_core_la_CFLAGS = $(loader_cflags) $(VULKAN_CFLAGS)
 libkiln_vulkan_core_la_LIBADD = $(VULKAN_LIBS)
 libkiln_vulkan_core_la_SOURCES = \
 	runtime/vulkan/buffers.c \
+	runtime/vulkan/contraction.c \
+	runtime/vulkan/contraction.h \
 	runtime/vulkan/denormals.c \
 	runtime/vulkan/denormals.h \
 	runtime/vulkan/descriptors.c \

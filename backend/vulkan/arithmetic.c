@@ -25,14 +25,16 @@ static IrValue *signed_remainder(IrBuilder *b, const IrValue *inst)
     return ir_build_select(b, wraps, ir_build_binary(b, SpvOpIAdd, remainder, divisor), remainder);
 }
 
-static bool is_small_constant(IrModule *module, IrValue *value)
+static bool is_constant_within(IrModule *module, IrValue *value, float limit)
 {
+    if (!ir_is_constant(value))
+        return false;
     for (uint32_t lane = 0; lane < ir_type_lanes(value->type); lane++) {
         IrValue *scalar = value->type->kind == IR_TYPE_VECTOR ? ir_constant_member(module, value, lane) : value;
         uint32_t bits = scalar->op == SpvOpConstant ? (uint32_t)scalar->words[0] : 0;
         float number;
         memcpy(&number, &bits, sizeof number);
-        if (number > GREATEST_DIVISOR || number < -GREATEST_DIVISOR)
+        if (number > limit || number < -limit)
             return false;
     }
     return true;
@@ -45,17 +47,18 @@ static bool is_safe_divisor(IrModule *module, IrValue *divisor)
     case SpvOpConvertUToF:
         return true;
     default:
-        return ir_is_constant(divisor) && is_small_constant(module, divisor);
+        return is_constant_within(module, divisor, GREATEST_DIVISOR);
     }
 }
 
 /* A device may multiply by the reciprocal, which vanishes for a huge divisor. Scaling both operands is exact, unless
- * the quotient underflows anyway. */
+ * the quotient underflows anyway, as it always does for a dividend of at most 1. */
 static void guard_division(IrModule *module, IrValue *inst)
 {
     IrValue *divisor = ir_operand(inst, 1);
     if (ir_type_scalar(inst->type)->bits != 32 || inst->flags & (IR_APPROXIMATE | IR_RECIPROCAL) ||
-        module->options->relaxed_math || is_safe_divisor(module, divisor))
+        module->options->relaxed_math || is_safe_divisor(module, divisor) ||
+        is_constant_within(module, ir_operand(inst, 0), 1))
         return;
 
     IrBuilder b = ir_builder_before(inst);

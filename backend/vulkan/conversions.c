@@ -18,7 +18,10 @@ static IrValue *rounding_mode(IrModule *module, IrRounding rounding)
 /* The encoding of x as a half or a float, in an integer of that size. */
 static IrValue *narrowed_bits(Maths *maths, IrValue *x, uint32_t bits, IrValue *mode)
 {
-    IrFunction *function = maths_function(maths, bits == 16 ? "to_half" : "to_float", x->type);
+    const char *name = bits == 16 ? "to_half" : "to_float";
+    if (float_format(x->type).bits == 32 && mode == rounding_mode(maths->module, IR_ROUND_EVEN))
+        name = "to_nearest_half";
+    IrFunction *function = maths_function(maths, name, x->type);
     IrValue *encoded = maths_call(maths, function, (IrValue *[]){ x, mode });
     return ir_build_resize(&maths->builder, encoded,
                            ir_type_like(maths->module, x->type, ir_type_int(maths->module, bits)), false);
@@ -78,7 +81,7 @@ static IrValue *saturate(IrBuilder *b, IrOp op, IrValue *x, const IrType *type)
     double greatest = is_short ? limit - 1 : ldexp(1 - ldexp(1, -precision), (int)fmin(value_bits, format.bias + 1));
     double least = is_short ? -limit : -greatest;
 
-    IrValue *clamped = IR_BUILD(b, IR_GLSL(FClamp), x->type, x, ir_float(module, x->type, is_signed ? least : 0),
+    IrValue *clamped = IR_BUILD(b, IR_GLSL(NClamp), x->type, x, ir_float(module, x->type, is_signed ? least : 0),
                                 ir_float(module, x->type, greatest));
     IrValue *result = IR_BUILD(b, op, type, clamped);
     if (is_short)
@@ -102,7 +105,9 @@ static IrValue *float_to_integer(IrBuilder *b, IrValue *inst)
     if (!(inst->flags & IR_SATURATE))
         return IR_BUILD(b, inst->op, inst->type, round_to_integer(b, x, inst->rounding));
 
-    x = ir_build_select(b, float_build_is_nan(b, x), ir_zero(b->module, x->type), x);
+    /* NClamp takes NaN to the least result, which is right if that is zero. */
+    if (inst->op == SpvOpConvertFToS)
+        x = ir_build_select(b, float_build_is_nan(b, x), ir_zero(b->module, x->type), x);
     return saturate(b, inst->op, round_to_integer(b, x, inst->rounding), inst->type);
 }
 
@@ -170,6 +175,17 @@ static HalfAccess locate_halves(IrBuilder *b, const IrValue *inst, uint32_t firs
     };
 }
 
+/* The device's instruction, which may flush a denormal. */
+static IrValue *unpack_halves(IrBuilder *b, IrValue *bits, const IrType *type)
+{
+    const IrType *pair = ir_type_vector(b->module, ir_type_scalar(type), 2);
+    IrValue **lanes = ARENA_ARRAY(b->module->arena, IrValue *, ir_type_lanes(type));
+    for (uint32_t lane = 0; lane < ir_type_lanes(type); lane++)
+        lanes[lane] =
+            ir_build_extract(b, IR_BUILD(b, IR_GLSL(UnpackHalf2x16), pair, ir_build_extract(b, bits, lane)), 0);
+    return ir_build_construct(b, type, lanes);
+}
+
 IrValue *maths_lower_half_access(Maths *maths, IrValue *inst)
 {
     IrBuilder *b = &maths->builder;
@@ -178,6 +194,8 @@ IrValue *maths_lower_half_access(Maths *maths, IrValue *inst)
         HalfAccess access = locate_halves(b, inst, 0, inst->type);
         IrValue *halves = ir_build_load(b, access.stored, access.pointer, access.align);
         IrValue *bits = ir_build_resize(b, halves, float_bits_type(module, inst->type), false);
+        if (module->options->relaxed_math)
+            return unpack_halves(b, bits, inst->type);
         return maths_call(maths, maths_function(maths, "from_half", inst->type), &bits);
     }
 

@@ -93,6 +93,7 @@ typedef struct VulkanInterface {
     IrValues local_lengths; /* specialization constants, which all kernels share */
     IrValue *work_dim;      /* the specialization constant after those, or NULL */
     IrValue *masked_loads;  /* the specialization constant that asks for those, or NULL */
+    IrValue *run_probes;    /* the specialization constant of vulkan_probes(), or NULL */
     Map inputs;             /* SpvBuiltIn to its variable */
     uint32_t argument_set;
 

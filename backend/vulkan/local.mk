@@ -14,6 +14,7 @@ libbackend_a_SOURCES += \
 	backend/vulkan/literals.c \
 	backend/vulkan/literals.h \
 	backend/vulkan/printf.c \
+	backend/vulkan/probes.c \
 	backend/vulkan/reductions.c \
 	backend/vulkan/reflect.c \
 	backend/vulkan/samplers.c \

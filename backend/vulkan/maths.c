@@ -27,7 +27,6 @@ typedef struct Call {
 typedef enum Leeway {
     NEVER,
     ALWAYS,
-    IF_UNPROTECTED, /* special values do not matter, or the target protects them in no instruction */
     IF_ORDINARY,    /* it is exact, but for special values */
     IF_APPROXIMATE, /* it has the accuracy of -cl-fast-relaxed-math, in single precision */
 } Leeway;
@@ -66,12 +65,6 @@ static bool is_approximate(const Call *call)
 static bool is_ordinary(const Call *call)
 {
     return (call->flags & MATHS_ORDINARY) == MATHS_ORDINARY;
-}
-
-/* SignedZeroInfNanPreserve covers arithmetic, comparisons and selections, but no instruction of GLSL.std.450. */
-static bool needs_core_instructions(const Call *call)
-{
-    return !call->maths->in_library && float_keeps_special_values(call->b->module, call->type, call->flags);
 }
 
 static IrValue *call_library(const Call *call, const char *name)
@@ -131,43 +124,6 @@ static IrValue *expand_fma(const Call *call)
     if (!float_is_half(call->type) && target_has_feature(module->target, feature) && ir_op_grammar(SPV_OP_FMA))
         return ir_build(call->b, SPV_OP_FMA, call->type, call->arguments, call->count);
     return call_library(call, "fma");
-}
-
-static bool cannot_be_nan(IrModule *module, IrValue *x)
-{
-    if (!ir_is_constant(x))
-        return x->op == SpvOpConvertSToF || x->op == SpvOpConvertUToF;
-    FloatFormat format = float_format(x->type);
-    for (uint32_t lane = 0; lane < ir_type_lanes(x->type); lane++) {
-        IrValue *scalar = x->type->kind == IR_TYPE_VECTOR ? ir_constant_member(module, x, lane) : x;
-        if (scalar->op == SpvOpConstant && ir_constant_bits(scalar, 0, format.bits - 1) > (uint64_t)format.infinity)
-            return false;
-    }
-    return true;
-}
-
-/* OpenCL's fmax is y if x < y or x is NaN, and otherwise x. One comparison tells, unless both may be NaN. */
-static IrValue *extreme(const Call *call, bool greatest, IrValue *x, bool x_is_number, IrValue *y)
-{
-    IrBuilder *b = call->b;
-    if (x_is_number || call->flags & IR_NOT_NAN)
-        return ir_build_select(b, ir_build_compare(b, greatest ? SpvOpFOrdLessThan : SpvOpFOrdGreaterThan, x, y), y, x);
-    IrValue *stays = ir_build_compare(b, greatest ? SpvOpFOrdGreaterThanEqual : SpvOpFOrdLessThanEqual, x, y);
-    if (!cannot_be_nan(b->module, y))
-        stays = ir_build_binary(b, SpvOpLogicalOr, stays, ir_build_compare(b, SpvOpFUnordNotEqual, y, y));
-    return ir_build_select(b, stays, x, y);
-}
-
-static IrValue *expand_extreme(const Call *call)
-{
-    IrValue *x = call->arguments[0];
-    return extreme(call, call->number != OpenCLstd_Fmin, x, cannot_be_nan(call->b->module, x), call->arguments[1]);
-}
-
-static IrValue *expand_clamp(const Call *call)
-{
-    bool is_number = cannot_be_nan(call->b->module, call->arguments[1]);
-    return extreme(call, false, expand_extreme(call), is_number, call->arguments[2]);
 }
 
 static bool must_round_correctly(const Maths *maths, const IrType *type)
@@ -243,18 +199,30 @@ static IrValue *expand_log10(const Call *call)
     return arithmetic(call, SpvOpFMul, logarithm, constant(call, M_LN2 / M_LN10));
 }
 
+/* The base to a power from 2 to 4. That is at most 3 ulp off, and has the special values of pow. */
+static IrValue *small_power(const Call *call, uint64_t power)
+{
+    IrValue *base = call->arguments[0], *square = arithmetic(call, SpvOpFMul, base, base);
+    return power == 2 ? square : arithmetic(call, SpvOpFMul, square, power == 3 ? base : square);
+}
+
 static IrValue *expand_pow(const Call *call)
 {
-    if (call->arguments[1] == constant(call, 2))
-        return arithmetic(call, SpvOpFMul, call->arguments[0], call->arguments[0]);
-    return call_library(call, is_approximate(call) ? "relaxed_pow" : "pow");
+    for (uint64_t power = 2; power <= 4; power++)
+        if (call->arguments[1] == constant(call, (double)power))
+            return small_power(call, power);
+    if (call->arguments[0] != constant(call, 2))
+        return call_library(call, is_approximate(call) ? "relaxed_pow" : "pow");
+    if (is_approximate(call))
+        return ir_build_unary(call->b, IR_GLSL(Exp2), call->arguments[1]);
+    return maths_call(call->maths, maths_function(call->maths, "exp2", call->type), call->arguments + 1);
 }
 
 static IrValue *expand_pown(const Call *call)
 {
     uint64_t power;
-    if (ir_match_int(call->arguments[1], &power) && power == 2)
-        return arithmetic(call, SpvOpFMul, call->arguments[0], call->arguments[0]);
+    if (ir_match_int(call->arguments[1], &power) && power >= 2 && power <= 4)
+        return small_power(call, power);
     return call_library(call, "pown");
 }
 
@@ -361,18 +329,10 @@ static IrValue *expand_pair(const Call *call)
 
 /* OpenCL.std numbers its float instructions first. */
 static const Builtin builtins[OpenCLstd_Fast_normalize + 1] = {
-    [OpenCLstd_Fmax] = { .expand = expand_extreme,
-                         .device = IR_GLSL(NMax),
-                         .leeway = IF_UNPROTECTED,
-                         .keeps_half = true },
-    [OpenCLstd_Fmin] = { .expand = expand_extreme,
-                         .device = IR_GLSL(NMin),
-                         .leeway = IF_UNPROTECTED,
-                         .keeps_half = true },
-    [OpenCLstd_FClamp] = { .expand = expand_clamp,
-                           .device = IR_GLSL(NClamp),
-                           .leeway = IF_UNPROTECTED,
-                           .keeps_half = true },
+    /* Vulkan's conformance tests hold these three to their rules for NaN. As in C, either of two zeros may come out. */
+    [OpenCLstd_Fmax] = { .device = IR_GLSL(NMax), .leeway = ALWAYS, .keeps_half = true },
+    [OpenCLstd_Fmin] = { .device = IR_GLSL(NMin), .leeway = ALWAYS, .keeps_half = true },
+    [OpenCLstd_FClamp] = { .device = IR_GLSL(NClamp), .leeway = ALWAYS, .keeps_half = true },
     /* OpenCL leaves these two undefined for NaN and infinity. */
     [OpenCLstd_FMax_common] = { .device = IR_GLSL(FMax), .leeway = ALWAYS, .keeps_half = true },
     [OpenCLstd_FMin_common] = { .device = IR_GLSL(FMin), .leeway = ALWAYS, .keeps_half = true },
@@ -467,8 +427,6 @@ static bool device_will_do(const Call *call, Leeway leeway)
     switch (leeway) {
     case ALWAYS:
         return true;
-    case IF_UNPROTECTED:
-        return !needs_core_instructions(call);
     case IF_ORDINARY:
         return is_ordinary(call) || call->maths->in_library;
     case IF_APPROXIMATE:

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "runtime/vulkan/contraction.h"
 #include "runtime/vulkan/denormals.h"
 #include "runtime/vulkan/program.h"
 #include "target/features.h"
@@ -133,6 +134,8 @@ static KilnStatus create_module(KilnVulkanKernel *kernel, KilnError *error)
     kiln_code_free(cut);
     if (kernel->code && program->denormal_widths && denormals_are_open(kernel->code, kernel->word_count))
         replace_code(kernel, denormals_preserve(kernel->code, &kernel->word_count, program->denormal_widths));
+    if (kernel->code && program->is_safe_metal && contraction_can_go(kernel->code, kernel->word_count))
+        replace_code(kernel, contraction_rewrite(kernel->code, &kernel->word_count));
     if (!kernel->code)
         return ERROR_NO_MEMORY(error);
     VkShaderModuleCreateInfo info = { .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,

@@ -81,6 +81,29 @@ static bool has_feature(const KilnProfile *profile, const Feature *feature)
     return kiln_profile_has(profile, KILN_TRAIT_FEATURE, feature->name, 0);
 }
 
+/* Mesa splits an Fma that it cannot fuse before it folds it, and the four vendors' devices all fuse. Another compiler
+ * may fold as fused what its device rounds twice, as LLVM does with llvm.fmuladd. */
+static bool folds_as_it_runs(uint32_t vendor, VkDriverId driver)
+{
+    enum { APPLE = 0x106b, ARM = 0x13b5, INTEL = 0x8086, NVIDIA = 0x10de };
+    return vendor == VK_VENDOR_ID_MESA || driver == VK_DRIVER_ID_MESA_RADV || driver == VK_DRIVER_ID_MESA_TURNIP ||
+           driver == VK_DRIVER_ID_MESA_V3DV || vendor == APPLE || vendor == ARM || vendor == INTEL || vendor == NVIDIA;
+}
+
+static void identify_driver(KilnVulkanProgram *program, const KilnProfile *profile)
+{
+    enum { MOLTENVK_1_4 = 10400 };
+    VkPhysicalDeviceDriverProperties driver = { .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES };
+    VkPhysicalDeviceProperties2 properties = { .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2 };
+    if (kiln_profile_has(profile, KILN_TRAIT_API_VERSION, NULL, KILN_MAKE_VERSION(1, 2)))
+        properties.pNext = &driver;
+    vkGetPhysicalDeviceProperties2(program->device.physical_device, &properties);
+    program->is_lavapipe = properties.properties.vendorID == VK_VENDOR_ID_MESA;
+    program->folds_as_it_runs = folds_as_it_runs(properties.properties.vendorID, driver.driverID);
+    program->is_safe_metal =
+        driver.driverID == VK_DRIVER_ID_MOLTENVK && properties.properties.driverVersion >= MOLTENVK_1_4;
+}
+
 static void read_properties(KilnVulkanProgram *program, const KilnProfile *profile)
 {
     VkPhysicalDeviceSubgroupSizeControlProperties sizes = {
@@ -102,7 +125,6 @@ static void read_properties(KilnVulkanProgram *program, const KilnProfile *profi
 
     can_require = can_require && sizes.requiredSubgroupSizeStages & VK_SHADER_STAGE_COMPUTE_BIT;
     program->limits = properties.properties.limits;
-    program->is_lavapipe = properties.properties.vendorID == VK_VENDOR_ID_MESA;
     program->subgroups = (SubgroupLimits){ .usual = subgroups.subgroupSize,
                                            .least = subgroups.pNext ? sizes.minSubgroupSize : subgroups.subgroupSize,
                                            .greatest = subgroups.pNext ? sizes.maxSubgroupSize : subgroups.subgroupSize,
@@ -155,6 +177,7 @@ static KilnStatus create_buffers(KilnVulkanProgram *program, KilnError *error)
 static KilnStatus fill_program(KilnVulkanProgram *program, KilnError *error)
 {
     const KilnProfile *profile = program->profile;
+    identify_driver(program, profile);
     read_properties(program, profile);
     KilnStatus status = kiln_variant_inflate(program->variant, &program->code, error);
     if (!status)

@@ -19,6 +19,8 @@ struct KilnVulkanProgram {
     uint32_t denormal_widths; /* see denormals_widths() */
     bool forbids_device_scope;
     bool is_lavapipe;
+    bool folds_as_it_runs; /* its compiler gives a constant Fma the precision that the device would */
+    bool is_safe_metal;    /* see contraction.h */
     PFN_vkGetBufferDeviceAddress get_address;
     void *code; /* the reflection's strings are in here */
     Reflection reflection;

@@ -483,6 +483,9 @@ Functions functions_for(Arena *arena, const Format *format)
             continue;
         if (!function.statement)
             function.statement = arena_printf(arena, "r = %s(%s)", function.name, function.binary ? "x, y" : "x");
+        /* A device's own fused instruction flushes floats as its other arithmetic does. */
+        if (format == &format_float && function.answer == answer_fma)
+            function.keeps_denormals = false;
         if (format == &format_half && function.bound != EXACT && !function.tame)
             function.bound = 1;
         list.items[list.count++] = function;

@@ -37,3 +37,9 @@ kernel void filtering(global float4 *out, image2d_t image, sampler_t sampler)
 {
     *out = read_imagef(image, sampler, out->xy);
 }
+
+kernel void maths(global float4 *p, float x, float n)
+{
+    p[0] = (p[1] + 1) * p[2];
+    p[3].x = fma(x, sin(x), n);
+}

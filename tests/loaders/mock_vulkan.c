@@ -17,6 +17,8 @@
 static struct {
     VkBool32 controls_subgroups, keeps_subnormals, has_device_scope;
     VkShaderFloatControlsIndependence independence;
+    VkDriverId driver;
+    uint32_t driver_version;
     const char *module_file;
     uint32_t required_size, stage_flags, memory_type;
     uint32_t constants[8]; /* the specialization, by id */
@@ -41,6 +43,7 @@ static void require(bool holds, const char *what, int line)
 void vkGetPhysicalDeviceProperties(VkPhysicalDevice device, VkPhysicalDeviceProperties *properties)
 {
     *properties = (VkPhysicalDeviceProperties){ .apiVersion = VK_API_VERSION_1_3,
+                                                .driverVersion = mock.driver_version,
                                                 .limits = { .maxPushConstantsSize = 128,
                                                             .maxBoundDescriptorSets = 4,
                                                             .maxPerStageDescriptorStorageBuffers = 4,
@@ -67,6 +70,8 @@ void vkGetPhysicalDeviceProperties2(VkPhysicalDevice device, VkPhysicalDevicePro
             sizes->maxSubgroupSize = 32;
             sizes->maxComputeWorkgroupSubgroups = 16;
             sizes->requiredSubgroupSizeStages = VK_SHADER_STAGE_COMPUTE_BIT;
+        } else if (link->sType == TYPE(DRIVER_PROPERTIES)) {
+            ((VkPhysicalDeviceDriverProperties *)link)->driverID = mock.driver;
         } else if (link->sType == TYPE(FLOAT_CONTROLS_PROPERTIES)) {
             VkPhysicalDeviceFloatControlsProperties *floats = (void *)link;
             floats->denormBehaviorIndependence = mock.independence;
@@ -286,6 +291,20 @@ static void write_module(const KilnBundle *bundle, const char *file, VkBool32 ke
     kiln_vulkan_program_destroy(program);
 }
 
+/* Returns the value of SpecConstantRunProbes. */
+static uint32_t load_maths(const KilnBundle *bundle, const char *file, VkDriverId driver, uint32_t version)
+{
+    enum { RUN_PROBES_ID = 7 };
+    mock.constants[RUN_PROBES_ID] = UINT32_MAX;
+    mock.module_file = file;
+    mock.driver = driver;
+    mock.driver_version = version;
+    KilnVulkanProgram *program = load(bundle);
+    REQUIRE(!make_pipeline(program, "maths", 64));
+    kiln_vulkan_program_destroy(program);
+    return mock.constants[RUN_PROBES_ID];
+}
+
 int main(int argc, char **argv)
 {
     KilnBundle *bundle;
@@ -298,6 +317,10 @@ int main(int argc, char **argv)
     write_module(bundle, "all.spv", VK_TRUE, VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_ALL);
     write_module(bundle, "32-bit-only.spv", VK_TRUE, VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_32_BIT_ONLY);
     write_module(bundle, "none.spv", VK_TRUE, VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_NONE);
+    REQUIRE(load_maths(bundle, NULL, VK_DRIVER_ID_MESA_RADV, 0) == 0);
+    REQUIRE(load_maths(bundle, NULL, VK_DRIVER_ID_AMD_OPEN_SOURCE, 0) == 1);
+    load_maths(bundle, "moltenvk-1.3.spv", VK_DRIVER_ID_MOLTENVK, 10300);
+    load_maths(bundle, "moltenvk-1.4.spv", VK_DRIVER_ID_MOLTENVK, 10400);
     kiln_bundle_close(bundle);
     return EXIT_SUCCESS;
 }

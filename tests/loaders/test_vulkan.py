@@ -1,6 +1,8 @@
 """The Vulkan loader: its interface, through vulkan.c, and reflection that kiln does not write."""
 
+import os
 import re
+import shutil
 from pathlib import Path
 
 from scripts import KILN, ScriptTest, main
@@ -21,10 +23,13 @@ class VulkanLoader(ScriptTest):
     def test_addresses_through_extensions(self) -> None:
         self.check("vulkan1.1+all,addressing=physical")
 
-    def test_devices_that_no_driver_here_is(self) -> None:
+    def run_mock_driver(self) -> None:
         self.command(KILN, "compile", "-cl-std=CL3.0", "--target", "vulkan1.1+all+cl_intel_required_subgroup_size",
                      SOURCE.with_name("demands.cl"), "-o", "demands.kfb")
         self.command(KILN.parent / "tests/loaders/mock_vulkan", "demands.kfb")
+
+    def test_devices_that_no_driver_here_is(self) -> None:
+        self.run_mock_driver()
         kept: dict[str, list[int]] = {"unable": [], "all": [64], "32-bit-only": [16, 64], "none": [16, 32, 64]}
         for name, widths in kept.items():
             self.command("spirv-val", "--target-env", "vulkan1.1", f"{name}.spv")
@@ -32,6 +37,19 @@ class VulkanLoader(ScriptTest):
             modes = re.findall(r"OpExecutionMode (\S+) DenormPreserve (\d+)", listing)
             self.assertEqual([int(bits) for _, bits in modes], widths)
             self.assertEqual(len(set(modes)), len(modes))
+
+    def test_through_spirv_cross(self) -> None:
+        if not shutil.which("spirv-cross") and os.environ.get("CI") != "true":
+            self.skipTest("spirv-cross is not installed")
+        self.run_mock_driver()
+        self.assertIn("optnone", self.command("spirv-cross", "--msl", "moltenvk-1.3.spv").stdout)
+        self.command("spirv-val", "--target-env", "vulkan1.1", "moltenvk-1.4.spv")
+        self.assertNotIn("OpFMul", self.command("spirv-dis", "moltenvk-1.4.spv").stdout)
+        metal = self.command("spirv-cross", "--msl", "moltenvk-1.4.spv").stdout
+        self.assertNotIn("optnone", metal)
+        self.assertRegex(metal, r"fma\(.* \+ float4\(1\.0\), .*, float4\(-0\.0\)\)")
+        hlsl = self.command("spirv-cross", "--hlsl", "--shader-model", "60", "moltenvk-1.3.spv").stdout
+        self.assertIn("cbuffer", hlsl)
 
     def test_module_of_another_compiler(self) -> None:
         self.use_any_driver("vulkan")

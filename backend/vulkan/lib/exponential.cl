@@ -12,9 +12,10 @@ typedef struct Exponential {
     int exponent;
 } Exponential;
 
+/* NaN becomes -limit. */
 INLINE real limit_magnitude(real x, real limit)
 {
-    return with_sign(from_bits(min(magnitude_bits(x), to_bits(limit))), x);
+    return min(max(x, -limit), limit);
 }
 
 /* exp(high + low) - 1, for a sum within log(2) / 2 of zero and a small `low`. */
@@ -89,12 +90,9 @@ typedef struct Centred {
 /* For a positive, ordinary x. */
 INLINE Centred centre(real x)
 {
-    /* A denormal counts units of the least one. */
-    bool denormal = to_bits(x) < HIDDEN_BIT;
-    word bits = denormal ? to_bits(from_bits(to_bits(x) | to_bits(1)) - 1) : to_bits(x);
     word least = to_bits(0.70710678118654752440);
-    word moved = bits + (to_bits(1) - least);
-    int exponent = (int)(moved >> FRACTION_BITS) - (denormal ? 2 * BIAS - 1 : BIAS);
+    word moved = normal_bits(to_bits(x)) + (to_bits(1) - least);
+    int exponent = (int)(moved >> FRACTION_BITS) - normal_bias(to_bits(x));
     return (Centred){ from_bits((moved & (HIDDEN_BIT - 1)) + least) - 1, exponent };
 }
 

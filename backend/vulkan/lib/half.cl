@@ -3,11 +3,20 @@
 
 float from_half_f32(uint bits)
 {
-    uint unsigned_bits = bits & 0x7fff;
-    uint rebias = unsigned_bits >= 0x7c00 ? 255 - 31 : 127 - 15;
-    float normal = from_bits((unsigned_bits << 13) + (rebias << FRACTION_BITS));
-    float value = unsigned_bits < 0x400 ? (float)unsigned_bits * 0x1p-24 : normal;
-    return from_bits(to_bits(value) | (bits & 0x8000) << 16);
+    /* The three ones above the exponent make an infinity of an infinity, and cover the sign. */
+    float normal = from_bits(bits << 13 | 0x70000000) * 0x1p-112;
+    /* Without the hidden one. This is the smaller only if the exponent is 0. */
+    float denormal = mad(normal, 2, -0x1p-14);
+    return from_bits(min(to_bits(normal), to_bits(denormal)) | (bits << 16 & SIGN_BIT));
+}
+
+/* A shorter to_half(x, ROUND_EVEN). It counts units in the last place by an exact product. */
+uint to_nearest_half_f32(float x)
+{
+    uint limited = is_nan(x) ? to_bits(0x1.8p16) : min(magnitude_bits(x), to_bits(0x1p16));
+    uint exponent = max(limited & INFINITY_BITS, to_bits(0x1p-14)) - to_bits(0x1p-14);
+    uint units = (uint)rint(from_bits(limited) * from_bits(to_bits(0x1p24) - exponent));
+    return (units + (exponent >> 13)) | (to_bits(x) >> 16 & 0x8000);
 }
 
 float fma_f16(float a, float b, float c)

@@ -47,6 +47,14 @@ INLINE real multiply_add(real a, real b, real c)
     return a * b + c;
 }
 
+/* 0 or 1. A driver's compiler cannot tell which if `hidden` is 1; otherwise that is the host's choice. LLVM does not
+ * look into a weak function, whose body vulkan_probes() replaces. */
+__attribute__((weak)) SHARED uint probe_bit(uint hidden) __asm__("kiln.probe_bit");
+uint probe_bit(__attribute__((unused)) uint hidden)
+{
+    return 0;
+}
+
 #define SIGN_BIT ((word)1 << (BITS - 1))
 #define HIDDEN_BIT ((word)1 << FRACTION_BITS)
 #define INFINITY_BITS (SIGN_BIT - HIDDEN_BIT)
@@ -155,13 +163,24 @@ typedef struct Parts {
     int exponent;
 } Parts;
 
+/* The bits of a positive, ordinary number, or for a denormal those of its normal multiple by 2^(BIAS - 1). */
+INLINE word normal_bits(word bits)
+{
+    return bits < HIDDEN_BIT ? to_bits(from_bits(bits | to_bits(1)) - 1) : bits;
+}
+
+/* The bias of the exponent in those. */
+INLINE int normal_bias(word bits)
+{
+    return bits < HIDDEN_BIT ? 2 * BIAS - 1 : BIAS;
+}
+
 /* For an ordinary x, which may be denormal. */
 INLINE Parts take_apart(real x)
 {
-    word bits = magnitude_bits(x);
-    int shift = max(clz(bits) - (BITS - 1 - FRACTION_BITS), 0);
-    bits <<= shift;
-    return (Parts){ (bits & (HIDDEN_BIT - 1)) | HIDDEN_BIT, (int)(bits >> FRACTION_BITS) - BIAS - shift };
+    word bits = normal_bits(magnitude_bits(x));
+    return (Parts){ (bits & (HIDDEN_BIT - 1)) | HIDDEN_BIT,
+                    (int)(bits >> FRACTION_BITS) - normal_bias(magnitude_bits(x)) };
 }
 
 /* Between 1 and 2. */

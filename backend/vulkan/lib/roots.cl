@@ -18,7 +18,8 @@ real EXPORT(sqrt)(real x)
 real EXPORT(rsqrt)(real x)
 {
     real root = rsqrt(x);
-    real special = is_zero(x) ? with_sign(INFINITE, x) : to_bits(x) == INFINITY_BITS ? 0 : NOT_A_NUMBER;
+    /* The difference exchanges zero and infinity, and leaves NaN a NaN. */
+    real special = to_bits(x) > SIGN_BIT ? NOT_A_NUMBER : from_bits(INFINITY_BITS - to_bits(x));
     return is_ordinary_and_positive(x) ? root : special;
 }
 
@@ -64,13 +65,25 @@ real EXPORT(hypot)(real x, real y)
     return is_infinite(x) || is_infinite(y) ? INFINITE : is_nan(largest) ? largest : result;
 }
 
+/* Whether no square in this sum has overflowed, and those that have underflowed do not matter. */
+INLINE bool is_moderate(real square)
+{
+    word least = to_bits(power_of_two(FRACTION_BITS + 8 - BIAS));
+    return to_bits(square) - least < to_bits(power_of_two(BIAS)) - least;
+}
+
 real EXPORT(length)(real x, real y, real z, real w)
 {
-    real largest = largest_magnitude(largest_magnitude(x, y), largest_magnitude(z, w));
-    int exponent = scaling_exponent(largest);
-    real factor = power_of_two(-exponent);
-    real square = sum_of_squares(x * factor, y * factor, z * factor, w * factor);
-    return !is_finite(largest) ? largest : square == 0 ? 0 : positive_sqrt(square) * power_of_two(exponent);
+    real square = sum_of_squares(x, y, z, w), unit = 1;
+    if (!is_moderate(square)) {
+        real largest = largest_magnitude(largest_magnitude(x, y), largest_magnitude(z, w));
+        int exponent = scaling_exponent(largest);
+        real factor = power_of_two(-exponent);
+        square = sum_of_squares(x * factor, y * factor, z * factor, w * factor);
+        unit = !is_finite(largest) ? largest : square == 0 ? 0 : power_of_two(exponent);
+        square = is_ordinary(unit) ? square : 1;
+    }
+    return positive_sqrt(square) * unit;
 }
 
 /* Beside an infinity, every finite lane counts as zero. */
@@ -81,8 +94,12 @@ INLINE real scale_lane(real x, real largest)
 
 real4 EXPORT(normalize)(real x, real y, real z, real w)
 {
+    real square = sum_of_squares(x, y, z, w);
+    if (is_moderate(square))
+        return (real4)(x, y, z, w) * rsqrt(square);
+
     real largest = largest_magnitude(largest_magnitude(x, y), largest_magnitude(z, w));
     real4 scaled = { scale_lane(x, largest), scale_lane(y, largest), scale_lane(z, largest), scale_lane(w, largest) };
-    real square = sum_of_squares(scaled.x, scaled.y, scaled.z, scaled.w);
+    square = sum_of_squares(scaled.x, scaled.y, scaled.z, scaled.w);
     return scaled * (is_nan(largest) ? largest : square == 0 ? 1 : rsqrt(square));
 }

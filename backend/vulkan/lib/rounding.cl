@@ -69,9 +69,13 @@ uint EXPORT(to_float)(real x, Rounding rounding)
 real EXPORT(ldexp)(real x, int n)
 {
     Parts parts = take_apart(x);
-    int exponent = parts.exponent + clamp(n, -4 * BIAS, 4 * BIAS);
-    word significand = parts.significand << (LEAD - FRACTION_BITS);
-    return is_ordinary(x) ? from_bits(encode(REAL_FORMAT, ROUND_EVEN, is_negative(x), significand, exponent)) : x;
+    int biased = parts.exponent + BIAS + min(max(n, -4 * BIAS), 4 * BIAS);
+    /* Only a denormal result loses bits. */
+    int lost = min(max(1 - biased, 0), FRACTION_BITS + 2);
+    word increment = ((word)1 << lost) - 1 + (parts.significand >> lost & 1);
+    word bits =
+        ((word)min(max(biased - 1, 0), 2 * BIAS) << FRACTION_BITS) + ((2 * parts.significand + increment) >> 1 >> lost);
+    return is_ordinary(x) ? times_sign(from_bits(min(bits, INFINITY_BITS)), x) : x;
 }
 
 /* ---- fma ---- */
@@ -145,7 +149,7 @@ INLINE bool is_zero_or_within(real x, int exponent)
 }
 
 /* Where no partial result can leave the normal range this is Boldo and Melquiond's emulation. */
-real EXPORT(fma)(real a, real b, real c)
+static SHARED real emulated_fma(real a, real b, real c)
 {
     const int limit = BIAS / 2 - FRACTION_BITS - 1;
     if (!(is_zero_or_within(a, limit) && is_zero_or_within(b, limit) && is_zero_or_within(c, 2 * limit)))
@@ -157,23 +161,51 @@ real EXPORT(fma)(real a, real b, real c)
     return is_zero(rest) ? sum.x : sum.x + rest;
 }
 
+/* GLSL.std.450 promises that every Fma with NoContraction has the same precision, so one decides for all. This product
+ * lies half way between two reals, and only a sum that is rounded once goes up. For double the addend is a denormal,
+ * which only running can show that the device keeps. */
+INLINE bool device_fuses(void)
+{
+    word sign = (word)probe_bit(BITS == 64) << (BITS - 1);
+    word a = to_bits(1) + (HIDDEN_BIT >> 12), b = to_bits(1) + (1 << 11), tiny = BITS == 32 ? HIDDEN_BIT : 1;
+    real sum = mad(from_bits(a | sign), from_bits(b), from_bits(tiny | sign));
+    return magnitude_bits(sum) == a + b - to_bits(1) + 1;
+}
+
+real EXPORT(fma)(real a, real b, real c)
+{
+    return device_fuses() ? mad(a, b, c) : emulated_fma(a, b, c);
+}
+
 /* ---- Remainders ---- */
 
 typedef struct Division {
     word quotient, remainder; /* only the low bits of the quotient */
 } Division;
 
-/* Of dividend 2^shift by a divisor below 4 HIDDEN_BIT. */
+/* A signed integer below 4 HIDDEN_BIT, roughly, in a unit that depends only on BITS. */
+INLINE float estimate(word integer)
+{
+    return (int)(integer >> (BITS == 32 ? 0 : 25));
+}
+
+/* Of dividend 2^shift by a divisor from HIDDEN_BIT to 4 HIDDEN_BIT, for a dividend below 2 HIDDEN_BIT. Each digit is
+ * estimated so closely that the remainder, of either sign, stays below the divisor; its wrapped value is the true one.
+ */
 INLINE Division divide_shifted(word dividend, int shift, word divisor)
 {
-    Division result = { 0, dividend };
+    const int digit_bits = 18;
+    float reciprocal = 1 / estimate(divisor);
+    word quotient = 0, remainder = dividend;
     do {
-        int step = min(shift, LEAD - FRACTION_BITS);
-        word digit = (result.remainder << step) / divisor;
-        result = (Division){ (result.quotient << step) + digit, (result.remainder << step) - digit * divisor };
+        int step = min(shift, digit_bits);
+        word digit = (int)rint(estimate(remainder) * as_float(as_int(reciprocal) + (step << 23)));
+        quotient = (quotient << step) + digit;
+        remainder = (remainder << step) - digit * divisor;
         shift -= step;
     } while (shift > 0);
-    return result;
+    bool overshot = remainder >= SIGN_BIT;
+    return (Division){ quotient - overshot, overshot ? remainder + divisor : remainder };
 }
 
 INLINE bool has_remainder(real x, real y)
@@ -181,16 +213,36 @@ INLINE bool has_remainder(real x, real y)
     return is_finite(x) && !is_nan(y) && !is_zero(y);
 }
 
+/* |x| = integer 2^doublings times the least denormal. */
+typedef struct Units {
+    word integer;
+    int doublings;
+} Units;
+
+INLINE Units in_units(real x)
+{
+    int doublings = max((int)(magnitude_bits(x) >> FRACTION_BITS), 1) - 1;
+    return (Units){ magnitude_bits(x) - ((word)doublings << FRACTION_BITS), doublings };
+}
+
+/* How far the leading one of an integer is below HIDDEN_BIT. */
+INLINE int leading_room(word integer)
+{
+    return BITS == 32 ? FRACTION_BITS - exponent_field(integer) : clz(integer | 1) - (BITS - 1 - FRACTION_BITS);
+}
+
 real EXPORT(fmod)(real x, real y)
 {
-    if (!has_remainder(x, y))
-        return NOT_A_NUMBER;
-    if (magnitude_bits(x) < magnitude_bits(y))
-        return x;
+    if (magnitude_bits(y) - 1 >= (is_finite(x) ? magnitude_bits(x) : 0))
+        return has_remainder(x, y) ? x : NOT_A_NUMBER;
 
-    Parts dividend = take_apart(x), divisor = take_apart(y);
-    Division division = divide_shifted(dividend.significand, dividend.exponent - divisor.exponent, divisor.significand);
-    return nearest(division.remainder, divisor.exponent - FRACTION_BITS, x);
+    Units dividend = in_units(x), divisor = in_units(y);
+    int spare = leading_room(divisor.integer);
+    int shift = dividend.doublings - divisor.doublings + spare;
+    word remainder = divide_shifted(dividend.integer, shift, divisor.integer << spare).remainder >> spare;
+    int room = min(leading_room(remainder), divisor.doublings);
+    word bits = (remainder << room) + ((word)(divisor.doublings - room) << FRACTION_BITS);
+    return times_sign(from_bits(remainder == 0 ? 0 : bits), x);
 }
 
 SHARED real2 EXPORT(remquo)(real x, real y)

@@ -1,4 +1,12 @@
 // vload_half and vstore_half need no half type, keep denormals and round as they are told.
+//! case relaxed
+//! options -cl-fast-relaxed-math
+//! targets vulkan
+//! has UnpackHalf2x16
+//! run load  float[12]  ushort[]:0,0x4000,0xc200,0x3555,0x400,0x3c00,0xfbff,0x7bff,0x3800
+//! expect out 0, 2, -3, 0x1.554p-2, 0x1p-14, 1, -65504, 65504, 0.5, 0x1p-14, 1, -65504
+//! case exact
+//! lacks UnpackHalf2x16
 //! lacks OpCapability Float16$
 //! run store  ushort[24]  float[]:1.00048828125,-1.0015,65520,-1e-8,0x1.8p-24,nan
 //! expect out 0x3c00, 0xbc02, 0x7c00, 0x8000, 0x0002, _,

@@ -1,8 +1,8 @@
 // NaN, infinity and the sign of zero in what SignedZeroInfNanPreserve would not cover as GLSL's instructions.
 //! case values
 //! targets vulkan-all
-//! run extremes  float[12]  nan  -0.0  0.0  2
-//! expect out 2, 2, 2, 2, -0.0, 0.0, -0.0, 1, 1, 1, nan, 1
+//! run extremes  float[16]  nan  -0.0  inf  2
+//! expect out 2, 2, 2, 2, inf, -inf, -0.0, 1, 1, 1, nan, 1, 0, 0, 1, 1
 //! run products  float[7] double[3]  inf  -1  -0.0  0.0
 //! expect out nan, nan, -0.0, nan, nan, -0.0, 0.0
 //! expect wide nan, -0.0, 0.0
@@ -10,28 +10,30 @@
 //! expect out nan, nan, inf, 0.0, -0.0, nan, nan, -inf, 0.0, 0.0
 //! run choices --global 2  float[4]  int[]:0,1
 //! expect out 0.0, -1, -1, 0.0
-//! case protected
-//! targets vulkan1.1+all
-//! lacks NMin|NMax|NClamp
-//! case relaxed
-//! options -cl-fast-relaxed-math
+//! case instructions
 //! targets vulkan1.1+all
 //! has NMax
+//! has NClamp
 
-kernel void extremes(global float *out, float nan, float minus_zero, float zero, float two)
+kernel void extremes(global float *out, float nan, float minus_zero, float infinity, float two)
 {
     out[0] = fmax(nan, two);
     out[1] = fmax(two, nan);
     out[2] = fmin(nan, two);
     out[3] = fmin(two, nan);
-    out[4] = fmax(minus_zero, zero);
-    out[5] = fmin(zero, minus_zero);
+    out[4] = fmax(nan, infinity);
+    out[5] = fmin(-infinity, nan);
     out[6] = fmax(minus_zero, -two);
     out[7] = fmax(nan, 1.0f);
     out[8] = fmin(1.0f, nan);
     out[9] = clamp(nan, 1.0f, two);
     out[10] = fmax(nan, nan);
     out[11] = clamp(two, 0.0f, 1.0f);
+    // A driver may take any of these for one saturating instruction.
+    out[12] = clamp(nan, 0.0f, 1.0f);
+    out[13] = fmin(fmax(nan, 0.0f), 1.0f);
+    out[14] = fmax(fmin(nan, 1.0f), 0.0f);
+    out[15] = clamp(infinity, 0.0f, 1.0f);
 }
 
 kernel void products(global float *out, global double *wide, float infinity, float negative, float minus_zero,
