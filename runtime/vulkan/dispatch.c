@@ -396,6 +396,8 @@ KilnStatus kiln_vulkan_dispatch(KilnVulkanKernel *kernel, VkCommandBuffer comman
         status = check_arguments(kernel, false, error);
     if (!status)
         status = buffers_find_aliases(kernel, error);
+    if (!status)
+        status = program_create_buffers(kernel->program, error);
     if (status || !complete.global_size[0] || !complete.global_size[1] || !complete.global_size[2])
         return status;
 

@@ -150,6 +150,7 @@ static KilnStatus create_buffer(KilnVulkanProgram *program, Source source, Initi
     MappedBuffer *buffer = program_buffer(program, source);
     if (!data.bytes && !data.size)
         return KILN_OK;
+    memory_destroy_buffer(program->device.device, buffer); /* what a failed attempt left */
     KilnStatus status =
         memory_create_buffer(&program->device, data.size, kiln_vulkan_buffer_usage(program), buffer, error);
     if (!status && data.bytes)
@@ -157,8 +158,10 @@ static KilnStatus create_buffer(KilnVulkanProgram *program, Source source, Initi
     return status;
 }
 
-static KilnStatus create_buffers(KilnVulkanProgram *program, KilnError *error)
+KilnStatus program_create_buffers(KilnVulkanProgram *program, KilnError *error)
 {
+    if (program->has_buffers)
+        return KILN_OK;
     const Reflection *reflection = &program->reflection;
     KilnStatus status = create_buffer(program, SOURCE_CONSTANTS, reflection->constants, error);
     if (!status)
@@ -171,6 +174,7 @@ static KilnStatus create_buffers(KilnVulkanProgram *program, KilnError *error)
         if (relocation->size)
             memcpy(program->variables.bytes + relocation->at, &address, relocation->size);
     }
+    program->has_buffers = !status;
     return status;
 }
 
@@ -185,9 +189,7 @@ static KilnStatus fill_program(KilnVulkanProgram *program, KilnError *error)
             reflection_read(program->code, program->variant->code_size / sizeof(uint32_t), &program->reflection, error);
     if (!status && !(program->kernels = calloc(program->reflection.kernel_count + 1, sizeof *program->kernels)))
         status = ERROR_NO_MEMORY(error);
-    if (!status)
-        status = find_address_function(program, profile, error);
-    return status ? status : create_buffers(program, error);
+    return status ? status : find_address_function(program, profile, error);
 }
 
 static KilnStatus check_some_kernel(const KilnVariant *variant, const KilnProfile *profile, KilnError *error)

@@ -25,6 +25,7 @@ struct KilnVulkanProgram {
     void *code; /* the reflection's strings are in here */
     Reflection reflection;
     MappedBuffer constants, variables, printed;
+    bool has_buffers;
     MappedBuffer placeholder;               /* bound for a null pointer */
     VkSampler samplers[SAMPLER_FLAG_LIMIT]; /* by flags, made when first needed */
     KilnVulkanKernel **kernels;             /* beside reflection.kernels, made when first needed */
@@ -87,6 +88,8 @@ struct KilnVulkanKernel {
 /* Refuses a chain that has a structure of a later release. */
 KilnStatus program_check_extensions(const KilnVulkanExtension *chain, KilnError *error);
 VkDeviceAddress program_address(const KilnVulkanProgram *program, VkBuffer buffer);
+/* The first dispatch calls it, so that loading and creating pipelines take no device memory. */
+KilnStatus program_create_buffers(KilnVulkanProgram *program, KilnError *error);
 /* The program's own buffer for SOURCE_CONSTANTS, SOURCE_VARIABLES or SOURCE_PRINTF. */
 MappedBuffer *program_buffer(KilnVulkanProgram *program, Source source);
 KilnStatus program_sampler(KilnVulkanProgram *program, uint32_t flags, VkSampler *sampler, KilnError *error);
