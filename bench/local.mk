@@ -16,6 +16,7 @@ check-growth: all
 EXTRA_DIST += \
 	bench/bundles.py \
 	bench/compile_time.py \
+	bench/gpu_code.py \
 	bench/growth.py \
 	bench/kernels \
 	bench/measure.py \

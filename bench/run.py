@@ -8,11 +8,12 @@ from pathlib import Path
 
 import bundles
 import compile_time
+import gpu_code
 import growth
 import run_time
 from measure import print_goals
 
-PARTS = ["compile", "run", "growth", "bundles"]
+PARTS = ["compile", "run", "aco", "growth", "bundles"]
 
 
 def main() -> int:
@@ -39,6 +40,8 @@ def main() -> int:
         if "run" in parts:
             goals += run_time.run(build, scratch, settings.driver or run_time.DRIVERS, settings.kernel,
                                   settings.repeats)
+        if "aco" in parts:
+            goals += gpu_code.run(build, scratch)
         if "growth" in parts:
             goals += growth.run(build, scratch, settings.shape or list(growth.SHAPES), settings.scale, settings.repeats)
         if "bundles" in parts:

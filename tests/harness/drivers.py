@@ -28,6 +28,7 @@ class Driver:
     width: int | None = None  # of lavapipe's vectors in bits, if not left to it
     wait: int = field(default=SILENCE_LIMIT_SECONDS, repr=False)  # seconds of silence before a test fails
     translates: bool = False  # it gets every module as OpenCL C
+    variables: dict[str, str] = field(default_factory=dict, repr=False)  # more for its environment
 
     def environment(self) -> dict[str, str]:
         variable = "OCL_ICD_VENDORS" if self.api == "opencl" else "VK_ICD_FILENAMES"
@@ -35,7 +36,7 @@ class Driver:
         # To Mesa, "avx" means everything but AVX-512.
         width = {"LP_NATIVE_VECTOR_WIDTH": str(self.width), "GALLIUM_OVERRIDE_CPU_CAPS": "avx"} if self.width else {}
         translation = {"KILN_OPENCL_TRANSLATE": "1"} if self.translates else {}
-        return {**os.environ, variable: str(self.manifest), **layers, **width, **translation}
+        return {**os.environ, variable: str(self.manifest), **layers, **width, **translation, **self.variables}
 
     def runs_modules(self) -> bool:
         return self.takes_spirv or self.translates
@@ -43,6 +44,9 @@ class Driver:
 
 # Intel's compiler for GPUs only builds modules, so find_drivers() leaves it out. See run_igc.py.
 IGC = Driver("igc", "opencl", Path(ocloc) if (ocloc := shutil.which("ocloc")) else None)
+# So does AMD's, in a RADV that is told to pretend to be this GPU. See run_aco.py.
+ACO = Driver("aco", "vulkan", min(Path("/usr/share/vulkan/icd.d").glob("radeon_icd*.json"), default=None),
+             variables={"RADV_FORCE_FAMILY": "navi21", "MESA_SHADER_CACHE_DISABLE": "true"})
 
 
 def prefixes() -> Path:
@@ -148,9 +152,13 @@ class Launcher:
 
     def report_end(self) -> Reply:
         status = self.close()
-        self.errors.seek(0)
         cause = signal.strsignal(-status) if status < 0 else f"status {status}"
-        return Reply("failed", f"the process ended ({cause})\n{self.errors.read().decode(errors='replace')}", "")
+        return Reply("failed", f"the process ended ({cause})\n{self.messages()}", "")
+
+    def messages(self) -> str:
+        """What the last request wrote to standard error."""
+        self.errors.seek(0)
+        return self.errors.read().decode(errors="replace")
 
     def close(self) -> int:
         process, self.process = self.process, None

@@ -5,7 +5,7 @@
  * Each line of input is a request, with tabs between its words:
  *   bundle FOLDER FILE                   loads the variant that suits the device, and answers with its index
  *   source FOLDER BUNDLE OPTIONS FILE... has the OpenCL driver compile the files, whose kernels are those of the bundle
- *   pipelines                            creates the Vulkan pipeline of every kernel
+ *   pipelines [X [Y [Z]]]                creates the Vulkan pipeline of every kernel, for this work-group size
  *   run WORD...  /  expect WORD...       as in tests/README.md
  *   again                                repeats the last launch, and answers with the CPU seconds that it took
  *   spent                                answers with the CPU seconds of this process and its children so far
@@ -92,27 +92,30 @@ static KilnStatus load_source(Launcher *launcher, const Words *words, KilnError 
 #endif
 
 #ifdef HAVE_VULKAN
-static KilnStatus create_pipeline(KilnVulkanProgram *program, const KilnKernel *signature, KilnError *error)
+static KilnStatus create_pipeline(KilnVulkanProgram *program, const KilnKernel *signature, const KilnVulkanRange *range,
+                                  KilnError *error)
 {
     enum { LOCAL_BYTES = 1024 };
-    const KilnVulkanRange range = { .dimensions = 2, .global_size = { 64, 64 } };
     KilnVulkanKernel *kernel;
     KilnStatus status = kiln_vulkan_kernel(program, signature->name, &kernel, error);
     for (uint32_t i = 0; i < signature->argument_count && !status; i++)
         if (signature->arguments[i]->kind == KILN_ARGUMENT_LOCAL)
             status = kiln_vulkan_set_local(kernel, i, LOCAL_BYTES, error);
-    return status ? status : kiln_vulkan_pipeline(kernel, &range, NULL, NULL, error);
+    return status ? status : kiln_vulkan_pipeline(kernel, range, NULL, NULL, error);
 }
 
 static KilnStatus create_pipelines(Launcher *launcher, const Words *words, KilnError *error)
 {
-    (void)words;
+    /* Every work-group size divides an empty range. */
+    KilnVulkanRange range = { .dimensions = 3 };
+    for (uint32_t i = 0; i < 3 && words->count; i++)
+        range.local_size[i] = i < words->count ? (uint32_t)strtoul(words->items[i], NULL, 10) : 1;
     if (launcher->session->api != &vulkan_api)
         return ERROR_SET(error, KILN_ERROR_ARGUMENT, "only Vulkan has pipelines");
     const VulkanSession *session = (VulkanSession *)launcher->session;
     KilnStatus status = KILN_OK;
     for (size_t i = 0; i < session->base.variant->kernel_count && !status; i++)
-        status = create_pipeline(session->program, session->base.variant->kernels[i], error);
+        status = create_pipeline(session->program, session->base.variant->kernels[i], &range, error);
     return vulkan_report_complaints(session, status, error);
 }
 #endif

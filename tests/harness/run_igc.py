@@ -2,22 +2,18 @@
 """Gives kiln's OpenCL modules to Intel's compiler for GPUs, IGC, which needs no GPU. It must build what it builds from
 source. Nothing is run."""
 
-import os
 import struct
 import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-import packages
 from drivers import IGC
-from engine import CaseRun, Failure, Skip, Suite, make_parser
-from random_kernels.expressions import FIRST_FULL_SEED
-from random_kernels.reference import LANGUAGES, Reference
-from run_kernels import find_cases
-from testfile import Build, Case, read_cases
+from engine import CaseRun, Failure, Skip, Suite
+from gpu_cases import file_cases, for_api, parse_arguments, random_case, seed_batches
+from random_kernels.reference import Reference
+from testfile import Build, Case
 
-SEEDS_PER_FILE = 10
 CAPABILITY_FLOAT64 = struct.pack("<2I", 0x20011, 10)
 
 
@@ -50,8 +46,7 @@ class IgcRun(CaseRun):
 
 def check_case(suite: Suite, case: Case, may_skip: bool = True) -> bool:
     """Returns False for a skip that is not allowed."""
-    case.targets = [target for target in case.targets if target.startswith("opencl")]
-    case = case.without(suite.settings.without) if suite.settings.without else case
+    case = for_api(suite, case, IGC.api)
     for build in suite.wanted_builds(case):
         what = f"{case.name} [{build}] on igc"
         try:
@@ -70,35 +65,20 @@ def check_case(suite: Suite, case: Case, may_skip: bool = True) -> bool:
 def check_seeds(suite: Suite, reference: Reference, seeds: range) -> None:
     """One kernel that IGC does not build from source would excuse the others, so those of such a batch go alone."""
     with tempfile.TemporaryDirectory(prefix="kiln-random-") as scratch:
-        path = Path(scratch, f"seeds{seeds[0]}-{seeds[-1]}.cl")
-        reference.write_test({seed: LANGUAGES["cl"].generate(seed) for seed in seeds}, path)
-        case, = read_cases(path, path.name)
+        case = random_case(reference, seeds, Path(scratch))
         if not check_case(suite, case, may_skip=len(seeds) == 1):
             for seed in seeds:
                 check_seeds(suite, reference, range(seed, seed + 1))
 
 
 def main() -> int:
-    parser = make_parser(__doc__)
-    parser.add_argument("tests", nargs="*", default=["igc"], help="folders, files or FILE:CASE (default: igc)")
-    parser.add_argument("--darktable", action="store_true", help="darktable's files too")
-    parser.add_argument("--seeds", type=int, default=0, help="this many random kernels too")
-    parser.add_argument("--first", type=int, default=FIRST_FULL_SEED, help="the first seed (default: %(default)s)")
-    parser.add_argument("--without", metavar="WORKAROUND", help="turn this workaround off, or all")
-    parser.set_defaults(build=Path(os.environ.get("KILN", "build/kiln")).parent)
-    settings = parser.parse_args()
+    settings = parse_arguments(__doc__, ["igc"])
     suite = Suite(settings)
-    cases = [case for choice in settings.tests for case in find_cases(suite, choice)
-             if case.launches and not case.bundled]
-    for source in packages.darktable(settings.build) if settings.darktable else []:
-        cases.append(Case(f"darktable/{source.path.name}", source.path, source.options))
-    seeds = range(settings.first, settings.first + settings.seeds)
     with tempfile.TemporaryDirectory(prefix="kiln-reference-") as scratch, ThreadPoolExecutor(settings.jobs) as pool:
-        list(pool.map(lambda case: check_case(suite, case), cases))
-        if seeds:
+        list(pool.map(lambda case: check_case(suite, case), file_cases(suite)))
+        if settings.seeds:
             reference = Reference(Path(scratch))
-            list(pool.map(lambda start: check_seeds(suite, reference, seeds[start:start + SEEDS_PER_FILE]),
-                          range(0, len(seeds), SEEDS_PER_FILE)))
+            list(pool.map(lambda seeds: check_seeds(suite, reference, seeds), seed_batches(settings)))
     return suite.summarise()
 
 
