@@ -117,8 +117,9 @@ static Flow order_blocks(Translator *t, Block *entry, uint32_t count)
 
 static Block *common_dominator(Translator *t, Block *a, Block *b)
 {
+    enum { STEP_COST = 16 }; /* each is likely to miss the cache */
     while (a != b) {
-        clc_spend(t, 1);
+        clc_spend(t, STEP_COST);
         if (a->order > b->order)
             a = a->dominator;
         else
@@ -127,11 +128,31 @@ static Block *common_dominator(Translator *t, Block *a, Block *b)
     return a;
 }
 
-/* After Cooper, Harvey and Kennedy, "A Simple, Fast Dominance Algorithm". */
-static void find_dominators(Translator *t, const Flow *flow)
+/* Given the dominators that the forward edges alone give: whether each other edge returns to one of them. */
+static bool is_reducible(const Flow *flow)
+{
+    for (uint32_t i = flow->count; i-- > 1;)
+        flow->blocks[i]->dominator->dominated += ++flow->blocks[i]->dominated;
+    for (uint32_t i = 1; i < flow->count; i++) {
+        Block *block = flow->blocks[i];
+        block->rank = block->dominator->rank + 1 + block->dominator->next_rank;
+        block->dominator->next_rank += block->dominated;
+    }
+    for (uint32_t i = 1; i < flow->count; i++) {
+        const Block *block = flow->blocks[i];
+        for (const Edge *edge = block->in; edge && edge->from->order >= block->order; edge = edge->next_in)
+            if (edge->from->rank - block->rank >= block->dominated)
+                return false;
+    }
+    return true;
+}
+
+/* After Cooper, Harvey and Kennedy, "A Simple, Fast Dominance Algorithm". A reducible graph needs only its first
+ * round, and a second would take quadratic time on a nest of loops. */
+static void find_dominators(Translator *t, Flow *flow)
 {
     flow->blocks[0]->dominator = flow->blocks[0];
-    for (bool changed = true; changed;) {
+    for (bool changed = true, is_first = true; changed; is_first = false) {
         changed = false;
         for (uint32_t i = 1; i < flow->count; i++) {
             Block *block = flow->blocks[i], *dominator = NULL;
@@ -143,6 +164,9 @@ static void find_dominators(Translator *t, const Flow *flow)
             changed |= dominator != block->dominator;
             block->dominator = dominator;
         }
+        if (is_first && is_reducible(flow))
+            return;
+        flow->is_irreducible = true;
     }
 }
 
@@ -170,17 +194,15 @@ static void claim(Block *header, Block *block, Block **pending)
 }
 
 /* Inner loops come first. Each is what reaches a back edge without passing its header. */
-static void find_loops(Translator *t, Flow *flow)
+static void find_loops(Translator *t, const Flow *flow)
 {
     for (uint32_t i = flow->count; i-- > 0;) {
         Block *header = flow->blocks[i], *pending = NULL;
         for (const Edge *edge = header->in; edge && edge->from->order >= header->order; edge = edge->next_in) {
             header->is_revisited = true;
-            if (common_dominator(t, header, outermost(edge->from)) == header) {
+            if (!flow->is_irreducible || common_dominator(t, header, outermost(edge->from)) == header) {
                 header->is_header = true;
                 claim(header, edge->from, &pending);
-            } else {
-                flow->is_irreducible = true;
             }
         }
         while (pending) {

@@ -37,8 +37,9 @@ struct Block {
 
     uint32_t order; /* reverse postorder, from 1; 0 if it cannot be reached */
     Block *dominator;
-    Block *loop;  /* the header of the innermost loop that holds it, other than its own */
-    Block *outer; /* scratch: leads to the outermost such loop that is known so far */
+    uint32_t rank, dominated, next_rank; /* the blocks that it dominates have the ranks from its own on */
+    Block *loop;                         /* the header of the innermost loop that holds it, other than its own */
+    Block *outer;                        /* scratch: leads to the outermost such loop that is known so far */
     bool is_seen, is_header, is_revisited, has_children, is_inline;
     Block *merges, *exits; /* those that go after its branch and after its loop, last first */
     Block *sibling;

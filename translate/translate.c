@@ -6,7 +6,7 @@
 #include "translate/translator.h"
 #include "util/error.h"
 
-/* The budget is in bytes and steps. Real modules spend less than a tenth of it. */
+/* The budget is in bytes and steps. */
 enum { MAX_ROUNDS = 4, BASE_BUDGET = 1 << 22, BUDGET_PER_WORD = 2048 };
 
 typedef struct Job {
