@@ -81,13 +81,13 @@ static bool has_feature(const KilnProfile *profile, const Feature *feature)
     return kiln_profile_has(profile, KILN_TRAIT_FEATURE, feature->name, 0);
 }
 
-/* Mesa splits an Fma that it cannot fuse before it folds it, and the four vendors' devices all fuse. Another compiler
- * may fold as fused what its device rounds twice, as LLVM does with llvm.fmuladd. */
+/* Lavapipe and RADV split the probe's Fma before they fold it, if they do not fuse, and the four vendors' devices fuse.
+ * Another compiler may fold as fused what its device rounds twice, as LLVM does with llvm.fmuladd. */
 static bool folds_as_it_runs(uint32_t vendor, VkDriverId driver)
 {
     enum { APPLE = 0x106b, ARM = 0x13b5, INTEL = 0x8086, NVIDIA = 0x10de };
-    return vendor == VK_VENDOR_ID_MESA || driver == VK_DRIVER_ID_MESA_RADV || driver == VK_DRIVER_ID_MESA_TURNIP ||
-           driver == VK_DRIVER_ID_MESA_V3DV || vendor == APPLE || vendor == ARM || vendor == INTEL || vendor == NVIDIA;
+    return vendor == VK_VENDOR_ID_MESA || driver == VK_DRIVER_ID_MESA_RADV || vendor == APPLE || vendor == ARM ||
+           vendor == INTEL || vendor == NVIDIA;
 }
 
 static void identify_driver(KilnVulkanProgram *program, const KilnProfile *profile)

@@ -4,7 +4,8 @@
  *   + - *                 rounded to nearest, and never fused or reordered; mad() may be fused
  *   /                     2.5 ulp, for a divisor between 2^-126 and 2^126
  *   sqrt, rsqrt           about 5 ulp and 2 ulp, for a positive argument
- *   floor, rint, fmin...  exact, but for the sign of zero, infinity and NaN
+ *   floor, rint...        exact, but for the sign of zero, infinity and NaN
+ *   min, max, fmin        exact, but for the sign of zero; a NaN gives way to a number
  * Any of them may flush denormals, so special values are told by their bits. The functions with OpenCL's guarantees are
  * those named EXPORT(name). One with two results returns them as a vector. */
 #ifndef KILN_VULKAN_LIB_REAL_H
