@@ -182,9 +182,10 @@ def plan_batches(suite: Suite, runs: Runs) -> list[tuple[list[int], Runs]]:
         seeds = [seed for seed in every_seed if (seed in linked, seed in generic) == (is_linked, is_generic)]
         fitting = [run for run in (named if is_generic else runs) if not is_linked or has_addresses(run[0])]
         if not fitting:
+            reason = ("it has generic pointers, and no driver has" if is_generic and not named
+                      else "its pointers outlive a launch, and no build has addresses")
             for seed in seeds:
-                suite.record("skipped", f"seed {seed}", "it has generic pointers, and no driver has" if is_generic and not named
-                             else "its pointers outlive a launch, and no build has addresses")
+                suite.record("skipped", f"seed {seed}", reason)
             continue
         each = min(settings.runs or len(fitting), len(fitting))
         for start in range(0, len(seeds), settings.batch):
