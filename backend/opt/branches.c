@@ -168,15 +168,40 @@ static void invert_early_return(IrValue *jump)
     jump->block->function->flow_current = false;
 }
 
+/* ---- Shared arms ---- */
+
+/* In `a && b ? x : y`, both tests lead to the arm for y, which would then need a guard. If that arm is empty, each gets
+ * its own. */
+static void unshare_empty_arm(IrBlock *arm)
+{
+    enum { MOST_PREDECESSORS = 4 };
+    if (arm->first->op != SpvOpBranch || arm->predecessors.count > MOST_PREDECESSORS || ir_is_loop_header(arm))
+        return;
+    IrBlock *join = arm->first->blocks[0];
+    if (join->first->op != SpvOpPhi || join->predecessors.count > MOST_PREDECESSORS || ir_is_loop_header(join))
+        return;
+    for (uint32_t i = 1; i < arm->predecessors.count; i++) {
+        IrBuilder b = ir_builder_at_end(ir_block_new(arm->function, arm));
+        ir_build_branch(&b, join);
+        ir_redirect(arm->predecessors.items[i], arm, b.block);
+        IR_EACH_PHI(phi, join)
+            ir_phi_add(b.module, phi, ir_phi_incoming(phi, arm), b.block);
+    }
+}
+
 void opt_branches(IrModule *module)
 {
     if (!module->options->optimise)
         return;
-    IR_EACH_FUNCTION(function, module)
+    IR_EACH_FUNCTION(function, module) {
+        ir_analyse_flow(function);
+        IR_EACH_BLOCK(block, function)
+            unshare_empty_arm(block);
         IR_EACH_BLOCK(block, function) {
             if (block->last->op == SpvOpSwitch)
                 switch_to_tree(module, block->last);
             else if (block->last->op == SpvOpBranchConditional)
                 invert_early_return(block->last);
         }
+    }
 }

@@ -137,13 +137,25 @@ static IrValue *fold_shift(IrBuilder *b, IrValue *inst, IrValue *x, uint64_t cou
     return inst->op == SpvOpShiftRightLogical ? fold_shift_right(b, inst, x, count) : NULL;
 }
 
+/* x / 2^count. Mesa would multiply by the sign; OpenCL's drivers do better with the division itself. */
+static IrValue *shift_signed(IrBuilder *b, IrValue *x, uint32_t count)
+{
+    if (!b->module->target || b->module->target->api != TARGET_VULKAN || count == width(x) - 1)
+        return NULL;
+    IrValue *sign = count == 1 ? x : ir_build_binary_int(b, SpvOpShiftRightArithmetic, x, width(x) - 1);
+    IrValue *bias = ir_build_binary_int(b, SpvOpShiftRightLogical, sign, width(x) - count);
+    return ir_build_binary_int(b, SpvOpShiftRightArithmetic, ir_build_binary(b, SpvOpIAdd, x, bias), count);
+}
+
 static IrValue *fold_division(IrBuilder *b, IrValue *inst, IrValue *x, uint64_t divisor)
 {
     bool quotient = inst->op == SpvOpUDiv || inst->op == SpvOpSDiv;
     if (divisor == 1)
         return quotient ? x : ir_zero(b->module, inst->type);
-    if (!divisor || (divisor & (divisor - 1)) || inst->op == SpvOpSDiv || inst->op == SpvOpSRem)
+    if (!divisor || (divisor & (divisor - 1)) || inst->op == SpvOpSRem)
         return NULL;
+    if (inst->op == SpvOpSDiv)
+        return shift_signed(b, x, __builtin_ctzll(divisor));
     return quotient ? rewrite(b, inst, SpvOpShiftRightLogical, x, __builtin_ctzll(divisor))
                     : rewrite(b, inst, SpvOpBitwiseAnd, x, divisor - 1);
 }

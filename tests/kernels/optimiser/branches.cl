@@ -23,9 +23,12 @@
 //! run masks  int4[]:-3,-4,5,8  float4[]:1,2,3,4
 //! expect whole -3, 7, 0, 7
 //! expect real -1, -2, 9, 16
+//! case halves
+//! run halves --global 6  int4[]:-2147483648,0,0,0,-9,0,0,0,-8,0,0,0,-1,0,0,0,6,0,0,0,2147483647,0,0,0
+//! expect values -1073741824,-268435456,1,-2, -4,-1,0,7, -4,-1,0,0, 0,0,0,7, 3,0,0,7, 1073741823,268435455,0,7
 //! case forms
 //! targets vulkan1.1+all
-//! lacks OpSwitch|OpSRem|OpSDiv %\S+ %\S+ %uint_4
+//! lacks OpSwitch|OpSRem|OpSDiv %\S+ %\S+ %uint_[248]\b
 //! has (?s)OpFunction (?:(?!OpLoopMerge|OpFunctionEnd).)*OpConvertSToF
 
 kernel void dense(global int *values)
@@ -144,4 +147,10 @@ kernel void masks(global int4 *whole, global float4 *real)
 {
     *real = *whole < 0 ? -*real : *real * *real;
     *whole = *whole % 4 == 0 ? 7 : *whole & (*whole < 0);
+}
+
+kernel void halves(global int4 *values)
+{
+    int x = values[get_global_id(0)].x;
+    values[get_global_id(0)] = (int4)(x / 2, x / 8, x / INT_MIN, x % 2 == 0 && x / 3 < 0 ? x / (1 << 30) : 7);
 }
