@@ -2,6 +2,7 @@
 
 import argparse
 import os
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -41,7 +42,7 @@ def seed_batches(settings: argparse.Namespace) -> list[range]:
     return [seeds[start:start + SEEDS_PER_FILE] for start in range(0, len(seeds), SEEDS_PER_FILE)]
 
 
-def random_case(reference: Reference, seeds: range, folder: Path) -> Case:
+def random_case(reference: Reference, seeds: Sequence[int], folder: Path) -> Case:
     path = folder / f"seeds{seeds[0]}-{seeds[-1]}.cl"
     reference.write_test({seed: LANGUAGES["cl"].generate(seed) for seed in seeds}, path)
     case, = read_cases(path, path.name)
