@@ -112,7 +112,7 @@ const Workaround workaround_table[WORKAROUND_COUNT] = {
         .driver = "PoCL",
         .versions = "7.1",
         .fault = "it repeats a load after a barrier, when the memory may have changed",
-        .remedy = "an opaque zero in the address",
+        .remedy = "the maximum of the value and an opaque zero",
         .test = "groups/load-before-barrier.cl",
     },
     [WORKAROUND_POINTER_CYCLES] = {

@@ -2,8 +2,12 @@
  *
  * PoCL up to 7.1 does not save a small expression that lives across a barrier but computes it again, loads included,
  * although their memory may have changed. It also adds barriers of its own: at loops, and at any branch of a function
- * that has a barrier. It repeats no call of an intrinsic, so the address of such a load gets the bit count of an opaque
- * zero as an offset. A volatile load would serve too, but costs far more on other devices.
+ * that has a barrier. It repeats no call of an intrinsic, and no value that such a call takes. So the value of such a
+ * load passes through the unsigned maximum with an opaque zero, which holds on whichever side of the barrier LLVM puts
+ * that. A volatile load would serve too, but costs far more on other devices.
+ *
+ * A copy, and a read whose value LLVM would not hand to that call directly, also gets the bit count of an opaque zero
+ * as an offset. That alone is weaker: if the offset itself lives across a barrier, PoCL saves it and repeats the rest.
  *
  * In reverse postorder, whatever lies on a path from a value to its use lies between the two, or in a loop whose header
  * does. So counters, kept along one walk, say whether a write and a barrier may lie between. */
@@ -35,6 +39,7 @@ typedef struct Summary {
 typedef struct Pinner {
     IrModule *module;
     IrValues exposed; /* values whose loads must be pinned */
+    uint32_t offsets; /* how many addresses have got one */
 } Pinner;
 
 /* Which operand is the address, if the instruction is a plain read or a copy into private memory; else -1. */
@@ -67,8 +72,8 @@ static bool may_become_constant(const IrValue *value, int depth)
     return ir_is_pure(value) && value->op != IR_BUILTIN;
 }
 
-/* Pinning would force into memory a private array that a driver can still keep in registers. So only those count that
- * have an index which no driver can know, and their note says so. */
+/* A private array that a driver keeps in registers has no loads, and an offset would force it into memory. So only
+ * those count that have an index which no driver can know, and their note says so. */
 static void note_array_in_memory(IrModule *module, IrValue *offset)
 {
     enum { DEPTH = 4 };
@@ -201,20 +206,15 @@ static void check_use(Pinner *pinner, IrValue *value, const Counters *now)
         VEC_PUSH(pinner->module->arena, &pinner->exposed, value);
 }
 
-/* LLVM may move arithmetic on a loaded value past the barrier, so the other operands of that do not count. An
- * instruction keeps its size in `mark`. */
+/* LLVM may move arithmetic on a loaded value past the barrier, so the other operands of that do not count. Nor does a
+ * load's address, which PoCL may have saved. An instruction keeps its size in `mark`. */
 static uint32_t repeated_size(const IrModule *module, const IrValue *inst)
 {
-    uint32_t whole = 1, loaded = 1;
-    for (uint32_t i = 0; is_repeatable(inst) && i < inst->operand_count; i++) {
-        const IrValue *operand = ir_operand(inst, i);
-        if (operand->block && whole <= LARGEST_REPEATED)
-            whole += operand->mark;
-        if (loaded_of(module, operand))
-            loaded += operand->mark;
-    }
-    uint32_t size = loaded > 1 && address_operand(inst) < 0 ? loaded : whole;
-    return size > LARGEST_REPEATED ? LARGEST_REPEATED + 1 : size;
+    uint32_t size = 1;
+    for (uint32_t i = 0; address_operand(inst) < 0 && i < inst->operand_count && size <= LARGEST_REPEATED; i++)
+        if (loaded_of(module, ir_operand(inst, i)))
+            size += ir_operand(inst, i)->mark;
+    return size;
 }
 
 static void visit(Pinner *pinner, IrValue *inst, Counters *now)
@@ -299,14 +299,35 @@ static void find_exposed(Pinner *pinner, IrFunction *function, bool has_barrier,
             }
 }
 
-static void pin(IrValue *load)
+/* Each offset is another expression, so that two loads do not come to share an address. */
+static void pin_address(Pinner *pinner, IrValue *load)
 {
     IrBuilder b = ir_builder_before(load);
     uint32_t index = (uint32_t)address_operand(load);
-    IrValue *address = ir_operand(load, index);
     const IrType *element = load->op == SpvOpLoad ? load->type : ir_type_int(b.module, 8);
-    load->operands[index] =
-        ir_build_offset(&b, address, element, ir_build_unary(&b, SpvOpBitCount, workaround_opaque_zero(&b, 0)));
+    IrValue *zero = ir_build_unary(&b, SpvOpBitCount, workaround_opaque_zero(&b, ++pinner->offsets));
+    load->operands[index] = ir_build_offset(&b, ir_operand(load, index), element, zero);
+}
+
+static void pin_value(IrValue *load)
+{
+    IrBuilder b = ir_builder_before(load);
+    const IrType *lane = ir_type_int(b.module, ir_type_scalar(load->type)->bits);
+    IrValue *zero = ir_build_resize(&b, workaround_opaque_zero(&b, 0), lane, false);
+    zero = ir_build_splat(&b, zero, ir_type_lanes(load->type));
+    IrValue *value = ir_build_like(&b, load, load->type, load->operands, load->operand_count);
+    value = ir_build_binary(&b, IR_CL(UMax), ir_build_bitcast(&b, value, zero->type), zero);
+    ir_replace(load, ir_build_bitcast(&b, value, load->type));
+}
+
+static void pin(Pinner *pinner, IrValue *load)
+{
+    const IrType *lane = ir_type_scalar(load->type);
+    bool is_number = (lane->kind == IR_TYPE_INT || lane->kind == IR_TYPE_FLOAT) && lane->bits <= 64;
+    if (!is_number || load->op != SpvOpLoad)
+        pin_address(pinner, load);
+    if (is_number || (lane->kind == IR_TYPE_POINTER && lane->space != SpvStorageClassCodeSectionINTEL))
+        pin_value(load);
 }
 
 static void expose_results(Pinner *pinner, const IrFunction *function)
@@ -332,7 +353,7 @@ static void pin_exposed(Pinner *pinner)
         if (value->op == SpvOpFunction) {
             expose_results(pinner, ir_as_function(value));
         } else if (value->block && memory_read(module, value) != MEMORIES) {
-            pin(value);
+            pin(pinner, value);
         } else if (loaded_of(module, value)) {
             for (uint32_t i = 0; i < value->operand_count; i++)
                 VEC_PUSH(module->arena, &pinner->exposed, ir_operand(value, i));
