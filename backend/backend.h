@@ -59,6 +59,7 @@ typedef struct BackendKernel {
     uint32_t required_subgroup_size; /* or 0 */
     const char *attributes;          /* as CL_KERNEL_ATTRIBUTES spells them */
     bool uniform_work_groups;
+    bool has_native_warps;  /* only in a module for warps=native */
     uint32_t layout_digest; /* of the structs that the arguments are or point to; 0 if there are none */
 } BackendKernel;
 
@@ -87,6 +88,7 @@ const char *backend_print_llvm(Arena *arena, const BackendInput *inputs, size_t 
 const BackendKernel *backend_kernels(Arena *arena, const BackendProgram *program, uint32_t *count);
 /* 32 or 64, as the program's triple has it. */
 uint32_t backend_pointer_bits(const BackendProgram *program);
+bool backend_uses_warps(const BackendProgram *program);
 /* The names that dump_after takes, in order; NULL past the last. */
 const char *backend_pass_name(size_t index);
 unsigned backend_llvm_major_version(void);

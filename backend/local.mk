@@ -80,4 +80,5 @@ include backend/opt/local.mk
 include backend/structure/local.mk
 include backend/vulkan/local.mk
 include backend/vulkan/lib/local.mk
+include backend/warps/local.mk
 include backend/workarounds/local.mk

@@ -26,6 +26,7 @@ void opt_hoist(IrModule *module);
 void opt_branches(IrModule *module);
 bool opt_promote_function(IrFunction *function); /* returns whether it changed anything */
 void opt_simplify_function(IrFunction *function);
+void opt_unroll_function(IrFunction *function);
 void opt_inline_call(IrValue *call);
 
 /* lower/: shared by both environments, and told by the target what it has. */
@@ -46,6 +47,10 @@ void lower_integers(IrModule *module);
 /* structure/ */
 void structure_all_flow(IrModule *module);
 void structure_irreducible_flow(IrModule *module);
+
+/* warps/ */
+void warps_lower(IrModule *module);
+bool warps_are_used(const IrModule *module);
 
 /* opencl/ */
 void opencl_work_item_globals(IrModule *module);

@@ -26,6 +26,7 @@ static const Pass shared_passes[] = {
 };
 
 static const Pass opencl_passes[] = {
+    { .name = "warps", .run = warps_lower, .needs_kept = BUILTIN_VALUES | UNSTRUCTURED_FLOW },
     { .name = "inline-events", .run = workaround_inline_events, .needs_kept = UNSTRUCTURED_FLOW },
     { .name = "unroll", .run = opt_unroll, .needs_kept = UNSTRUCTURED_FLOW },
     { .name = "cycles", .run = structure_irreducible_flow, .needs_kept = UNSTRUCTURED_FLOW | BUILTIN_VALUES | OFFSETS },
@@ -64,6 +65,7 @@ static const Pass opencl_passes[] = {
 };
 
 static const Pass vulkan_passes[] = {
+    { .name = "warps", .run = warps_lower, .needs_kept = BUILTIN_VALUES | UNSTRUCTURED_FLOW },
     { .name = "initialisers", .run = lower_initialisers, .needs_kept = BUILTIN_VALUES },
     { .name = "extensions", .run = lower_extensions, .needs_kept = ILLEGAL_TYPES },
     { .name = "operations",
@@ -259,7 +261,7 @@ static void compile(Job *job, const IrModule *program, const Target *target, Bac
     begin_step(job, "emit");
     result->words = spirv_emit(job->module, job->sink.arena, &result->word_count);
     end_step(job);
-    result->kernels = backend_kernels(job->sink.arena, &(BackendProgram){ program }, &result->kernel_count);
+    result->kernels = backend_kernels(job->sink.arena, &(BackendProgram){ job->module }, &result->kernel_count);
 }
 
 bool backend_compile(Arena *arena, const BackendProgram *program, const Target *target, const BackendOptions *options,
@@ -287,6 +289,11 @@ const char *backend_print_llvm(Arena *arena, const BackendInput *inputs, size_t 
 uint32_t backend_pointer_bits(const BackendProgram *program)
 {
     return program->module->pointer_bits;
+}
+
+bool backend_uses_warps(const BackendProgram *program)
+{
+    return warps_are_used(program->module);
 }
 
 const char *backend_pass_name(size_t index)

@@ -70,6 +70,7 @@ static void print_settings(void)
         { "bits=32|64", "the width of pointers and size_t" },
         { "addressing=descriptor|physical", "how Vulkan kernels reach buffers" },
         { "samplers=device|shader", "what addresses and filters images on Vulkan" },
+        { "warps=emulated|native", "whether CUDA's warps are subgroups of 32" },
         { "define=NAME[=VALUE]", "a macro for this target alone" },
         { "extension=NAME", "define and demand an OpenCL extension that is not listed above" },
         { "unless=FEATURE|opencl2.0", "not for devices that have it" },

@@ -25,6 +25,14 @@ static inline bool capability_is_non_uniform(uint64_t capability)
     }
 }
 
+/* Those that are the same throughout a work-group. */
+static inline bool built_in_is_uniform(uint32_t built_in)
+{
+    return built_in == SpvBuiltInWorkgroupId || built_in == SpvBuiltInNumWorkgroups ||
+           built_in == SpvBuiltInWorkgroupSize || built_in == SpvBuiltInGlobalSize ||
+           built_in == SpvBuiltInGlobalOffset || built_in == SpvBuiltInWorkDim;
+}
+
 /* Those that tell how a work-group is divided into subgroups. */
 static inline bool built_in_describes_subgroups(uint32_t built_in)
 {

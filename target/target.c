@@ -272,6 +272,15 @@ static const char *set_samplers(Parser *parser, const char *value)
     return NULL;
 }
 
+static const char *set_warps(Parser *parser, const char *value)
+{
+    if (strcmp(value, "emulated") != 0 && strcmp(value, "native") != 0)
+        return arena_printf(parser->arena, "warps= takes emulated or native, not '%s'", value);
+    parser->target->warps_given = true;
+    parser->target->native_warps = value[0] == 'n';
+    return NULL;
+}
+
 static const char *skip_name(const char *text)
 {
     while (isalnum((unsigned char)*text) || *text == '_')
@@ -337,10 +346,9 @@ static const char *parse_setting(Parser *parser, char *setting)
         const char *name;
         const char *(*set)(Parser *parser, const char *value);
     } settings[] = {
-        { "spirv", set_spirv },           { "bits", set_bits },
-        { "addressing", set_addressing }, { "samplers", set_samplers },
-        { "define", set_define },         { "extension", set_extension },
-        { "unless", check_unless },       { "no-workaround", set_no_workaround },
+        { "spirv", set_spirv },         { "bits", set_bits },       { "addressing", set_addressing },
+        { "samplers", set_samplers },   { "warps", set_warps },     { "define", set_define },
+        { "extension", set_extension }, { "unless", check_unless }, { "no-workaround", set_no_workaround },
     };
     const char *name = strsep(&setting, "=");
     if (!setting)
@@ -397,6 +405,10 @@ static const char *finish(Parser *parser)
         if (target->pointer_bits != 64)
             return "addressing=physical needs 64-bit pointers";
         switch_on(parser, FEATURE(bufferDeviceAddress), TARGET_CERTAIN);
+    }
+    if (target->native_warps) {
+        switch_on(parser, FEATURE(cl_khr_subgroup_ballot), TARGET_ON_DEMAND);
+        switch_on(parser, FEATURE(cl_khr_subgroup_shuffle), TARGET_ON_DEMAND);
     }
     grant_counterparts(parser);
     grant_companions(parser);

@@ -14,6 +14,9 @@
 /* The value of unless= that stands for every device of OpenCL 2.0 or later. */
 #define TARGET_OPENCL_2 "opencl2.0"
 
+/* The lanes of a warp in CUDA and HIP, on every device. */
+enum { WARP_SIZE = 32 };
+
 typedef enum TargetApi { TARGET_OPENCL, TARGET_VULKAN } TargetApi;
 
 typedef enum TargetGrant {
@@ -32,10 +35,12 @@ typedef struct Target {
     uint32_t pointer_bits;    /* 32 or 64 */
     bool physical_addressing; /* Vulkan: global pointers are buffer device addresses */
     bool shader_samplers;     /* Vulkan: no read uses a sampler of the device */
+    bool native_warps;        /* warps are subgroups of 32 */
     bool automatic;           /* +auto: it acts as +all, and the driver makes a variant for each combination */
     bool has_all;             /* the spec says +all or +auto */
     bool bits_given;          /* the spec says bits= */
     bool addressing_given;    /* the spec says addressing= */
+    bool warps_given;         /* the spec says warps= */
     bool extension_given;     /* the spec says extension= */
     uint8_t *grants;          /* a TargetGrant for each row of the table of features */
     TargetNames demanded;     /* the device features that the spec names */

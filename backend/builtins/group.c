@@ -99,6 +99,29 @@ static IrValue *expand_media_block(BuiltinCall *call)
     return builtin_build_after(call, call->result, &image, 1);
 }
 
+/* A warp function's mask names the lanes that must reach it, so only a ballot has a use for it. */
+static IrValue *expand_warp_shuffle(BuiltinCall *call)
+{
+    IrValue *lane = ir_build_binary_int(call->b, SpvOpBitwiseAnd, call->arguments[2], WARP_SIZE - 1);
+    return BUILTIN_BUILD(call, call->op, call->result, call->arguments[1], lane);
+}
+
+static IrValue *expand_warp_ballot(BuiltinCall *call)
+{
+    IrValue *lanes = BUILTIN_BUILD(call, call->op, call->result, builtin_to_bool(call, call->arguments[1]));
+    return ir_build_binary(call->b, SpvOpBitwiseAnd, lanes, call->arguments[0]);
+}
+
+static IrValue *expand_warp_active_mask(BuiltinCall *call)
+{
+    return BUILTIN_BUILD(call, call->op, call->result, ir_bool(call->module, true));
+}
+
+static IrValue *expand_warp_sync(BuiltinCall *call)
+{
+    return builtin_build(call, call->op, call->result, NULL, 0);
+}
+
 #define COLLECTIVE "_{reduce,scan_inclusive,scan_exclusive}_"
 #define UNIFORM "{work,sub,intel_sub}_group" COLLECTIVE
 #define WORK_GROUP "work_group" COLLECTIVE
@@ -183,5 +206,11 @@ const Builtin builtins_group[] = {
       .op = SpvOpSubgroupImageMediaBlockReadINTEL },
     { "intel_sub_group_media_block_write" BLOCK_TYPE, "v:xuuIm", expand_media_block,
       .op = SpvOpSubgroupImageMediaBlockWriteINTEL },
+
+    /* What the headers of CUDA and HIP make warp functions of */
+    { "__kiln_warp_shuffle", "u:uuu", expand_warp_shuffle, .op = IR_WARP_SHUFFLE },
+    { "__kiln_warp_ballot", "u:uu", expand_warp_ballot, .op = IR_WARP_BALLOT },
+    { "__kiln_warp_active_mask", "u:", expand_warp_active_mask, .op = IR_WARP_ACTIVE },
+    { "__kiln_warp_sync", "v:u", expand_warp_sync, .op = IR_WARP_SYNC },
     { 0 },
 };

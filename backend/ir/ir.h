@@ -44,6 +44,11 @@ enum {
     IR_MEMMOVE,     /* (to, from, size) */
     IR_MEMSET,      /* (to, byte, size) */
     IR_BOUND_RANGE, /* (buffer, alias[, offset]): the pointer that the host says a Vulkan buffer argument is */
+    /* CUDA's warps. The lanes that reach one together take part in it. */
+    IR_WARP_SHUFFLE, /* (value, lane): that lane's 32-bit value */
+    IR_WARP_BALLOT,  /* (bool): a bit for each lane in which it holds */
+    IR_WARP_ACTIVE,  /* (bool): the same, but it waits for no lane in another branch */
+    IR_WARP_SYNC,    /* a barrier for local and global memory */
     IR_CL_BASE = IR_SET_OPENCL << 16,
     IR_GLSL_BASE = IR_SET_GLSL << 16,
     IR_REFLECTION_BASE = IR_SET_REFLECTION << 16,
@@ -353,6 +358,11 @@ static inline bool ir_op_is_commutative(IrOp op)
 static inline bool ir_op_is_collective(IrOp op)
 {
     return ir_op_row(op)->collective;
+}
+
+static inline bool ir_op_is_warp_function(IrOp op)
+{
+    return ir_op_set(op) == IR_SET_OWN && ir_op_is_collective(op);
 }
 
 static inline bool ir_op_is_float_atomic(IrOp op)

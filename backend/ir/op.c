@@ -6,6 +6,10 @@ static const Opcode own_rows[] = {
     [IR_OFFSET - IR_LITERAL] = { .kind = OPCODE_OTHER, .pure = true, .lanewise = true },
     [IR_BUILTIN - IR_LITERAL] = { .kind = OPCODE_OTHER, .pure = true },
     [IR_BOUND_RANGE - IR_LITERAL] = { .kind = OPCODE_OTHER, .pure = true },
+    [IR_WARP_SHUFFLE - IR_LITERAL] = { .kind = OPCODE_OTHER, .collective = true },
+    [IR_WARP_BALLOT - IR_LITERAL] = { .kind = OPCODE_OTHER, .collective = true },
+    [IR_WARP_ACTIVE - IR_LITERAL] = { .kind = OPCODE_OTHER, .collective = true },
+    [IR_WARP_SYNC - IR_LITERAL] = { .kind = OPCODE_OTHER, .collective = true },
 };
 
 /* The instructions of these two sets are pure and lanewise, but for those listed. */
@@ -149,8 +153,8 @@ const GrammarEntry *ir_op_grammar(IrOp op)
 
 const char *ir_op_name(IrOp op)
 {
-    static const char own[][12] = { "Literal", "String",  "Global", "Offset",
-                                    "BuiltIn", "Memmove", "Memset", "BoundRange" };
+    static const char own[][12] = { "Literal", "String",     "Global",      "Offset",     "BuiltIn",    "Memmove",
+                                    "Memset",  "BoundRange", "WarpShuffle", "WarpBallot", "WarpActive", "WarpSync" };
     if (ir_op_set(op) == IR_SET_OWN)
         return own[ir_op_number(op)];
     const GrammarEntry *entry = ir_op_grammar(op);

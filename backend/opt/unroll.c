@@ -62,7 +62,7 @@ static bool measure_block(Loop *loop, const IrBlock *block)
 {
     for (const IrValue *inst = block->first; inst != block->last; inst = inst->next) {
         if (!ir_is_removable(inst) && inst->op != SpvOpStore && !ir_op_is_atomic(inst->op) &&
-            inst->op != SpvOpControlBarrier)
+            inst->op != SpvOpControlBarrier && !ir_op_is_warp_function(inst->op))
             return false;
         loop->size += inst->op != SpvOpPhi;
     }
@@ -191,17 +191,21 @@ static bool unroll_innermost_loops(IrFunction *function)
     return changed;
 }
 
+void opt_unroll_function(IrFunction *function)
+{
+    if (!function->module->options->optimise)
+        return;
+    int round = 0;
+    for (; round < MOST_ROUNDS && unroll_innermost_loops(function); round++)
+        opt_simplify_function(function);
+    /* An array that the counters indexed may have constant indexes now. */
+    if (round && opt_promote_function(function))
+        opt_simplify_function(function);
+    ir_clear_notes(function->module);
+}
+
 void opt_unroll(IrModule *module)
 {
-    if (!module->options->optimise)
-        return;
-    IR_EACH_FUNCTION(function, module) {
-        int round = 0;
-        for (; round < MOST_ROUNDS && unroll_innermost_loops(function); round++)
-            opt_simplify_function(function);
-        /* An array that the counters indexed may have constant indexes now. */
-        if (round && opt_promote_function(function))
-            opt_simplify_function(function);
-    }
-    ir_clear_notes(module);
+    IR_EACH_FUNCTION(function, module)
+        opt_unroll_function(function);
 }

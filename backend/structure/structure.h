@@ -42,6 +42,7 @@ typedef struct Structure {
     Arena *scratch;
     uint32_t first_new_id; /* blocks from this one on are ours */
     StructureLoop root;
+    bool is_final; /* for Vulkan, whose pointers are lowered by then */
     bool has_guards;
 } Structure;
 

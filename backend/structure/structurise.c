@@ -73,6 +73,7 @@ static void structurise_function(Structure *structure)
 {
     if (structure->function->block_count == 1)
         return;
+    structure->is_final = true;
     structure_demote_phis(structure);
     copy_exits(structure->function);
     IR_EACH_BLOCK(block, structure->function)

@@ -33,16 +33,11 @@ void structure_demote_phis(Structure *structure)
         }
 }
 
-static bool is_for_vulkan(const Structure *structure)
-{
-    return structure->module->target->api == TARGET_VULKAN;
-}
-
 /* Vulkan has no phi of a logical pointer, an image or a sampler. OpenCL's drivers take none of a constant sampler. */
 static bool must_be_recomputed(const Structure *structure, const IrValue *value)
 {
     const IrType *type = value->type;
-    if (!is_for_vulkan(structure))
+    if (!structure->is_final)
         return value->op == SpvOpConstantSampler;
     return type->kind == IR_TYPE_OPAQUE ||
            (type->kind == IR_TYPE_POINTER && type->space != SpvStorageClassPhysicalStorageBuffer);
@@ -116,7 +111,7 @@ void structure_restore_values(Structure *structure)
         IR_EACH_INST(inst, block)
             reach_operands(structure, inst);
     Map ended = { 0 };
-    if (is_for_vulkan(structure) && !keep_in_memory(structure) && structure->has_guards)
+    if (structure->is_final && !keep_in_memory(structure) && structure->has_guards)
         IR_EACH_BLOCK(block, structure->function)
             IR_EACH_INST(inst, block)
                 if (inst->op == SpvOpStore)

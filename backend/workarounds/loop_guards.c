@@ -6,6 +6,7 @@
  *
  * Requires that IR_BUILTIN is not yet lowered. Leaves a function whose flow is irreducible as it is. */
 #include "backend/workarounds/workarounds.h"
+#include "spirv/enumerants.h"
 
 /* If the values that vary are not settled after this many walks, every loop counts as divergent. */
 enum { MOST_WALKS = 8 };
@@ -90,16 +91,10 @@ static bool summarise(IrFunction *function, const Loops *loops, const Map *loopi
 
 /* ---- Which loops diverge. A value has a note if it may vary between the work-items of a group. ---- */
 
-static bool is_uniform_builtin(uint64_t which)
-{
-    return which == SpvBuiltInWorkgroupId || which == SpvBuiltInNumWorkgroups || which == SpvBuiltInWorkgroupSize ||
-           which == SpvBuiltInGlobalSize || which == SpvBuiltInGlobalOffset || which == SpvBuiltInWorkDim;
-}
-
 static bool varies(const IrModule *module, const IrValue *inst)
 {
     if (inst->op == IR_BUILTIN)
-        return !is_uniform_builtin(ir_operand(inst, 0)->words[0]);
+        return !built_in_is_uniform((uint32_t)ir_operand(inst, 0)->words[0]);
     if (inst->op == SpvOpPhi) {
         const Loop *loop = inst->block->note;
         if (!loop || loop->header != inst->block || loop->diverges || inst->operand_count > 2)

@@ -14,6 +14,7 @@ typedef enum StepKind {
     STEP_STRIP,      /* the same, where only execution modes go */
     STEP_TRANSLATE,  /* clang makes another program without them */
     STEP_ADDRESSING, /* descriptors, for the kernels that need no physical addresses */
+    STEP_WARPS,      /* emulated ones */
     STEP_OPENCL_1,   /* OpenCL 1.2's spelling of barriers and atomics, and its __OPENCL_VERSION__ */
 } StepKind;
 
@@ -28,6 +29,7 @@ typedef struct Step {
 } Step;
 
 static const Step steps[] = {
+    { "subgroups of 32", STEP_WARPS },
     { "OpenCL 2", STEP_OPENCL_1 },
     { "physical addresses", STEP_ADDRESSING, .features = { FEATURE(bufferDeviceAddress) } },
     { "doubles", STEP_TRANSLATE, .features = { FEATURE(cl_khr_fp64), FEATURE(shaderFloat64) } },
@@ -148,8 +150,13 @@ static bool derive_target(const Plan *plan, const Product *product, const Step *
             return false;
         specs_retract(arena, target, ",addressing=physical");
         return !specs_extend(arena, target, ",addressing=descriptor");
+    case STEP_WARPS:
+        if (!target->native_warps || product->variant->asked->warps_given)
+            return false;
+        specs_retract(arena, target, ",warps=native");
+        return !specs_extend(arena, target, ",warps=emulated");
     case STEP_OPENCL_1:
-        return target->api == TARGET_OPENCL && target->api_version >= FIRST_OPENCL_2 &&
+        return target->api == TARGET_OPENCL && !target->native_warps && target->api_version >= FIRST_OPENCL_2 &&
                (has_barriers_or_atomics(&product->module) || tests_version(plan)) &&
                !specs_change_environment(arena, target, "opencl1.2") &&
                !specs_extend(arena, target, ",unless=" TARGET_OPENCL_2);
@@ -184,7 +191,7 @@ static bool serves_more(const Product *fallback, const Step *step)
     for (uint32_t i = 0; i < fallback->module.kernel_count; i++)
         if (kernel_demands(fallback->parent, fallback->module.kernels[i].name, step))
             return true;
-    return step->kind == STEP_OPENCL_1;
+    return step->kind == STEP_WARPS || step->kind == STEP_OPENCL_1;
 }
 
 static void insert_after_parent(Build *build, Product *fallback)

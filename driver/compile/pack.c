@@ -92,6 +92,13 @@ static KilnVariant describe_variant(const Plan *plan, const Requirements *requir
     };
 }
 
+/* What native warps need and their module does not show. PoCL has shuffles and ballots, but only for a whole work-group
+ * at once, and does not claim the votes of a divergent one. */
+static const Feature *native_warp_feature(const Target *target)
+{
+    return target->api == TARGET_VULKAN ? FEATURE(computeFullSubgroups) : FEATURE(cl_khr_subgroup_non_uniform_vote);
+}
+
 /* An OpenCL device can tell its sizes only with this extension. */
 static bool lists_subgroup_sizes(const Target *target)
 {
@@ -124,7 +131,11 @@ static void describe_module(const Plan *plan, const Product *product, WriterVari
     const KilnKernel **kernels = ARENA_ARRAY(arena, const KilnKernel *, module->kernel_count);
     for (uint32_t i = 0; i < module->kernel_count; i++) {
         kernels[i] = describe_kernel(arena, &module->kernels[i]);
-        if (kernels[i]->required_subgroup_size && lists_subgroup_sizes(target))
+        bool has_native_warps = module->kernels[i].has_native_warps;
+        if (has_native_warps)
+            requirements_add(arena, &requirements, kernels[i]->name,
+                             (KilnTrait){ KILN_TRAIT_FEATURE, native_warp_feature(target)->name, 0 });
+        if (has_native_warps || (kernels[i]->required_subgroup_size && lists_subgroup_sizes(target)))
             requirements_add(
                 arena, &requirements, kernels[i]->name,
                 (KilnTrait){ KILN_TRAIT_FEATURE,

@@ -143,6 +143,16 @@ static const char *adopt_pointer_bits(Product *product)
     return specs_extend(&product->arena, target, arena_printf(&product->arena, ",bits=%u", bits));
 }
 
+/* +auto starts with native warps, and the emulated ones are a fallback. */
+static void choose_warps(const Request *request, Product *product)
+{
+    Target *target = &product->target;
+    if (product->variant->branch && !target->warps_given && request_makes_bundle(request) &&
+        target_has_feature(target, FEATURE(cl_khr_subgroup_ballot)) &&
+        target_has_feature(target, FEATURE(cl_khr_subgroup_shuffle)) && backend_uses_warps(product->load->program))
+        (void)specs_extend(&product->arena, target, ",warps=native");
+}
+
 /* +auto leaves the addressing open, unless the target says which. */
 static bool may_choose_addressing(const Product *product)
 {
@@ -321,6 +331,7 @@ static void compile_product(void *context, size_t index)
         product->diagnostic.message = adopt_pointer_bits(product);
         if (product->diagnostic.message)
             return;
+        choose_warps(request, product);
         compile_kernels(&compiler, product->load->program);
     } else {
         product->diagnostic = product->load->diagnostic;

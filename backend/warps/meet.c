@@ -1,0 +1,93 @@
+/* Lanes that call the same warp function in different arms of a branch exchange values with each other, as they do on
+ * NVIDIA's GPUs since Volta. Subgroups and lockstep.c both run one arm at a time. So such calls become one, after which
+ * each lane goes back to its own arm.
+ *
+ * Calls are joined if they are in the same loop and have as many warp functions before them, on the longest path. No
+ * path then leads from one to another. Joining calls whose masks keep their lanes apart does no harm. */
+#include "backend/warps/warps.h"
+
+typedef struct Meeting {
+    struct Meeting *next; /* with as many warp functions before it */
+    IrValues calls;
+} Meeting;
+
+static IrValue *waiting_call(const Place *place)
+{
+    IrValue *first = place->block->first;
+    return ir_op_is_warp_function(first->op) && first->op != IR_WARP_ACTIVE ? first : NULL;
+}
+
+static bool can_meet(const IrValue *first, const IrValue *second)
+{
+    if (first->op != second->op || place_of(first->block)->loop != place_of(second->block)->loop)
+        return false;
+    const IrBlock *fork = second->block;
+    while (!ir_dominates(fork, first->block))
+        fork = fork->dominator;
+    return place_of(fork)->diverges;
+}
+
+static void add_call(Arena *scratch, Meeting **link, IrValue *call)
+{
+    while (*link && !can_meet(VEC_LAST(&(*link)->calls), call))
+        link = &(*link)->next;
+    if (!*link)
+        *link = ARENA_NEW(scratch, Meeting);
+    VEC_PUSH(scratch, &(*link)->calls, call);
+}
+
+static void join_calls(const IrValues *calls)
+{
+    const IrValue *model = calls->items[0];
+    IrFunction *kernel = model->block->function;
+    IrModule *module = kernel->module;
+    const IrType *word = ir_type_int(module, 32);
+    IrBlock *meeting = ir_block_new(kernel, NULL);
+    IrBuilder b = ir_builder_at_end(meeting);
+    b.location = model->location;
+    IrValue *arm = ir_build_phi(&b, word);
+    IrValue *operands[2] = { 0 };
+    for (uint32_t i = 0; i < model->operand_count; i++)
+        operands[i] = ir_build_phi(&b, ir_operand(model, i)->type);
+    IrValue *joined = ir_build_like(&b, model, model->type, operands, model->operand_count);
+    VEC_EACH(at, calls) {
+        IrValue *call = calls->items[at];
+        IrBlock *from = call->block->predecessors.items[0];
+        ir_redirect(from, call->block, meeting);
+        ir_phi_add(module, arm, ir_u32(module, at), from);
+        for (uint32_t i = 0; i < call->operand_count; i++)
+            ir_phi_add(module, operands[i], ir_operand(call, i), from);
+        if (at + 1 < calls->count) {
+            IrBlock *others = ir_block_new(kernel, NULL);
+            ir_build_branch_if(&b, ir_build_compare_int(&b, SpvOpIEqual, arm, at), call->block, others);
+            b.block = others;
+        } else {
+            ir_build_branch(&b, call->block);
+        }
+        ir_replace(call, joined);
+    }
+}
+
+void warps_meet(IrFunction *kernel)
+{
+    Divergence divergence;
+    divergence_open(&divergence, kernel);
+    uint32_t *before = ARENA_ARRAY(&divergence.scratch, uint32_t, divergence.count);
+    Meeting **meetings = ARENA_ARRAY(&divergence.scratch, Meeting *, divergence.count);
+    for (const Place *place = divergence.places; place < divergence.places + divergence.count; place++) {
+        IrValue *call = waiting_call(place);
+        if (call && place->is_partial)
+            add_call(&divergence.scratch, &meetings[before[place->position]], call);
+        uint32_t after = before[place->position] + (call != NULL);
+        for (uint32_t i = 0, count = ir_successor_count(place->block); i < count; i++) {
+            uint32_t to = place_of(place->block->last->blocks[i])->position;
+            before[to] = after > before[to] ? after : before[to];
+        }
+    }
+    for (uint32_t i = 0; i < divergence.count; i++)
+        for (const Meeting *meeting = meetings[i]; meeting; meeting = meeting->next)
+            if (meeting->calls.count > 1)
+                join_calls(&meeting->calls);
+    structure_demote_phis(&divergence.structure);
+    divergence_close(&divergence);
+}

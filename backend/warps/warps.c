@@ -1,0 +1,163 @@
+/* Lowers the functions of CUDA's warps, which have 32 lanes on every device.
+ *
+ * 1. A kernel that reaches one takes in every function with a collective, and unrolls its short loops.
+ * 2. Calls in the two arms of a branch become one call, since their lanes wait for each other (meet.c).
+ * 3. All the work-items of a group are led through every warp function (lockstep.c), which then exchanges values
+ *    through local memory between barriers (emulate.c).
+ * 4. With warps=native, a copy of the kernel uses subgroups instead, in the launches where they are warps (native.c).
+ */
+#include "backend/warps/warps.h"
+#include "backend/passes.h"
+
+enum { LARGEST_KERNEL = 1 << 20 }; /* instructions, after inlining */
+
+/* The note of a function with a body. Each field counts what its calls reach too. */
+typedef struct Reach {
+    const IrValue *warp_function;
+    bool reads_id;
+    uint64_t size;
+} Reach;
+
+void warps_build_axes(IrBuilder *b, SpvBuiltIn builtin, IrValue *axes[3])
+{
+    IrModule *module = b->module;
+    IrValue *whole =
+        IR_BUILD(b, IR_BUILTIN, ir_type_vector(module, ir_type_size(module), 3), ir_literal(module, builtin));
+    for (uint32_t axis = 0; axis < 3; axis++)
+        axes[axis] = ir_build_resize(b, ir_build_extract(b, whole, axis), ir_type_int(module, 32), false);
+}
+
+IrValue *warps_build_volume(IrBuilder *b, IrValue *const size[3])
+{
+    return ir_build_binary(b, SpvOpIMul, ir_build_binary(b, SpvOpIMul, size[0], size[1]), size[2]);
+}
+
+IrValue *warps_build_barrier(IrBuilder *b, SpvScope scope, uint32_t memory)
+{
+    IrValue *group = ir_u32(b->module, scope);
+    return IR_BUILD(b, SpvOpControlBarrier, ir_type_void(b->module), group, group,
+                    ir_u32(b->module, memory | SpvMemorySemanticsAcquireReleaseMask));
+}
+
+static const IrValue *find_warp_function(const IrModule *module)
+{
+    IR_EACH_FUNCTION(function, module)
+        IR_EACH_FUNCTION_INST(inst, function)
+            if (ir_op_is_warp_function(inst->op))
+                return inst;
+    return NULL;
+}
+
+bool warps_are_used(const IrModule *module)
+{
+    return find_warp_function(module) != NULL;
+}
+
+static const Reach *reach_of_call(const IrModule *module, const IrValue *inst)
+{
+    return inst->op == SpvOpFunctionCall ? ir_note(module, ir_operand(inst, 0)) : NULL;
+}
+
+static bool must_be_inlined(const IrModule *module, const IrValue *inst)
+{
+    const Reach *callee = reach_of_call(module, inst);
+    return callee &&
+           (ir_convergence(inst) != IR_CONVERGENCE_NONE || (callee->reads_id && module->target->native_warps));
+}
+
+static const Reach *find_reach(IrFunction *function)
+{
+    IrModule *module = function->module;
+    Reach *reach = ARENA_NEW(module->arena, Reach);
+    IR_EACH_FUNCTION_INST(inst, function) {
+        const Reach *callee = reach_of_call(module, inst);
+        if (ir_op_is_warp_function(inst->op))
+            reach->warp_function = inst;
+        else if (callee && callee->warp_function)
+            reach->warp_function = callee->warp_function;
+        reach->reads_id |= callee ? callee->reads_id : warps_is_work_item_id(inst);
+        if (reach->size <= LARGEST_KERNEL)
+            reach->size += must_be_inlined(module, inst) ? callee->size : 1;
+    }
+    ir_set_note(module, &function->value, reach);
+    return reach;
+}
+
+/* Inlining puts a body before what followed the call, so a walk from last to first comes to it next. */
+static void inline_collectives(IrFunction *kernel)
+{
+    for (IrValue *inst = kernel->last->last; inst;) {
+        IrValue *call = inst->previous;
+        if (!call && inst->block->previous)
+            call = inst->block->previous->last;
+        if (call && must_be_inlined(kernel->module, call))
+            opt_inline_call(call);
+        else
+            inst = call;
+    }
+}
+
+/* Returns the kernels that reach a warp function. */
+static IrFunctions gather_kernels(IrModule *module)
+{
+    IrFunctions callees_first = ir_analyse_barriers(module), kernels = { 0 };
+    ir_clear_notes(module);
+    VEC_EACH(i, &callees_first) {
+        IrFunction *function = callees_first.items[i];
+        const Reach *reach = find_reach(function);
+        if (!function->kernel || !reach->warp_function)
+            continue;
+        if (reach->size > LARGEST_KERNEL)
+            ir_error(module, reach->warp_function,
+                     "the kernel '%s' uses warps, so its functions are inlined, which takes it past the limit of %d "
+                     "instructions",
+                     function->kernel->name, LARGEST_KERNEL);
+        inline_collectives(function);
+        VEC_PUSH(module->arena, &kernels, function);
+    }
+    return kernels;
+}
+
+static IrFunction *copy_for_subgroups(const IrFunction *kernel)
+{
+    uint32_t required = kernel->kernel->required_subgroup_size;
+    if (!kernel->module->target->native_warps || (required && required != WARP_SIZE))
+        return NULL;
+    IrFunction *native = ir_function_clone(kernel);
+    native->value.linkage = IR_INTERNAL;
+    VEC_EACH(i, &native->parameters)
+        native->parameters.items[i]->flags &= ~(uint32_t)IR_BY_VALUE;
+    warps_use_subgroups(native);
+    return native;
+}
+
+static void lower_kernel(IrFunction *kernel)
+{
+    opt_promote_function(kernel);
+    opt_simplify_function(kernel);
+    opt_unroll_function(kernel);
+    warps_meet(kernel);
+    IrFunction *native = copy_for_subgroups(kernel);
+    warps_lockstep(kernel);
+    warps_emulate(kernel);
+    if (native)
+        opt_inline_call(warps_choose_form(kernel, native));
+    opt_promote_function(kernel);
+    opt_simplify_function(kernel);
+}
+
+void warps_lower(IrModule *module)
+{
+    if (!warps_are_used(module))
+        return;
+    IrFunctions kernels = gather_kernels(module);
+    VEC_EACH(i, &kernels)
+        lower_kernel(kernels.items[i]);
+    ir_clear_notes(module);
+    ir_remove_unused(module);
+    const IrValue *left = find_warp_function(module);
+    if (left)
+        ir_error(module, left,
+                 "a function that uses warps must be called directly from a kernel of the same program, not through a "
+                 "pointer or from a library's user");
+}
