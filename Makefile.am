@@ -41,11 +41,11 @@ include module/local.mk
 include fatbin/local.mk
 include translate/local.mk
 include runtime/local.mk
+include runtime/compute/local.mk
 if BUILD_COMPILER
 include backend/local.mk
 include cuda/local.mk
 include driver/local.mk
-include runtime/compute/local.mk
 include driver/device/local.mk
 include bench/local.mk
 endif

@@ -37,8 +37,17 @@ AC_DEFUN([KILN_LOADER], [
 ])
 
 PKG_CHECK_MODULES([ZLIB], [zlib])
+# Newer C libraries hold both themselves, and Windows needs neither.
+AS_CASE([$host_os], [mingw*], [], [
+  kiln_saved_LIBS=$LIBS
+  LIBS=
+  AC_SEARCH_LIBS([dlopen], [dl])
+  AC_SEARCH_LIBS([pthread_create], [pthread])
+  SYSTEM_LIBS=$LIBS
+  LIBS=$kiln_saved_LIBS
+])
+AC_SUBST([SYSTEM_LIBS])
 KILN_LOADER([opencl], [OPENCL], [OpenCL])
-AS_IF([test "$with_opencl" = yes], [AC_SEARCH_LIBS([dlsym], [dl])])
 KILN_LOADER([vulkan], [VULKAN], [vulkan])
 PKG_CHECK_MODULES([SPIRV_HEADERS], [SPIRV-Headers], [], [AC_MSG_ERROR([SPIRV-Headers is missing (Debian: spirv-headers)])])
 PKG_CHECK_VAR([SPIRV_HEADERS_INCLUDEDIR], [SPIRV-Headers], [includedir])
@@ -109,7 +118,8 @@ AC_SUBST([LLVM_CFLAGS])
 AC_SUBST([LLVM_LIBS])
 AC_SUBST([COMPILER_LDFLAGS])
 
-AC_CONFIG_FILES([Makefile fatbin/kiln.pc runtime/opencl/kiln-opencl.pc runtime/vulkan/kiln-vulkan.pc])
+AC_CONFIG_FILES([Makefile fatbin/kiln.pc runtime/compute/kiln-compute.pc
+  runtime/opencl/kiln-opencl.pc runtime/vulkan/kiln-vulkan.pc])
 AC_OUTPUT
 
 AS_IF([test "$enable_compiler" != no],

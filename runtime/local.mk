@@ -1,14 +1,19 @@
-# The OpenCL and Vulkan loaders. Each is built once, for its installed library and for kiln's own programs.
+# The OpenCL and Vulkan loaders. Each is built once, for its installed library and for kiln's own programs. The
+# unlinked part is all but linked.c: it names no function of its API, and so goes into libkiln-compute too.
 loader_cflags = $(AM_CFLAGS) -fvisibility=hidden
 EXTRA_DIST += runtime/opencl/libkiln-opencl.map runtime/vulkan/libkiln-vulkan.map
 
 if HAVE_OPENCL
-noinst_LTLIBRARIES += libkiln-opencl-core.la
-libkiln_opencl_core_la_CFLAGS = $(loader_cflags) $(OPENCL_CFLAGS)
-libkiln_opencl_core_la_LIBADD = libkiln-translate.la $(OPENCL_LIBS)
-libkiln_opencl_core_la_SOURCES = \
+noinst_LTLIBRARIES += libkiln-opencl-core.la libkiln-opencl-unlinked.la
+libkiln_opencl_core_la_CFLAGS = $(libkiln_opencl_unlinked_la_CFLAGS)
+libkiln_opencl_core_la_LIBADD = libkiln-opencl-unlinked.la $(OPENCL_LIBS)
+libkiln_opencl_core_la_SOURCES = runtime/opencl/linked.c
+libkiln_opencl_unlinked_la_CFLAGS = $(loader_cflags) $(OPENCL_CFLAGS)
+libkiln_opencl_unlinked_la_LIBADD = libkiln-translate.la $(SYSTEM_LIBS)
+libkiln_opencl_unlinked_la_SOURCES = \
+	runtime/opencl/binary.h \
 	runtime/opencl/build_log.h \
-	runtime/opencl/entry_point.h \
+	runtime/opencl/calls.h \
 	runtime/opencl/kernel_list.c \
 	runtime/opencl/kernel_list.h \
 	runtime/opencl/macros.c \
@@ -28,11 +33,15 @@ dist_man_MANS += man/libkiln-opencl.3
 endif
 
 if HAVE_VULKAN
-noinst_LTLIBRARIES += libkiln-vulkan-core.la
-libkiln_vulkan_core_la_CFLAGS = $(loader_cflags) $(VULKAN_CFLAGS)
-libkiln_vulkan_core_la_LIBADD = $(VULKAN_LIBS)
-libkiln_vulkan_core_la_SOURCES = \
+noinst_LTLIBRARIES += libkiln-vulkan-core.la libkiln-vulkan-unlinked.la
+libkiln_vulkan_core_la_CFLAGS = $(libkiln_vulkan_unlinked_la_CFLAGS)
+libkiln_vulkan_core_la_LIBADD = libkiln-vulkan-unlinked.la $(VULKAN_LIBS)
+libkiln_vulkan_core_la_SOURCES = runtime/vulkan/linked.c
+libkiln_vulkan_unlinked_la_CFLAGS = $(loader_cflags) $(VULKAN_CFLAGS)
+libkiln_vulkan_unlinked_la_SOURCES = \
 	runtime/vulkan/buffers.c \
+	runtime/vulkan/calls.c \
+	runtime/vulkan/calls.h \
 	runtime/vulkan/contraction.c \
 	runtime/vulkan/contraction.h \
 	runtime/vulkan/denormals.c \

@@ -8,7 +8,7 @@ AM_TESTS_ENVIRONMENT = export $(test_environment) PYTHONPATH='$(abs_srcdir)/test
 
 if BUILD_COMPILER
 check_PROGRAMS += tests/launcher
-tests_launcher_CFLAGS = $(AM_CFLAGS) $(VULKAN_CFLAGS)
+tests_launcher_CFLAGS = $(AM_CFLAGS) $(OPENCL_CFLAGS) $(VULKAN_CFLAGS)
 tests_launcher_LDADD = $(device_libraries)
 tests_launcher_SOURCES = tests/harness/expect.c tests/harness/expect.h tests/harness/launcher.c
 
@@ -61,3 +61,4 @@ include tests/bundle/local.mk
 if BUILD_COMPILER
 include tests/translate/local.mk
 endif
+include tests/compute/local.mk

@@ -46,14 +46,20 @@ static void compress(uint32_t state[8], uint32_t w[ROUNDS])
 
 Digest digest_of(const char *text)
 {
+    return digest_of_bytes(text, strlen(text));
+}
+
+Digest digest_of_bytes(const void *data, size_t size)
+{
+    const uint8_t *bytes = data;
     uint32_t state[8] = {
         0x6A09E667, 0xBB67AE85, 0x3C6EF372, 0xA54FF53A, 0x510E527F, 0x9B05688C, 0x1F83D9AB, 0x5BE0CD19
     };
-    uint64_t length = strlen(text), padded = (length + LENGTH_SIZE) / BLOCK_SIZE * BLOCK_SIZE + BLOCK_SIZE;
+    uint64_t length = size, padded = (length + LENGTH_SIZE) / BLOCK_SIZE * BLOCK_SIZE + BLOCK_SIZE;
     for (uint64_t start = 0; start < padded; start += BLOCK_SIZE) {
         uint32_t words[ROUNDS] = { 0 };
         for (uint64_t at = start; at < start + BLOCK_SIZE && at <= length; at++)
-            words[(at - start) / 4] |= (at < length ? (uint32_t)(uint8_t)text[at] : 0x80U) << (24 - at % 4 * 8);
+            words[(at - start) / 4] |= (at < length ? (uint32_t)bytes[at] : 0x80U) << (24 - at % 4 * 8);
         if (start + BLOCK_SIZE == padded) {
             words[14] = (uint32_t)(length >> 29);
             words[15] = (uint32_t)(length << 3);

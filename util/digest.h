@@ -2,6 +2,8 @@
 #ifndef KILN_UTIL_DIGEST_H
 #define KILN_UTIL_DIGEST_H
 
+#include <stddef.h>
+
 #include "util/names.h"
 
 #define DIGEST_PREFIX "sha256:"
@@ -14,5 +16,6 @@ typedef struct Digest {
 
 /* The prefix, and the first 64 bits of the text's SHA-256 in hexadecimal. */
 Digest digest_of(const char *text);
+Digest digest_of_bytes(const void *data, size_t size);
 
 #endif

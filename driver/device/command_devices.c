@@ -2,9 +2,9 @@
 #include <stdio.h>
 
 #include "driver/commands.h"
+#include "driver/device/launch.h"
 #include "driver/profile_json.h"
 #include "driver/quote.h"
-#include "runtime/compute/devices.h"
 #include "target/trait.h"
 
 enum { OPTION_JSON, OPTION_DEVICE };
@@ -15,7 +15,7 @@ static const Option options[] = {
     { 0 },
 };
 
-static void print_summary(Arena *arena, const Device *device)
+static void print_summary(Arena *arena, const KilnDevice *device)
 {
     KilnApi api = kiln_profile_api(device->profile);
     size_t count;
@@ -36,13 +36,14 @@ static void print_summary(Arena *arena, const Device *device)
         printf(", no SPIR-V (it needs --embed-source)\n");
 }
 
-static void print_profiles(Arena *arena, const Devices *devices)
+static void print_profiles(Arena *arena, const KilnDevices *devices)
 {
     Text json = { .arena = arena };
-    VEC_EACH(i, devices) {
-        const KilnProfile *profile = devices->items[i].profile;
+    const KilnDevice *device;
+    for (size_t i = 0; (device = kiln_device(devices, i)); i++) {
+        const KilnProfile *profile = device->profile;
         text_printf(&json, "%s\n    {\n      \"id\": \"%s\",\n      \"name\": %s,\n      \"api\": \"%s\"", i ? "," : "",
-                    devices->items[i].id, quote_json(arena, kiln_profile_name(profile)),
+                    device->id, quote_json(arena, kiln_profile_name(profile)),
                     profile_json_api(kiln_profile_api(profile)));
         size_t count;
         const KilnTrait *traits = kiln_profile_traits(profile, &count);
@@ -54,17 +55,18 @@ static void print_profiles(Arena *arena, const Devices *devices)
 
 static Status run_devices(Arena *arena, const CommandLine *line)
 {
-    Devices devices = { 0 };
+    KilnDevices *devices;
     KilnError error;
-    if (devices_find(arena, options_value(line, OPTION_DEVICE), false, &devices, &error) != KILN_OK)
+    if (kiln_devices_open(options_value(line, OPTION_DEVICE), 0, &devices, &error) != KILN_OK)
         return report_error(STATUS_BAD_INPUT, "%s", error.message);
-    if (devices.count == 0)
+    if (!kiln_device(devices, 0))
         report_note("this machine has no OpenCL or Vulkan device");
     if (options_has(line, OPTION_JSON))
-        print_profiles(arena, &devices);
+        print_profiles(arena, devices);
     else
-        VEC_EACH(i, &devices)
-            print_summary(arena, &devices.items[i]);
+        for (size_t i = 0; kiln_device(devices, i); i++)
+            print_summary(arena, kiln_device(devices, i));
+    kiln_devices_close(devices);
     return STATUS_DONE;
 }
 

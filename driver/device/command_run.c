@@ -6,7 +6,6 @@
 #include "driver/device/launch_line.h"
 #include "driver/file.h"
 #include "driver/quote.h"
-#include "runtime/compute/session.h"
 #include "util/error.h"
 
 enum { OPTION_DEVICE = LAUNCH_OPTION_COUNT, OPTION_PRINT, OPTION_SAVE, OPTION_REPEAT, OPTION_VALIDATE, OPTION_QUIET };
@@ -37,24 +36,20 @@ static Status report_failure(const KilnError *error)
 }
 
 /* The first device that can run the kernel. */
-static KilnStatus choose_device(Arena *arena, const CommandLine *line, const KilnBundle *bundle, const Device **device,
+static KilnStatus choose_device(Arena *arena, const CommandLine *line, const KilnBundle *bundle,
+                                const KilnDevices *devices, const KilnDevice **device, const KilnVariant **variant,
                                 KilnError *error)
 {
-    Devices devices = { 0 };
-    KilnStatus status =
-        devices_find(arena, options_value(line, OPTION_DEVICE), options_has(line, OPTION_VALIDATE), &devices, error);
-    if (status)
-        return status;
     error_write(error, KILN_ERROR_NO_MATCH,
-                devices.count ? "no device can run the kernel" : "this machine has no OpenCL or Vulkan device");
-    VEC_EACH(i, &devices) {
-        const KilnVariant *variant;
+                kiln_device(devices, 0) ? "no device can run the kernel"
+                                        : "this machine has no OpenCL or Vulkan device");
+    for (size_t i = 0; (*device = kiln_device(devices, i)); i++) {
         KilnError reasons;
-        *device = &devices.items[i];
         KilnProfile *profile;
-        if ((status = kiln_profile_with_translation((*device)->profile, &profile, error)))
+        KilnStatus status = kiln_profile_with_translation((*device)->profile, &profile, error);
+        if (status)
             return status;
-        status = kiln_bundle_select_kernels(bundle, profile, &line->operands.items[1], 1, &variant, &reasons);
+        status = kiln_bundle_select_kernels(bundle, profile, &line->operands.items[1], 1, variant, &reasons);
         kiln_profile_destroy(profile);
         if (status == KILN_ERROR_NOT_FOUND)
             return launch_refuse_kernel(arena, kiln_bundle_variant(bundle, 0), line->operands.items[1], error);
@@ -158,13 +153,13 @@ static void warn_of_other_types(const Launch *launch)
     }
 }
 
-static Status run_in_session(Arena *arena, const CommandLine *line, const Device *device, Session *session,
-                             uint64_t repeats)
+static Status run_in_queue(Arena *arena, const CommandLine *line, KilnQueue *queue, const KilnVariant *variant,
+                           uint64_t repeats)
 {
     KilnError error;
     Launch launch;
     Requests requests = { 0 };
-    if (launch_parse(arena, session->variant, line, 1, NULL, &launch, &error) ||
+    if (launch_parse(arena, variant, line, 1, NULL, &launch, &error) ||
         read_requests(arena, line, &launch, &requests, &error))
         return report_failure(&error);
     if (!can_save(arena, line, &requests))
@@ -173,17 +168,17 @@ static Status run_in_session(Arena *arena, const CommandLine *line, const Device
 
     double fastest = 0;
     for (uint64_t i = 0; i < repeats; i++) {
-        KilnStatus failure = session_launch(arena, session, &launch, &error);
-        session_release_buffers(session, &launch);
-        if (failure)
+        if (launch_run(arena, queue, &launch, &error))
             return report_failure(&error);
-        fastest = i == 0 || launch.seconds < fastest ? launch.seconds : fastest;
+        double seconds = kiln_launch_seconds(queue);
+        fastest = i == 0 || seconds < fastest ? seconds : fastest;
     }
     Status status = show_results(arena, &launch, &requests);
     fflush(stdout);
+    const KilnDevice *device = kiln_queue_device(queue);
     if (!options_has(line, OPTION_QUIET))
         report_note("%s took %.3f ms on %s (%s), with variant %zu (%s)", launch.kernel->name, fastest * 1e3, device->id,
-                    kiln_profile_name(device->profile), session->variant->index, session->variant->target);
+                    kiln_profile_name(device->profile), variant->index, variant->target);
     return status;
 }
 
@@ -198,17 +193,21 @@ static Status run(Arena *arena, const CommandLine *line)
 
     KilnError error;
     KilnBundle *bundle;
-    const Device *device = NULL;
-    Session *session = NULL;
+    KilnDevices *devices = NULL;
+    KilnQueue *queue = NULL;
+    const KilnVariant *variant = NULL;
+    KilnQueueOptions wishes = { .flags =
+                                    KILN_TIME_LAUNCHES | (options_has(line, OPTION_VALIDATE) ? KILN_VALIDATE : 0) };
     Status status;
     if (kiln_bundle_open_file(line->operands.items[0], &bundle, &error) ||
-        choose_device(arena, line, bundle, &device, &error) ||
-        device->api->open(arena, device, bundle, line->operands.items[1], &session, &error))
+        kiln_devices_open(options_value(line, OPTION_DEVICE), wishes.flags, &devices, &error) ||
+        choose_device(arena, line, bundle, devices, &wishes.device, &variant, &error) ||
+        kiln_queue_open(&bundle, 1, &wishes, &queue, &error))
         status = report_failure(&error);
     else
-        status = run_in_session(arena, line, device, session, repeats);
-    if (session)
-        session->api->close(session);
+        status = run_in_queue(arena, line, queue, variant, repeats);
+    kiln_queue_close(queue);
+    kiln_devices_close(devices);
     kiln_bundle_close(bundle);
     return status;
 }

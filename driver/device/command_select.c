@@ -4,9 +4,9 @@
 
 #include "driver/bundle_file.h"
 #include "driver/commands.h"
+#include "driver/device/launch.h"
 #include "driver/profile_json.h"
 #include "driver/quote.h"
-#include "runtime/compute/devices.h"
 
 enum { OPTION_DEVICE, OPTION_PROFILE, OPTION_KERNEL, OPTION_JSON };
 
@@ -18,8 +18,10 @@ static const Option options[] = {
     { 0 },
 };
 
+typedef Vec(KilnDevice) Devices;
+
 typedef struct Choice {
-    const Device *device;
+    const KilnDevice *device;
     const Words *kernels;       /* that are asked for; none stands for all */
     KilnProfile *profile;       /* the device's, as the loaders see it */
     const KilnVariant *variant; /* NULL if none fits, and then error says why */
@@ -56,7 +58,7 @@ static const char *reason_against(Arena *arena, const Choice *choice, const Kiln
 
 static void print_choice(Arena *arena, const KilnBundle *bundle, const Choice *choice)
 {
-    const Device *device = choice->device;
+    const KilnDevice *device = choice->device;
     const KilnVariant *chosen = choice->variant, *variant;
     Text reasons = { .arena = arena };
     for (size_t i = 0; (variant = kiln_bundle_variant(bundle, i)); i++)
@@ -121,22 +123,24 @@ static Status select_for_all(Arena *arena, const KilnBundle *bundle, const Devic
 }
 
 /* A saved profile's id is its file. This machine's drivers are loaded only if they are asked about. */
-static bool gather_devices(Arena *arena, const CommandLine *line, ProfileList *saved, Devices *devices)
+static bool gather_devices(Arena *arena, const CommandLine *line, KilnDevices **found, ProfileList *saved,
+                           Devices *devices)
 {
     const char *choice = line->operands.count > 1 ? line->operands.items[1] : options_value(line, OPTION_DEVICE);
     KilnError error;
-    if ((choice || !options_has(line, OPTION_PROFILE)) &&
-        devices_find(arena, choice, false, devices, &error) != KILN_OK) {
+    if ((choice || !options_has(line, OPTION_PROFILE)) && kiln_devices_open(choice, 0, found, &error) != KILN_OK) {
         report_error(STATUS_BAD_INPUT, "%s", error.message);
         return false;
     }
+    for (size_t i = 0; kiln_device(*found, i); i++)
+        VEC_PUSH(arena, devices, *kiln_device(*found, i));
     VEC_EACH(i, &line->uses) {
         const OptionUse *use = &line->uses.items[i];
         uint32_t first = saved->count;
         if (use->option->id == OPTION_PROFILE && !profile_json_load(arena, use->value, saved))
             return false;
         for (uint32_t j = first; j < saved->count; j++)
-            VEC_PUSH(arena, devices, (Device){ .id = use->value, .profile = saved->items[j] });
+            VEC_PUSH(arena, devices, (KilnDevice){ .id = use->value, .profile = saved->items[j] });
     }
     if (devices->count == 0)
         report_error(STATUS_BAD_INPUT, "this machine has no OpenCL or Vulkan device; --profile takes a saved one");
@@ -146,11 +150,13 @@ static bool gather_devices(Arena *arena, const CommandLine *line, ProfileList *s
 static Status run_select(Arena *arena, const CommandLine *line)
 {
     KilnBundle *bundle = bundle_file_open(arena, line->operands.items[0]);
+    KilnDevices *found = NULL;
     ProfileList saved = { 0 };
     Devices devices = { 0 };
     Status status = STATUS_BAD_INPUT;
-    if (bundle && gather_devices(arena, line, &saved, &devices))
+    if (bundle && gather_devices(arena, line, &found, &saved, &devices))
         status = select_for_all(arena, bundle, &devices, line);
+    kiln_devices_close(found);
     profile_list_release(&saved);
     kiln_bundle_close(bundle);
     return status;

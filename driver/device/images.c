@@ -13,37 +13,52 @@ typedef struct Keyword {
 } Keyword;
 
 static const Keyword shapes[] = {
-    { "image1d", IMAGE_1D, 1 },
-    { "image1d_buffer", IMAGE_1D_BUFFER, 1 },
-    { "image1d_array", IMAGE_1D_ARRAY, 2 },
-    { "image2d", IMAGE_2D, 2 },
-    { "image2d_array", IMAGE_2D_ARRAY, 3 },
-    { "image3d", IMAGE_3D, 3 },
+    { "image1d", KILN_IMAGE_1D, 1 },
+    { "image1d_buffer", KILN_IMAGE_1D_BUFFER, 1 },
+    { "image1d_array", KILN_IMAGE_1D_ARRAY, 2 },
+    { "image2d", KILN_IMAGE_2D, 2 },
+    { "image2d_array", KILN_IMAGE_2D_ARRAY, 3 },
+    { "image3d", KILN_IMAGE_3D, 3 },
     { NULL },
 };
 
-/* The values are those of OpenCL's CL_ and CLK_ constants. */
 static const Keyword channel_orders[] = {
-    { "r", 0x10B0, 1 },         { "a", 0x10B1, 1 },
-    { "rg", 0x10B2, 2 },        { "ra", 0x10B3, 2 },
-    { "rgb", 0x10B4, 3 },       { "rgba", 0x10B5, 4 },
-    { "bgra", 0x10B6, 4 },      { "argb", 0x10B7, 4 },
-    { "intensity", 0x10B8, 1 }, { "luminance", 0x10B9, 1 },
-    { "depth", 0x10BD, 1 },     { "srgba", 0x10C1, 4 },
-    { "sbgra", 0x10C2, 4 },     { NULL },
+    { "r", KILN_ORDER_R, 1 },
+    { "a", KILN_ORDER_A, 1 },
+    { "rg", KILN_ORDER_RG, 2 },
+    { "ra", KILN_ORDER_RA, 2 },
+    { "rgb", KILN_ORDER_RGB, 3 },
+    { "rgba", KILN_ORDER_RGBA, 4 },
+    { "bgra", KILN_ORDER_BGRA, 4 },
+    { "argb", KILN_ORDER_ARGB, 4 },
+    { "intensity", KILN_ORDER_INTENSITY, 1 },
+    { "luminance", KILN_ORDER_LUMINANCE, 1 },
+    { "depth", KILN_ORDER_DEPTH, 1 },
+    { "srgba", KILN_ORDER_SRGBA, 4 },
+    { "sbgra", KILN_ORDER_SBGRA, 4 },
+    { NULL },
 };
 
 static const Keyword channel_types[] = {
-    { "snorm_int8", 0x10D0, .scalar = "char" },     { "snorm_int16", 0x10D1, .scalar = "short" },
-    { "unorm_int8", 0x10D2, .scalar = "uchar" },    { "unorm_int16", 0x10D3, .scalar = "ushort" },
-    { "unorm_short_565", 0x10D4, 1, "ushort" },     { "unorm_short_555", 0x10D5, 1, "ushort" },
-    { "unorm_int_101010", 0x10D6, 1, "uint" },      { "signed_int8", 0x10D7, .scalar = "char" },
-    { "signed_int16", 0x10D8, .scalar = "short" },  { "signed_int32", 0x10D9, .scalar = "int" },
-    { "unsigned_int8", 0x10DA, .scalar = "uchar" }, { "unsigned_int16", 0x10DB, .scalar = "ushort" },
-    { "unsigned_int32", 0x10DC, .scalar = "uint" }, { "half_float", 0x10DD, .scalar = "half" },
-    { "float", 0x10DE, .scalar = "float" },         { NULL },
+    { "snorm_int8", KILN_CHANNEL_SNORM_INT8, .scalar = "char" },
+    { "snorm_int16", KILN_CHANNEL_SNORM_INT16, .scalar = "short" },
+    { "unorm_int8", KILN_CHANNEL_UNORM_INT8, .scalar = "uchar" },
+    { "unorm_int16", KILN_CHANNEL_UNORM_INT16, .scalar = "ushort" },
+    { "unorm_short_565", KILN_CHANNEL_UNORM_SHORT_565, 1, "ushort" },
+    { "unorm_short_555", KILN_CHANNEL_UNORM_SHORT_555, 1, "ushort" },
+    { "unorm_int_101010", KILN_CHANNEL_UNORM_INT_101010, 1, "uint" },
+    { "signed_int8", KILN_CHANNEL_SIGNED_INT8, .scalar = "char" },
+    { "signed_int16", KILN_CHANNEL_SIGNED_INT16, .scalar = "short" },
+    { "signed_int32", KILN_CHANNEL_SIGNED_INT32, .scalar = "int" },
+    { "unsigned_int8", KILN_CHANNEL_UNSIGNED_INT8, .scalar = "uchar" },
+    { "unsigned_int16", KILN_CHANNEL_UNSIGNED_INT16, .scalar = "ushort" },
+    { "unsigned_int32", KILN_CHANNEL_UNSIGNED_INT32, .scalar = "uint" },
+    { "half_float", KILN_CHANNEL_HALF_FLOAT, .scalar = "half" },
+    { "float", KILN_CHANNEL_FLOAT, .scalar = "float" },
+    { NULL },
 };
 
+/* The values are those of KilnSamplerFlag. */
 static const Keyword sampler_coordinates[] = { { "normalized", 0x1 }, { NULL } };
 static const Keyword sampler_addressing[] = {
     { "none", 0x0 },   { "clamp_to_edge", 0x2 },   { "clamp", 0x4 },
@@ -72,26 +87,16 @@ static KilnStatus refuse_keyword(const char *what, const Keyword *keywords, Kiln
     return KILN_ERROR_ARGUMENT;
 }
 
-static bool shape_fits(const Keyword *shape, const KilnArgument *parameter)
-{
-    size_t length = strlen(shape->name);
-    const char *type = parameter->base_type_name;
-    if (strncmp(type, "image", strlen("image")) != 0)
-        return true;
-    return strncmp(type, shape->name, length) == 0 &&
-           (strcmp(type + length, "_t") == 0 || strcmp(type + length, "_depth_t") == 0);
-}
-
 KilnStatus images_parse(Arena *arena, const char *text, Argument *argument, KilnError *error)
 {
-    Image *image = &argument->image;
+    KilnImageInfo *image = &argument->image;
     const Keyword *shape = take_keyword(&text, shapes, "(");
     if (!shape)
         return refuse_keyword("shape", shapes, error);
-    if (!shape_fits(shape, argument->parameter))
-        return ERROR_SET(error, KILN_ERROR_ARGUMENT, "it cannot be an %s", shape->name);
-    *image = (Image){ .shape = (ImageShape)shape->value, .extent = { 1, 1, 1 } };
-    if (values_parse_sizes(&text, 'x', shape->count, image->extent) != shape->count || *text++ != ',')
+    *image = (KilnImageInfo){ .shape = (KilnImageShape)shape->value,
+                              .size = { 1, 1, 1 },
+                              .read_only = strcmp(argument->parameter->access, "read_only") == 0 };
+    if (values_parse_sizes(&text, 'x', shape->count, image->size) != shape->count || *text++ != ',')
         return ERROR_SET(error, KILN_ERROR_ARGUMENT, "an %s needs %u sizes, with x between", shape->name, shape->count);
     const Keyword *order = take_keyword(&text, channel_orders, ",");
     if (!order)
@@ -99,13 +104,13 @@ KilnStatus images_parse(Arena *arena, const char *text, Argument *argument, Kiln
     const Keyword *type = take_keyword(&text, channel_types, ")");
     if (!type || (*text && *text != ':'))
         return refuse_keyword("channel type", channel_types, error);
-    image->channel_order = order->value;
-    image->channel_type = type->value;
+    image->order = (KilnChannelOrder)order->value;
+    image->type = (KilnChannelType)type->value;
 
     const Scalar *scalar = values_type(type->scalar, NULL);
     uint64_t size = (uint64_t)scalar->size * (type->count ? type->count : order->count);
     for (int i = 0; i < 3; i++)
-        if (!(size *= image->extent[i]) || size > VALUES_SIZE_LIMIT)
+        if (!(size *= image->size[i]) || size > VALUES_SIZE_LIMIT)
             return ERROR_SET(error, KILN_ERROR_ARGUMENT, "an image must have from 1 to %zu bytes", VALUES_SIZE_LIMIT);
     return values_parse(arena, *text ? text + 1 : "0", scalar, size, &argument->values, error);
 }

@@ -179,8 +179,6 @@ static KilnStatus parse_sizes(const CommandLine *line, Launch *launch, KilnError
         if (count != launch->dimensions)
             return ERROR_SET(error, KILN_ERROR_ARGUMENT, "'%s' must have as many dimensions as --global", text);
     }
-    if (!launch->local_size[0])
-        memcpy(launch->local_size, launch->kernel->required_size, sizeof launch->local_size);
     return KILN_OK;
 }
 

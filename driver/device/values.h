@@ -4,7 +4,7 @@
 
 #include <kiln/kiln.h>
 
-#include "runtime/compute/launch.h"
+#include "driver/device/launch.h"
 #include "util/arena.h"
 
 #define VALUES_SIZE_LIMIT ((size_t)1 << 31)

@@ -102,6 +102,19 @@ typedef enum KilnArgumentKind {
     KILN_ARGUMENT_QUEUE = 7
 } KilnArgumentKind;
 
+/* The values of OpenCL C's CLK_ constants. Combine at most one address mode and one filter. */
+typedef enum KilnSamplerFlag {
+    KILN_SAMPLER_NORMALIZED_COORDS = 0x1,
+    KILN_SAMPLER_ADDRESS_NONE = 0x0,
+    KILN_SAMPLER_ADDRESS_CLAMP_TO_EDGE = 0x2,
+    KILN_SAMPLER_ADDRESS_CLAMP = 0x4,
+    KILN_SAMPLER_ADDRESS_REPEAT = 0x6,
+    KILN_SAMPLER_ADDRESS_MIRRORED_REPEAT = 0x8,
+    KILN_SAMPLER_ADDRESS_MASK = 0xe,
+    KILN_SAMPLER_FILTER_NEAREST = 0x10,
+    KILN_SAMPLER_FILTER_LINEAR = 0x20
+} KilnSamplerFlag;
+
 /* Strings are as clGetKernelArgInfo gives them, and empty when the compiler's input did not say. */
 typedef struct KilnArgument {
     const char *name;

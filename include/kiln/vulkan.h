@@ -21,6 +21,8 @@ typedef struct KilnVulkanExtension {
     const struct KilnVulkanExtension *next;
 } KilnVulkanExtension;
 
+typedef enum KilnVulkanExtensionType { KILN_VULKAN_FUNCTIONS = 1, KILN_VULKAN_RECORDING = 2 } KilnVulkanExtensionType;
+
 /* ---- Before the device exists ----
  *
  * api_version is always the apiVersion that the instance was created with. */
@@ -50,6 +52,18 @@ typedef struct KilnVulkanDevice {
     VkPipelineCache pipeline_cache;    /* or VK_NULL_HANDLE */
     const KilnVulkanExtension *next;
 } KilnVulkanDevice;
+
+/* For KilnVulkanDevice.next: the loader finds all of Vulkan's functions through this one, not in libvulkan. */
+typedef struct KilnVulkanFunctions {
+    KilnVulkanExtension header; /* KILN_VULKAN_FUNCTIONS */
+    VkInstance instance;
+    PFN_vkGetInstanceProcAddr get_instance_proc_addr;
+} KilnVulkanFunctions;
+
+/* kiln_vulkan_profile and kiln_vulkan_features_create with a `next` chain. device->device may be VK_NULL_HANDLE. */
+KILN_API KilnStatus kiln_vulkan_device_profile(const KilnVulkanDevice *device, KilnProfile **profile, KilnError *error);
+KILN_API KilnStatus kiln_vulkan_device_features(const KilnBundle *bundle, const KilnVulkanDevice *device,
+                                                KilnVulkanFeatures **features, KilnError *error);
 
 /* A variant's code, with its program-scope variables and its printf buffer. */
 typedef struct KilnVulkanProgram KilnVulkanProgram;
@@ -113,19 +127,7 @@ KILN_API KilnStatus kiln_vulkan_set_image(KilnVulkanKernel *kernel, uint32_t ind
 /* The format for OpenCL's CL_RGBA and CL_UNORM_INT8, say, or VK_FORMAT_UNDEFINED if there is none. */
 KILN_API VkFormat kiln_vulkan_image_format(uint32_t channel_order, uint32_t channel_type);
 
-/* The values of OpenCL C's CLK_ constants. Combine at most one address mode and one filter. */
-typedef enum KilnSamplerFlag {
-    KILN_SAMPLER_NORMALIZED_COORDS = 0x1,
-    KILN_SAMPLER_ADDRESS_NONE = 0x0,
-    KILN_SAMPLER_ADDRESS_CLAMP_TO_EDGE = 0x2,
-    KILN_SAMPLER_ADDRESS_CLAMP = 0x4,
-    KILN_SAMPLER_ADDRESS_REPEAT = 0x6,
-    KILN_SAMPLER_ADDRESS_MIRRORED_REPEAT = 0x8,
-    KILN_SAMPLER_ADDRESS_MASK = 0xe,
-    KILN_SAMPLER_FILTER_NEAREST = 0x10,
-    KILN_SAMPLER_FILTER_LINEAR = 0x20
-} KilnSamplerFlag;
-
+/* flags are of KilnSamplerFlag. */
 KILN_API KilnStatus kiln_vulkan_set_sampler(KilnVulkanKernel *kernel, uint32_t index, uint32_t flags, KilnError *error);
 
 /* ---- Dispatching ---- */
@@ -138,6 +140,19 @@ typedef struct KilnVulkanRange {
     uint32_t offset[3];
     const KilnVulkanExtension *next;
 } KilnVulkanRange;
+
+typedef enum KilnVulkanRecordingFlag {
+    KILN_VULKAN_NO_BARRIER = 0x1, /* the caller records the barrier after the dispatch, if it needs one */
+    /* The program's previous dispatch is in this recording of this command buffer, and no compute pipeline or
+     * descriptor set has been bound since. What has not changed is then neither written nor bound again. */
+    KILN_VULKAN_STILL_BOUND = 0x2
+} KilnVulkanRecordingFlag;
+
+/* For KilnVulkanRange.next. */
+typedef struct KilnVulkanRecording {
+    KilnVulkanExtension header; /* KILN_VULKAN_RECORDING */
+    uint32_t flags;
+} KilnVulkanRecording;
 
 /* Records the kernel with its present arguments, and then a barrier that makes its writes visible to later commands
  * and to the host. It replaces the bound compute pipeline, descriptor sets and push constants. */

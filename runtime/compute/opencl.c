@@ -1,340 +1,377 @@
-/* Launches kernels through OpenCL 1.2's calls, which every driver has, unless a kernel needs a later one. */
-#define CL_TARGET_OPENCL_VERSION 300
-#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
-#include <kiln/opencl.h>
-#include <spirv/unified1/spirv.h>
+/* libkiln-compute on OpenCL: devices, memory and launches. */
+#include "runtime/compute/opencl.h"
 
-#include <string.h>
+#include <stdlib.h>
 
-#include "runtime/compute/session.h"
-#include "runtime/opencl/build_log.h"
-#include "runtime/opencl/entry_point.h"
-#include "util/error.h"
+#include "runtime/compute/system.h"
 
-typedef struct OpenclSession {
-    Session base;
-    cl_device_id device;
-    cl_context context;
-    cl_command_queue queue, device_queue;
-    cl_program program;
-} OpenclSession;
+typedef struct OpenclBuffer {
+    KilnBuffer base;
+    cl_mem handle;
+} OpenclBuffer;
 
-/* What one argument needed for the launch alone. The buffer is an image's, or an alias's sub-buffer. */
-typedef struct Resources {
-    cl_mem buffer, image;
-    cl_sampler sampler;
-} Resources;
+typedef struct OpenclImage {
+    KilnImage base;
+    cl_mem handle;
+} OpenclImage;
 
-/* The errors that a user's sizes can cause. */
-static const char *explain(cl_int result)
-{
-    switch (result) {
-    case CL_INVALID_WORK_GROUP_SIZE:
-    case CL_INVALID_WORK_ITEM_SIZE:
-        return ": the work-group size does not suit the global size, the kernel or the device";
-    case CL_INVALID_BUFFER_SIZE:
-    case CL_INVALID_IMAGE_SIZE:
-        return ": it is too large for the device";
-    case CL_MISALIGNED_SUB_BUFFER_OFFSET:
-        return ": the offset does not suit the device's alignment";
-    case CL_OUT_OF_RESOURCES:
-    case CL_MEM_OBJECT_ALLOCATION_FAILURE:
-        return ": the device ran out of memory or of another resource";
-    default:
-        return "";
-    }
-}
+static const struct {
+    cl_int code;
+    KilnStatus status;
+    const char *meaning;
+} failures[] = {
+    { CL_INVALID_WORK_GROUP_SIZE, KILN_ERROR_DEVICE,
+      "the work-group size does not suit the global size, the kernel or the device" },
+    { CL_INVALID_WORK_ITEM_SIZE, KILN_ERROR_DEVICE, "the work-group size does not suit the device" },
+    { CL_MISALIGNED_SUB_BUFFER_OFFSET, KILN_ERROR_DEVICE, "the offset does not suit the device's alignment" },
+    { CL_INVALID_BUFFER_SIZE, KILN_ERROR_MEMORY, "it is too large for the device" },
+    { CL_INVALID_IMAGE_SIZE, KILN_ERROR_NO_MATCH, "the device has no images of that size" },
+    { CL_IMAGE_FORMAT_NOT_SUPPORTED, KILN_ERROR_NO_MATCH, "the device has no images of that format" },
+    { CL_OUT_OF_RESOURCES, KILN_ERROR_DEVICE, "the device ran out of memory or of another resource, or is lost" },
+    { CL_MEM_OBJECT_ALLOCATION_FAILURE, KILN_ERROR_MEMORY, "out of memory" },
+    { CL_OUT_OF_HOST_MEMORY, KILN_ERROR_MEMORY, "out of memory" },
+};
 
-static KilnStatus check(cl_int result, const char *call, KilnError *error)
+KilnStatus opencl_check(KilnQueue *queue, cl_int result, const char *call)
 {
     if (result == CL_SUCCESS)
         return KILN_OK;
-    return ERROR_SET(error, KILN_ERROR_DEVICE, "%s failed with OpenCL error %d%s", call, result, explain(result));
-}
-#define OPENCL_CALL(error, function, ...) check(function(__VA_ARGS__), #function, error)
-
-static KilnStatus list_platform(Arena *arena, cl_platform_id platform, Devices *devices, KilnError *error)
-{
-    cl_uint count = 0;
-    if (clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 0, NULL, &count) != CL_SUCCESS || !count)
-        return KILN_OK;
-    cl_device_id *ids = ARENA_ARRAY(arena, cl_device_id, count);
-    KilnStatus status = OPENCL_CALL(error, clGetDeviceIDs, platform, CL_DEVICE_TYPE_ALL, count, ids, NULL);
-    for (cl_uint i = 0; i < count && !status; i++) {
-        KilnProfile *profile;
-        if (!(status = kiln_opencl_profile(ids[i], &profile, error)))
-            VEC_PUSH(arena, devices, (Device){ .profile = profile, .handle = ids[i] });
+    error_write(&queue->error, KILN_ERROR_DEVICE, "%s failed with OpenCL error %d", call, result);
+    for (size_t i = 0; i < sizeof failures / sizeof *failures; i++) {
+        if (failures[i].code == result) {
+            queue->error.status = failures[i].status;
+            error_append(&queue->error, ": %s", failures[i].meaning);
+        }
     }
-    return status;
+    return queue->error.status;
 }
 
-static KilnStatus list_devices(Arena *arena, bool validate, Devices *devices, KilnError *error)
+static cl_command_queue commands_of(const KilnQueue *queue)
 {
-    (void)validate;
-    cl_uint count = 0;
-    if (clGetPlatformIDs(0, NULL, &count) != CL_SUCCESS || !count)
+    return ((const OpenclQueue *)queue)->commands;
+}
+
+static cl_mem handle_of(const KilnBuffer *buffer)
+{
+    return buffer ? ((const OpenclBuffer *)buffer)->handle : NULL;
+}
+
+/* ---- Devices ---- */
+
+enum { MOST_LISTED = 64 };
+
+/* One that cannot be described is left out, so that a broken driver does not hide the others. */
+static KilnStatus add_device(KilnDevices *devices, cl_device_id id, KilnError *error)
+{
+    KilnProfile *profile;
+    if (kiln_opencl_profile(id, &profile, NULL))
         return KILN_OK;
-    cl_platform_id *platforms = ARENA_ARRAY(arena, cl_platform_id, count);
-    KilnStatus status = OPENCL_CALL(error, clGetPlatformIDs, count, platforms, NULL);
-    for (cl_uint i = 0; i < count && !status; i++)
-        status = list_platform(arena, platforms[i], devices, error);
-    return status;
+    Device device = { .facts = { .profile = profile, .type = KILN_DEVICE_OTHER }, .api = &opencl_api, .handle = id };
+    cl_device_type type = 0;
+    cl_bool is_unified = CL_FALSE;
+    size_t group_size = 0;
+#define QUERY(name, result) CL(clGetDeviceInfo)(id, name, sizeof(result), &(result), NULL)
+    QUERY(CL_DEVICE_TYPE, type);
+    QUERY(CL_DEVICE_HOST_UNIFIED_MEMORY, is_unified);
+    QUERY(CL_DEVICE_MAX_WORK_GROUP_SIZE, group_size);
+    QUERY(CL_DEVICE_GLOBAL_MEM_SIZE, device.facts.memory_size);
+    QUERY(CL_DEVICE_MAX_MEM_ALLOC_SIZE, device.facts.max_buffer_size);
+    QUERY(CL_DEVICE_LOCAL_MEM_SIZE, device.facts.local_memory_size);
+    QUERY(CL_DEVICE_MAX_COMPUTE_UNITS, device.facts.compute_units);
+    device.facts.max_group_size = (uint32_t)group_size;
+    if (type & CL_DEVICE_TYPE_CPU)
+        device.facts.type = KILN_DEVICE_CPU;
+    else if (type & CL_DEVICE_TYPE_GPU)
+        device.facts.type = is_unified ? KILN_DEVICE_INTEGRATED_GPU : KILN_DEVICE_DISCRETE_GPU;
+    return devices_add(devices, &device, error);
 }
 
-/* ---- Sessions ---- */
-
-static KilnStatus start_session(Arena *arena, const Device *device, Session **result, KilnError *error)
+static KilnStatus list_devices(KilnDevices *devices, uint32_t flags, void **driver, KilnError *error)
 {
-    OpenclSession *session = ARENA_NEW(arena, OpenclSession);
-    *result = &session->base;
-    session->base.api = &opencl_api;
-    session->device = device->handle;
-    cl_int code;
-    session->context = clCreateContext(NULL, 1, &session->device, NULL, NULL, &code);
-    if (!session->context)
-        return check(code, "clCreateContext", error);
-    session->queue = clCreateCommandQueue(session->context, session->device, 0, &code);
-    return check(code, "clCreateCommandQueue", error);
-}
-
-/* get_default_queue() returns the queue that the host has made for it. */
-static KilnStatus create_device_queue(OpenclSession *session, KilnError *error)
-{
-    static const cl_queue_properties properties[] = {
-        CL_QUEUE_PROPERTIES, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT, 0
-    };
-    const KilnVariant *variant = session->base.variant;
-    cl_int code = CL_SUCCESS;
-    for (size_t i = 0; i < variant->requirement_count; i++)
-        if (variant->requirements[i].kind == KILN_TRAIT_CAPABILITY &&
-            variant->requirements[i].value == SpvCapabilityDeviceEnqueue)
-            session->device_queue =
-                ENTRY_POINT(clCreateCommandQueueWithProperties)(session->context, session->device, properties, &code);
-    return check(code, "clCreateCommandQueueWithProperties", error);
-}
-
-static KilnStatus open_session(Arena *arena, const Device *device, const KilnBundle *bundle, const char *kernel,
-                               Session **result, KilnError *error)
-{
-    KilnStatus status = start_session(arena, device, result, error);
-    OpenclSession *session = (OpenclSession *)*result;
-    if (status)
-        return status;
-    status = kiln_opencl_load_kernels(bundle, session->context, session->device, &kernel, kernel != NULL, NULL,
-                                      &session->program, &session->base.variant, error);
-    return status ? status : create_device_queue(session, error);
-}
-
-KilnStatus opencl_open_source(Arena *arena, const Device *device, const char **texts, uint32_t count,
-                              const char *options, const KilnVariant *signatures, Session **session, KilnError *error)
-{
-    KilnStatus status = start_session(arena, device, session, error);
-    if (status)
-        return status;
-    OpenclSession *opened = (OpenclSession *)*session;
-    opened->base.variant = signatures;
-    cl_int code;
-    opened->program = clCreateProgramWithSource(opened->context, count, texts, NULL, &code);
-    if (!opened->program)
-        return check(code, "clCreateProgramWithSource", error);
-    status = OPENCL_CALL(error, clBuildProgram, opened->program, 1, &opened->device, options, NULL, NULL);
-    if (status)
-        build_log_append(opened->program, opened->device, error);
-    return status;
-}
-
-static void close_session(Session *base)
-{
-    const OpenclSession *session = (OpenclSession *)base;
-    if (session->program)
-        clReleaseProgram(session->program);
-    if (session->device_queue)
-        clReleaseCommandQueue(session->device_queue);
-    if (session->queue)
-        clReleaseCommandQueue(session->queue);
-    if (session->context)
-        clReleaseContext(session->context);
-}
-
-/* ---- Arguments ---- */
-
-static KilnStatus create_buffer(const OpenclSession *session, const Values *values, cl_mem *buffer, KilnError *error)
-{
-    cl_int code;
-    *buffer = clCreateBuffer(session->context, CL_MEM_COPY_HOST_PTR, values->size, values->bytes, &code);
-    return check(code, "clCreateBuffer", error);
-}
-
-/* Finds or makes what a pointer argument is set to, which stays NULL for a null pointer. */
-static KilnStatus provide_buffer(const OpenclSession *session, const Launch *launch, uint32_t index,
-                                 Resources *resources, cl_mem *buffer, KilnError *error)
-{
-    Argument *argument = &launch->arguments[index];
-    *buffer = launch->arguments[argument->same_as].buffer;
-    if (!*buffer && launch_owns_memory(launch, index)) {
-        KilnStatus status = create_buffer(session, &argument->values, buffer, error);
-        argument->buffer = *buffer;
-        return status;
+    (void)flags;
+    (void)driver;
+    if (!opencl_calls())
+        return KILN_OK;
+    /* Drivers start on these calls, and not all can do so in two threads at once. */
+    system_lock();
+    cl_platform_id platforms[MOST_LISTED];
+    cl_uint platform_count = 0;
+    KilnStatus status = KILN_OK;
+    CL(clGetPlatformIDs)(MOST_LISTED, platforms, &platform_count);
+    for (cl_uint i = 0; i < platform_count && i < MOST_LISTED; i++) {
+        cl_device_id ids[MOST_LISTED];
+        cl_uint count = 0;
+        if (CL(clGetDeviceIDs)(platforms[i], CL_DEVICE_TYPE_ALL, MOST_LISTED, ids, &count) != CL_SUCCESS)
+            continue;
+        for (cl_uint j = 0; j < count && j < MOST_LISTED && !status; j++)
+            status = add_device(devices, ids[j], error);
     }
-    if (!argument->offset)
-        return KILN_OK;
-    cl_buffer_region region = { argument->offset, launch_buffer_size(launch, index) };
-    cl_int code;
-    *buffer = resources->buffer = clCreateSubBuffer(*buffer, 0, CL_BUFFER_CREATE_TYPE_REGION, &region, &code);
-    return check(code, "clCreateSubBuffer", error);
+    system_unlock();
+    return status;
 }
 
-static void release_buffer(Session *session, void *buffer)
+/* ---- Queues ---- */
+
+static KilnStatus open_queue(KilnQueue *base)
 {
-    (void)session;
-    clReleaseMemObject(buffer);
+    OpenclQueue *queue = (OpenclQueue *)base;
+    cl_int code;
+    base->native.cl_device = queue->device = base->device->handle;
+    base->native.cl_context = queue->context = CL(clCreateContext)(NULL, 1, &queue->device, NULL, NULL, &code);
+    if (!queue->context)
+        return opencl_check(base, code, "clCreateContext");
+    base->native.cl_queue = queue->commands = CL(clCreateCommandQueue)(
+        queue->context, queue->device, base->flags & KILN_TIME_LAUNCHES ? CL_QUEUE_PROFILING_ENABLE : 0, &code);
+    return opencl_check(base, code, "clCreateCommandQueue");
 }
 
-static KilnStatus create_image(const OpenclSession *session, const Argument *argument, Resources *resources,
-                               KilnError *error)
+static void close_queue(KilnQueue *base)
+{
+    const OpenclQueue *queue = (OpenclQueue *)base;
+    for (size_t i = 0; i < OPENCL_SAMPLER_LIMIT; i++)
+        if (queue->samplers[i])
+            CL(clReleaseSampler)(queue->samplers[i]);
+    if (queue->last_launch)
+        CL(clReleaseEvent)(queue->last_launch);
+    if (queue->device_queue)
+        CL(clReleaseCommandQueue)(queue->device_queue);
+    if (queue->commands)
+        CL(clReleaseCommandQueue)(queue->commands);
+    if (queue->context)
+        CL(clReleaseContext)(queue->context);
+}
+
+static KilnStatus flush_queue(KilnQueue *queue)
+{
+    return OPENCL_CALL(queue, clFlush, commands_of(queue));
+}
+
+static KilnStatus wait_for_queue(KilnQueue *queue)
+{
+    return OPENCL_CALL(queue, clFinish, commands_of(queue));
+}
+
+/* ---- Buffers ---- */
+
+static KilnStatus write_buffer(KilnQueue *queue, KilnBuffer *buffer, size_t offset, size_t size, const void *data)
+{
+    return OPENCL_CALL(queue, clEnqueueWriteBuffer, commands_of(queue), handle_of(buffer), CL_TRUE, offset, size, data,
+                       0, NULL, NULL);
+}
+
+static KilnStatus read_buffer(KilnQueue *queue, KilnBuffer *buffer, size_t offset, size_t size, void *data)
+{
+    return OPENCL_CALL(queue, clEnqueueReadBuffer, commands_of(queue), handle_of(buffer), CL_TRUE, offset, size, data,
+                       0, NULL, NULL);
+}
+
+static KilnStatus fill_buffer(KilnQueue *queue, KilnBuffer *buffer, size_t offset, size_t size, const void *pattern,
+                              size_t pattern_size)
+{
+    return OPENCL_CALL(queue, clEnqueueFillBuffer, commands_of(queue), handle_of(buffer), pattern, pattern_size, offset,
+                       size, 0, NULL, NULL);
+}
+
+static KilnStatus copy_buffer(KilnQueue *queue, KilnBuffer *to, size_t to_offset, KilnBuffer *from, size_t from_offset,
+                              size_t size)
+{
+    return OPENCL_CALL(queue, clEnqueueCopyBuffer, commands_of(queue), handle_of(from), handle_of(to), from_offset,
+                       to_offset, size, 0, NULL, NULL);
+}
+
+static KilnStatus map_buffer(KilnQueue *queue, KilnBuffer *buffer)
+{
+    static const cl_map_flags flags[] = { [KILN_MAP_READ] = CL_MAP_READ,
+                                          [KILN_MAP_WRITE] = CL_MAP_WRITE_INVALIDATE_REGION,
+                                          [KILN_MAP_READ_WRITE] = CL_MAP_READ | CL_MAP_WRITE };
+    Mapping *mapping = &buffer->mapping;
+    cl_int code;
+    mapping->bytes = CL(clEnqueueMapBuffer)(commands_of(queue), handle_of(buffer), CL_TRUE, flags[mapping->access],
+                                            mapping->offset, mapping->size, 0, NULL, NULL, &code);
+    return opencl_check(queue, code, "clEnqueueMapBuffer");
+}
+
+static KilnStatus unmap_buffer(KilnQueue *queue, KilnBuffer *buffer)
+{
+    return OPENCL_CALL(queue, clEnqueueUnmapMemObject, commands_of(queue), handle_of(buffer), buffer->mapping.bytes, 0,
+                       NULL, NULL);
+}
+
+static KilnStatus create_buffer(KilnQueue *queue, KilnBuffer *buffer, bool is_filled, const void *data)
+{
+    cl_mem *handle = &((OpenclBuffer *)buffer)->handle;
+    cl_buffer_region region = { buffer->offset, buffer->size ? buffer->size : 1 };
+    cl_int code;
+    buffer->native = (const void *)handle;
+    if (buffer->whole != buffer) {
+        *handle = CL(clCreateSubBuffer)(handle_of(buffer->whole), 0, CL_BUFFER_CREATE_TYPE_REGION, &region, &code);
+        return opencl_check(queue, code, "clCreateSubBuffer");
+    }
+    bool copies = is_filled && data;
+    *handle = CL(clCreateBuffer)(((OpenclQueue *)queue)->context, copies ? CL_MEM_COPY_HOST_PTR : 0, region.size,
+                                 copies ? (void *)data : NULL, &code);
+    if (opencl_check(queue, code, "clCreateBuffer") || !is_filled || data)
+        return queue->error.status;
+    /* Drivers fill faster with a longer pattern. */
+    static const uint64_t zeros[2];
+    size_t pattern_size = sizeof zeros;
+    while (buffer->size % pattern_size)
+        pattern_size /= 2;
+    return fill_buffer(queue, buffer, 0, buffer->size, zeros, pattern_size);
+}
+
+static void destroy_buffer(KilnQueue *queue, KilnBuffer *buffer)
+{
+    if (buffer->mapping.bytes && buffer->mapping.size)
+        CL(clEnqueueUnmapMemObject)(commands_of(queue), handle_of(buffer), buffer->mapping.bytes, 0, NULL, NULL);
+    if (handle_of(buffer))
+        CL(clReleaseMemObject)(handle_of(buffer));
+    free(buffer);
+}
+
+/* ---- Images ---- */
+
+static KilnStatus create_image(KilnQueue *queue, KilnImage *image)
 {
     static const cl_mem_object_type types[] = {
-        [IMAGE_1D] = CL_MEM_OBJECT_IMAGE1D,
-        [IMAGE_1D_BUFFER] = CL_MEM_OBJECT_IMAGE1D_BUFFER,
-        [IMAGE_1D_ARRAY] = CL_MEM_OBJECT_IMAGE1D_ARRAY,
-        [IMAGE_2D] = CL_MEM_OBJECT_IMAGE2D,
-        [IMAGE_2D_ARRAY] = CL_MEM_OBJECT_IMAGE2D_ARRAY,
-        [IMAGE_3D] = CL_MEM_OBJECT_IMAGE3D,
+        [KILN_IMAGE_1D] = CL_MEM_OBJECT_IMAGE1D,
+        [KILN_IMAGE_1D_BUFFER] = CL_MEM_OBJECT_IMAGE1D_BUFFER,
+        [KILN_IMAGE_1D_ARRAY] = CL_MEM_OBJECT_IMAGE1D_ARRAY,
+        [KILN_IMAGE_2D] = CL_MEM_OBJECT_IMAGE2D,
+        [KILN_IMAGE_2D_ARRAY] = CL_MEM_OBJECT_IMAGE2D_ARRAY,
+        [KILN_IMAGE_3D] = CL_MEM_OBJECT_IMAGE3D,
     };
-    const Image *image = &argument->image;
-    bool in_buffer = image->shape == IMAGE_1D_BUFFER;
-    KilnStatus status = in_buffer ? create_buffer(session, &argument->values, &resources->buffer, error) : KILN_OK;
-    if (status)
-        return status;
-
-    cl_image_format format = { image->channel_order, image->channel_type };
-    cl_image_desc description = { .image_type = types[image->shape],
-                                  .image_width = image->extent[0],
-                                  .image_height = image->shape >= IMAGE_2D ? image->extent[1] : 0,
-                                  .image_depth = image->shape == IMAGE_3D ? image->extent[2] : 0,
-                                  .buffer = resources->buffer };
-    if (image->shape == IMAGE_1D_ARRAY || image->shape == IMAGE_2D_ARRAY)
-        description.image_array_size = image->extent[image->shape == IMAGE_1D_ARRAY ? 1 : 2];
-    cl_mem_flags flags = strcmp(argument->parameter->access, "read_only") == 0 ? CL_MEM_READ_ONLY : CL_MEM_READ_WRITE;
+    const KilnImageInfo *info = &image->info;
+    cl_image_format format = { info->order, info->type };
+    cl_image_desc description = { .image_type = types[info->shape],
+                                  .image_width = info->size[0],
+                                  .image_height = info->shape >= KILN_IMAGE_2D ? info->size[1] : 0,
+                                  .image_depth = info->shape == KILN_IMAGE_3D ? info->size[2] : 0,
+                                  .buffer = handle_of(image->storage) };
+    if (info->shape == KILN_IMAGE_1D_ARRAY || info->shape == KILN_IMAGE_2D_ARRAY)
+        description.image_array_size = info->size[info->shape == KILN_IMAGE_1D_ARRAY ? 1 : 2];
+    cl_mem *handle = &((OpenclImage *)image)->handle;
     cl_int code;
-    resources->image = clCreateImage(session->context, in_buffer ? flags : flags | CL_MEM_COPY_HOST_PTR, &format,
-                                     &description, in_buffer ? NULL : argument->values.bytes, &code);
-    if (code == CL_IMAGE_FORMAT_NOT_SUPPORTED)
-        return ERROR_SET(error, KILN_ERROR_NO_MATCH, "the device has no images of that format");
-    return check(code, "clCreateImage", error);
+    image->native = (const void *)handle;
+    *handle = CL(clCreateImage)(((OpenclQueue *)queue)->context, info->read_only ? CL_MEM_READ_ONLY : CL_MEM_READ_WRITE,
+                                &format, &description, NULL, &code);
+    return opencl_check(queue, code, "clCreateImage");
 }
 
-static KilnStatus create_sampler(const OpenclSession *session, uint32_t flags, cl_sampler *sampler, KilnError *error)
+static void destroy_image(KilnQueue *queue, KilnImage *image)
 {
+    (void)queue;
+    if (((OpenclImage *)image)->handle)
+        CL(clReleaseMemObject)(((OpenclImage *)image)->handle);
+    free(image);
+}
+
+static KilnStatus copy_pixels(KilnQueue *queue, KilnImage *image, const KilnRegion *region, KilnBuffer *buffer,
+                              bool to_image)
+{
+    cl_mem handle = ((OpenclImage *)image)->handle;
+    const size_t origin[] = { region->origin[0], region->origin[1], region->origin[2] };
+    const size_t size[] = { region->size[0], region->size[1], region->size[2] };
+    if (to_image)
+        return OPENCL_CALL(queue, clEnqueueCopyBufferToImage, commands_of(queue), handle_of(buffer), handle, 0, origin,
+                           size, 0, NULL, NULL);
+    return OPENCL_CALL(queue, clEnqueueCopyImageToBuffer, commands_of(queue), handle, handle_of(buffer), origin, size,
+                       0, 0, NULL, NULL);
+}
+
+/* ---- Launches ---- */
+
+static KilnStatus provide_sampler(OpenclQueue *queue, size_t flags)
+{
+    cl_int code = CL_SUCCESS;
     /* The CL_ADDRESS_ constants are in the order of the CLK_ADDRESS_ ones, which are bits 1 to 3. */
-    enum { NORMALIZED = 0x1, ADDRESS_MASK = 0xe, LINEAR = 0x20 };
-    cl_int code;
-    *sampler = clCreateSampler(session->context, flags & NORMALIZED, CL_ADDRESS_NONE + (flags & ADDRESS_MASK) / 2,
-                               flags & LINEAR ? CL_FILTER_LINEAR : CL_FILTER_NEAREST, &code);
-    return check(code, "clCreateSampler", error);
+    if (!queue->samplers[flags])
+        queue->samplers[flags] =
+            CL(clCreateSampler)(queue->context, flags & KILN_SAMPLER_NORMALIZED_COORDS,
+                                CL_ADDRESS_NONE + (flags & KILN_SAMPLER_ADDRESS_MASK) / 2,
+                                flags & KILN_SAMPLER_FILTER_LINEAR ? CL_FILTER_LINEAR : CL_FILTER_NEAREST, &code);
+    return opencl_check(&queue->base, code, "clCreateSampler");
 }
 
-static KilnStatus set_argument(const OpenclSession *session, cl_kernel kernel, const Launch *launch, uint32_t index,
-                               Resources *resources, KilnError *error)
+static KilnStatus set_argument(KilnQueue *queue, Kernel *kernel, uint32_t index, const KilnArg *arg)
 {
-    const Argument *argument = &launch->arguments[index];
-    const void *value = argument->values.bytes;
-    cl_mem buffer;
+    const void *value = arg->data;
     size_t size = sizeof(cl_mem);
-    KilnStatus status = KILN_OK;
-    switch (argument->parameter->kind) {
-    case KILN_ARGUMENT_GLOBAL:
-    case KILN_ARGUMENT_CONSTANT:
-        status = provide_buffer(session, launch, index, &resources[index], &buffer, error);
-        value = (const void *)&buffer;
-        break;
-    case KILN_ARGUMENT_IMAGE:
-        status = create_image(session, argument, &resources[index], error);
-        value = (const void *)&resources[index].image;
-        break;
-    case KILN_ARGUMENT_SAMPLER:
-        status = create_sampler(session, argument->sampler_flags, &resources[index].sampler, error);
-        value = (const void *)&resources[index].sampler;
-        break;
-    default:
-        size = argument->values.size;
+    if (arg->kind == KILN_ARGUMENT_GLOBAL) {
+        value = kiln_buffer_native(arg->data);
+    } else if (arg->kind == KILN_ARGUMENT_IMAGE) {
+        value = kiln_image_native(arg->data);
+    } else if (arg->kind == KILN_ARGUMENT_SAMPLER) {
+        if (provide_sampler((OpenclQueue *)queue, arg->size))
+            return queue->error.status;
+        value = (const void *)&((OpenclQueue *)queue)->samplers[arg->size];
+    } else {
+        size = arg->size;
     }
-    if (!status)
-        status = OPENCL_CALL(error, clSetKernelArg, kernel, index, size, value);
-    if (status)
-        error_append(error, " (argument %u)", index);
-    return status;
+    return OPENCL_CALL(queue, clSetKernelArg, ((OpenclKernel *)kernel)->handle, index, size, value);
 }
 
-static KilnStatus read_result(const OpenclSession *session, const Argument *argument, const Resources *resources,
-                              KilnError *error)
+static KilnStatus launch(KilnQueue *base, Kernel *kernel, const KilnRange *range)
 {
-    const uint32_t *extent = argument->image.extent;
-    const size_t origin[3] = { 0 }, region[3] = { extent[0], extent[1], extent[2] };
-    if (resources->image)
-        return OPENCL_CALL(error, clEnqueueReadImage, session->queue, resources->image, CL_TRUE, origin, region, 0, 0,
-                           argument->result, 0, NULL, NULL);
-    if (argument->buffer)
-        return OPENCL_CALL(error, clEnqueueReadBuffer, session->queue, argument->buffer, CL_TRUE, 0,
-                           argument->values.size, argument->result, 0, NULL, NULL);
+    OpenclQueue *queue = (OpenclQueue *)base;
+    cl_event event = NULL;
+    if (OPENCL_CALL(base, clEnqueueNDRangeKernel, queue->commands, ((OpenclKernel *)kernel)->handle, range->dimensions,
+                    range->offset, range->global_size, range->local_size[0] ? range->local_size : NULL, 0, NULL,
+                    base->flags & KILN_TIME_LAUNCHES ? &event : NULL)) {
+        error_append(&base->error, " (launching %s)", kernel->signature->name);
+        return base->error.status;
+    }
+    if (queue->last_launch)
+        CL(clReleaseEvent)(queue->last_launch);
+    queue->last_launch = event;
     return KILN_OK;
 }
 
-static void release_resources(const Resources *resources)
+static KilnStatus time_launch(KilnQueue *queue, double *seconds)
 {
-    if (resources->image)
-        clReleaseMemObject(resources->image);
-    if (resources->buffer)
-        clReleaseMemObject(resources->buffer);
-    if (resources->sampler)
-        clReleaseSampler(resources->sampler);
+    cl_event event = ((OpenclQueue *)queue)->last_launch;
+    cl_ulong start = 0, end = 0;
+    if (!OPENCL_CALL(queue, clGetEventProfilingInfo, event, CL_PROFILING_COMMAND_START, sizeof start, &start, NULL))
+        OPENCL_CALL(queue, clGetEventProfilingInfo, event, CL_PROFILING_COMMAND_END, sizeof end, &end, NULL);
+    *seconds = (double)(end - start) * 1e-9;
+    return queue->error.status;
 }
 
-/* ---- Launching ---- */
-
-static KilnStatus execute(const OpenclSession *session, cl_kernel kernel, Launch *launch, KilnError *error)
+static void destroy_kernel(Kernel *kernel)
 {
-    size_t offset[3], global_size[3], local_size[3];
-    for (int i = 0; i < 3; i++) {
-        offset[i] = launch->offset[i];
-        global_size[i] = launch->global_size[i];
-        local_size[i] = launch->local_size[i];
-    }
-    double start = launch_clock(launch);
-    KilnStatus status = OPENCL_CALL(error, clEnqueueNDRangeKernel, session->queue, kernel, launch->dimensions, offset,
-                                    global_size, local_size[0] ? local_size : NULL, 0, NULL, NULL);
-    if (!status)
-        status = OPENCL_CALL(error, clFinish, session->queue);
-    launch->seconds = launch_clock(launch) - start;
-    return status;
+    if (((OpenclKernel *)kernel)->handle)
+        CL(clReleaseKernel)(((OpenclKernel *)kernel)->handle);
 }
 
-static KilnStatus launch_kernel(Arena *arena, Session *base, Launch *launch, KilnError *error)
-{
-    const OpenclSession *session = (OpenclSession *)base;
-    size_t count = launch->kernel->argument_count;
-    Resources *resources = ARENA_ARRAY(arena, Resources, count);
-    cl_int code;
-    cl_kernel kernel = clCreateKernel(session->program, launch->kernel->name, &code);
-    if (!kernel)
-        return check(code, "clCreateKernel", error);
-
-    KilnStatus status = KILN_OK;
-    for (uint32_t i = 0; i < count && !status; i++)
-        status = set_argument(session, kernel, launch, i, resources, error);
-    if (!status)
-        status = execute(session, kernel, launch, error);
-    for (uint32_t i = 0; i < count && !status; i++)
-        status = read_result(session, &launch->arguments[i], &resources[i], error);
-    clReleaseKernel(kernel);
-    for (uint32_t i = 0; i < count; i++)
-        release_resources(&resources[i]);
-    return status;
-}
-
-const DeviceApi opencl_api = { .name = "opencl",
-                               .list = list_devices,
-                               .open = open_session,
-                               .launch = launch_kernel,
-                               .release_buffer = release_buffer,
-                               .close = close_session };
+const ComputeApi opencl_api = {
+    .name = "opencl",
+    .queue_size = sizeof(OpenclQueue),
+    .program_size = sizeof(OpenclProgram),
+    .kernel_size = sizeof(OpenclKernel),
+    .buffer_size = sizeof(OpenclBuffer),
+    .image_size = sizeof(OpenclImage),
+    .list = list_devices,
+    .open = open_queue,
+    .close = close_queue,
+    .flush = flush_queue,
+    .wait = wait_for_queue,
+    .create_program = opencl_create_program,
+    .destroy_program = opencl_destroy_program,
+    .build_all = opencl_build_all,
+    .create_kernel = opencl_create_kernel,
+    .destroy_kernel = destroy_kernel,
+    .set_argument = set_argument,
+    .launch = launch,
+    .time_launch = time_launch,
+    .create_buffer = create_buffer,
+    .destroy_buffer = destroy_buffer,
+    .write = write_buffer,
+    .read = read_buffer,
+    .fill = fill_buffer,
+    .copy = copy_buffer,
+    .map = map_buffer,
+    .unmap = unmap_buffer,
+    .create_image = create_image,
+    .destroy_image = destroy_image,
+    .copy_pixels = copy_pixels,
+};

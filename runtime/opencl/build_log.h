@@ -2,8 +2,7 @@
 #ifndef KILN_RUNTIME_OPENCL_BUILD_LOG_H
 #define KILN_RUNTIME_OPENCL_BUILD_LOG_H
 
-#include <kiln/opencl.h>
-
+#include "runtime/opencl/calls.h"
 #include "util/names.h"
 
 /* Adds the log to the message, on lines of its own. */

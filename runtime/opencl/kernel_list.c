@@ -1,8 +1,8 @@
 /* Which of a variant's kernels go into a program, and why another is not there. */
-#define CL_TARGET_OPENCL_VERSION 120
+#include "runtime/opencl/calls.h"
+
 #include "runtime/opencl/kernel_list.h"
 
-#include <kiln/opencl.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -65,11 +65,11 @@ KilnStatus kernel_list_cut(const KernelList *list, const KilnVariant *variant, v
 static KilnStatus check_devices(const KilnVariant *variant, cl_program program, const char *name, KilnError *error)
 {
     size_t size = 0;
-    clGetProgramInfo(program, CL_PROGRAM_DEVICES, 0, NULL, &size);
+    CL(clGetProgramInfo)(program, CL_PROGRAM_DEVICES, 0, NULL, &size);
     cl_device_id *devices = (cl_device_id *)calloc(size / sizeof *devices + 1, sizeof *devices);
     if (!devices)
         return ERROR_NO_MEMORY(error);
-    clGetProgramInfo(program, CL_PROGRAM_DEVICES, size, (void *)devices, NULL);
+    CL(clGetProgramInfo)(program, CL_PROGRAM_DEVICES, size, (void *)devices, NULL);
     KilnStatus status = KILN_OK;
     for (size_t i = 0; !status && devices[i]; i++) {
         KilnProfile *profile;
@@ -88,7 +88,7 @@ KilnStatus kiln_opencl_kernel(const KilnVariant *variant, cl_program program, co
                               KilnError *error)
 {
     cl_int result;
-    if ((*kernel = clCreateKernel(program, name, &result)))
+    if ((*kernel = CL(clCreateKernel)(program, name, &result)))
         return KILN_OK;
     if (result != CL_INVALID_KERNEL_NAME)
         return ERROR_SET(error, KILN_ERROR_DEVICE, "clCreateKernel failed for %s: OpenCL error %d", name, result);

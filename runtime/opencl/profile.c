@@ -1,7 +1,6 @@
 /* Describes an OpenCL device by its queries alone. Nothing is ever built to find out: a driver may accept what it
  * cannot run, or end the process. */
-#define CL_TARGET_OPENCL_VERSION 300
-#include <kiln/opencl.h>
+#include "runtime/opencl/calls.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -55,10 +54,10 @@ static const void *ask(Survey *survey, cl_device_info query, size_t *size)
     static const uint64_t empty = 0;
     free(survey->answer);
     survey->answer = NULL;
-    if (clGetDeviceInfo(survey->device, query, 0, NULL, size) == CL_SUCCESS) {
+    if (CL(clGetDeviceInfo)(survey->device, query, 0, NULL, size) == CL_SUCCESS) {
         survey->answer = calloc(1, *size + sizeof empty);
         survey->list.out_of_memory |= !survey->answer;
-        if (survey->answer && clGetDeviceInfo(survey->device, query, *size, survey->answer, NULL) == CL_SUCCESS)
+        if (survey->answer && CL(clGetDeviceInfo)(survey->device, query, *size, survey->answer, NULL) == CL_SUCCESS)
             return survey->answer;
     }
     *size = 0;

@@ -1,14 +1,13 @@
 /* Builds variants into a cl_program for the devices of a context. */
-#define CL_TARGET_OPENCL_VERSION 300
-#include <kiln/opencl.h>
+#include "runtime/opencl/calls.h"
 
 #include <spirv/unified1/spirv.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "runtime/opencl/binary.h"
 #include "runtime/opencl/build_log.h"
-#include "runtime/opencl/entry_point.h"
 #include "runtime/opencl/kernel_list.h"
 #include "runtime/opencl/macros.h"
 #include "runtime/opencl/translation.h"
@@ -29,9 +28,9 @@ typedef cl_program(CL_API_CALL *CreateWithIl)(cl_context, const void *, size_t, 
 static CreateWithIl find_create_with_il(cl_device_id device)
 {
     cl_platform_id platform;
-    if (clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof platform, (void *)&platform, NULL) != CL_SUCCESS)
+    if (CL(clGetDeviceInfo)(device, CL_DEVICE_PLATFORM, sizeof platform, (void *)&platform, NULL) != CL_SUCCESS)
         return ENTRY_POINT(clCreateProgramWithIL);
-    void *extension = clGetExtensionFunctionAddressForPlatform(platform, "clCreateProgramWithILKHR");
+    void *extension = CL(clGetExtensionFunctionAddressForPlatform)(platform, "clCreateProgramWithILKHR");
     return extension ? (CreateWithIl)extension : ENTRY_POINT(clCreateProgramWithIL);
 }
 
@@ -64,7 +63,7 @@ static KilnStatus create_program(const Devices *devices, cl_context context, con
     const char *text = code;
     CreateWithIl create_with_il = find_create_with_il(devices->ids[0]);
     if (variant->format == KILN_FORMAT_SOURCE)
-        *program = clCreateProgramWithSource(context, 1, &text, NULL, &result);
+        *program = CL(clCreateProgramWithSource)(context, 1, &text, NULL, &result);
     else if (create_with_il)
         *program = create_with_il(context, code, size, &result);
     kiln_code_free(code);
@@ -77,9 +76,9 @@ static KilnStatus create_program(const Devices *devices, cl_context context, con
 void build_log_append(cl_program program, cl_device_id device, KilnError *error)
 {
     size_t size = 0;
-    clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
+    CL(clGetProgramBuildInfo)(program, device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
     char *log = calloc(size + 1, 1);
-    if (log && clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, size, log, NULL) == CL_SUCCESS) {
+    if (log && CL(clGetProgramBuildInfo)(program, device, CL_PROGRAM_BUILD_LOG, size, log, NULL) == CL_SUCCESS) {
         for (size = strlen(log); size && log[size - 1] == '\n'; size--)
             log[size - 1] = '\0';
         if (size)
@@ -115,9 +114,9 @@ static KilnStatus build_program(const Devices *devices, cl_program program, cons
         return ERROR_NO_MEMORY(error);
     }
 
-    cl_int result = variant->library
-                        ? clCompileProgram(program, devices->count, devices->ids, options, 0, NULL, NULL, NULL, NULL)
-                        : clBuildProgram(program, devices->count, devices->ids, options, NULL, NULL);
+    cl_int result = variant->library ? CL(clCompileProgram)(program, devices->count, devices->ids, options, 0, NULL,
+                                                            NULL, NULL, NULL)
+                                     : CL(clBuildProgram)(program, devices->count, devices->ids, options, NULL, NULL);
     free(options);
     if (result == CL_SUCCESS)
         return KILN_OK;
@@ -139,14 +138,13 @@ static KilnStatus build_alike(const Devices *devices, cl_context context, const 
 
 /* ---- Devices that get different variants ---- */
 
-/* Of a program that has one device. */
-static bool read_binary(cl_program program, unsigned char **binary, size_t *size)
+bool binary_read(cl_program program, unsigned char **binary, size_t *size)
 {
-    if (clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof *size, size, NULL) != CL_SUCCESS || !*size)
+    if (CL(clGetProgramInfo)(program, CL_PROGRAM_BINARY_SIZES, sizeof *size, size, NULL) != CL_SUCCESS || !*size)
         return false;
     *binary = malloc(*size);
     return *binary &&
-           clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof *binary, (void *)binary, NULL) == CL_SUCCESS;
+           CL(clGetProgramInfo)(program, CL_PROGRAM_BINARIES, sizeof *binary, (void *)binary, NULL) == CL_SUCCESS;
 }
 
 /* Builds in a context of the device's own, so that the program has no other. */
@@ -154,17 +152,17 @@ static KilnStatus build_binary(const Devices *one, const char *options, unsigned
                                KilnError *error)
 {
     cl_int result;
-    cl_context context = clCreateContext(NULL, 1, one->ids, NULL, NULL, &result);
+    cl_context context = CL(clCreateContext)(NULL, 1, one->ids, NULL, NULL, &result);
     if (!context)
         return ERROR_SET(error, KILN_ERROR_DEVICE, "clCreateContext failed: OpenCL error %d", result);
     cl_program program = NULL;
     KilnStatus status = build_alike(one, context, options, &program, error);
-    if (!status && !read_binary(program, binary, size))
+    if (!status && !binary_read(program, binary, size))
         status = ERROR_SET(error, KILN_ERROR_BUILD, "the driver gave no binary of variant %zu (%s)",
                            one->variants[0]->index, one->variants[0]->target);
     if (program)
-        clReleaseProgram(program);
-    clReleaseContext(context);
+        CL(clReleaseProgram)(program);
+    CL(clReleaseContext)(context);
     return status;
 }
 
@@ -181,8 +179,8 @@ static KilnStatus build_apart(const Devices *devices, cl_context context, const 
             options, &binaries[i], &sizes[i], error);
     if (!status) {
         cl_int result;
-        *program = clCreateProgramWithBinary(context, devices->count, devices->ids, sizes,
-                                             (const unsigned char **)binaries, NULL, &result);
+        *program = CL(clCreateProgramWithBinary)(context, devices->count, devices->ids, sizes,
+                                                 (const unsigned char **)binaries, NULL, &result);
         if (!*program)
             status = ERROR_SET(error, KILN_ERROR_BUILD, "the driver refused its own binaries: OpenCL error %d", result);
         else if (!devices->variants[0]->library)
@@ -212,14 +210,14 @@ typedef struct Order {
 static KilnStatus list_devices(const Order *order, Devices *devices, KilnError *error)
 {
     size_t size = 0;
-    if (clGetContextInfo(order->context, CL_CONTEXT_DEVICES, 0, NULL, &size) != CL_SUCCESS || !size)
+    if (CL(clGetContextInfo)(order->context, CL_CONTEXT_DEVICES, 0, NULL, &size) != CL_SUCCESS || !size)
         return ERROR_SET(error, KILN_ERROR_DEVICE, "clGetContextInfo does not give the context's devices");
     size_t count = size / sizeof(cl_device_id);
     devices->ids = (cl_device_id *)calloc(count + 1, sizeof(cl_device_id));
     devices->variants = (const KilnVariant **)calloc(count + 1, sizeof(const KilnVariant *));
     if (!devices->ids || !devices->variants)
         return ERROR_NO_MEMORY(error);
-    clGetContextInfo(order->context, CL_CONTEXT_DEVICES, size, (void *)(devices->ids + 1), NULL);
+    CL(clGetContextInfo)(order->context, CL_CONTEXT_DEVICES, size, (void *)(devices->ids + 1), NULL);
     if (order->device)
         devices->ids[devices->count++] = order->device;
     for (size_t i = 1; i <= count; i++)
@@ -297,7 +295,7 @@ static KilnStatus fulfil(const Order *order, cl_program *program, const KilnVari
         status = (alike ? build_alike : build_apart)(&devices, order->context, order->options, program, error);
     }
     if (status && *program) {
-        clReleaseProgram(*program);
+        CL(clReleaseProgram)(*program);
         *program = NULL;
     }
     if (variant)

@@ -1,5 +1,6 @@
 /* Gives modules as OpenCL C to the devices that take no SPIR-V. */
-#define CL_TARGET_OPENCL_VERSION 300
+#include "runtime/opencl/calls.h"
+
 #include "runtime/opencl/translation.h"
 
 #include "translate/translate.h"
@@ -47,7 +48,7 @@ KilnStatus translation_create(const KilnVariant *variant, const void *code, size
         *language = oldest_language;
     cl_int result;
     const char *text = source.text;
-    *program = clCreateProgramWithSource(context, 1, &text, &source.size, &result);
+    *program = CL(clCreateProgramWithSource)(context, 1, &text, &source.size, &result);
     translate_release(&source);
     if (!*program)
         return ERROR_SET(error, KILN_ERROR_BUILD,

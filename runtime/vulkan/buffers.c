@@ -24,7 +24,7 @@ static VkDeviceSize end_of_range(const KilnVulkanKernel *kernel, const VkDescrip
     VkMemoryRequirements requirements;
     if (range->range != VK_WHOLE_SIZE)
         return range->offset + range->range;
-    vkGetBufferMemoryRequirements(kernel->program->device.device, range->buffer, &requirements);
+    VULKAN_DO(&kernel->program->device, vkGetBufferMemoryRequirements, range->buffer, &requirements);
     return requirements.size;
 }
 

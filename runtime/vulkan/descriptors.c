@@ -1,4 +1,4 @@
-/* Descriptor sets. Each dispatch gets its own, since a recorded one must not change; kiln_vulkan_finish frees them. */
+/* Descriptor sets. A recorded one must not change, so new arguments get new ones; kiln_vulkan_finish frees them. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,11 +13,11 @@ static VkDeviceSize block_stride(const KilnVulkanKernel *kernel)
     return memory_round_up(kernel->staging[PLACE_BLOCK].size, BLOCK_ALIGNMENT);
 }
 
-static void destroy_batches(VkDevice device, Batch *batch)
+static void destroy_batches(const VulkanDevice *device, Batch *batch)
 {
     for (Batch *next; batch; batch = next) {
         next = batch->next;
-        vkDestroyDescriptorPool(device, batch->pool, NULL);
+        VULKAN_DO(device, vkDestroyDescriptorPool, batch->pool, NULL);
         memory_destroy_buffer(device, &batch->blocks);
         free(batch);
     }
@@ -25,7 +25,7 @@ static void destroy_batches(VkDevice device, Batch *batch)
 
 static KilnStatus fill_batch(const KilnVulkanKernel *kernel, Batch *batch, KilnError *error)
 {
-    const KilnVulkanDevice *device = &kernel->program->device;
+    const VulkanDevice *device = &kernel->program->device;
     VkDescriptorPoolSize sizes[VK_DESCRIPTOR_TYPE_STORAGE_BUFFER + 1];
     VkDescriptorPoolCreateInfo info = { .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
                                         .maxSets = BATCH_DISPATCHES * kernel->set_count,
@@ -37,7 +37,7 @@ static KilnStatus fill_batch(const KilnVulkanKernel *kernel, Batch *batch, KilnE
         if (count)
             sizes[info.poolSizeCount++] = (VkDescriptorPoolSize){ type, BATCH_DISPATCHES * count };
     }
-    KilnStatus status = VULKAN_CALL(error, vkCreateDescriptorPool, device->device, &info, NULL, &batch->pool);
+    KilnStatus status = VULKAN_CALL(error, device, vkCreateDescriptorPool, &info, NULL, &batch->pool);
     if (status || !block_stride(kernel))
         return status;
     return memory_create_buffer(device, BATCH_DISPATCHES * block_stride(kernel),
@@ -57,7 +57,7 @@ static KilnStatus make_room(KilnVulkanKernel *kernel, KilnError *error)
         batch = calloc(1, sizeof *batch);
         KilnStatus status = batch ? fill_batch(kernel, batch, error) : ERROR_NO_MEMORY(error);
         if (status) {
-            destroy_batches(kernel->program->device.device, batch);
+            destroy_batches(&kernel->program->device, batch);
             return status;
         }
     }
@@ -71,7 +71,7 @@ static KilnStatus describe_null(KilnVulkanProgram *program, VkDescriptorBufferIn
 {
     KilnStatus status = KILN_OK;
     if (!program->placeholder.bytes) {
-        memory_destroy_buffer(program->device.device, &program->placeholder);
+        memory_destroy_buffer(&program->device, &program->placeholder);
         status =
             memory_create_buffer(&program->device, 1, kiln_vulkan_buffer_usage(program), &program->placeholder, error);
     }
@@ -121,14 +121,12 @@ static KilnStatus write_descriptor(KilnVulkanKernel *kernel, const Field *field,
                                    .pBufferInfo = &buffer,
                                    .pTexelBufferView = &argument->image.buffer_view };
     if (!status)
-        vkUpdateDescriptorSets(program->device.device, 1, &write, 0, NULL);
+        VULKAN_DO(&program->device, vkUpdateDescriptorSets, 1, &write, 0, NULL);
     return status;
 }
 
-KilnStatus descriptors_bind(KilnVulkanKernel *kernel, VkCommandBuffer commands, KilnError *error)
+static KilnStatus write_sets(KilnVulkanKernel *kernel, KilnError *error)
 {
-    if (!kernel->set_count)
-        return KILN_OK;
     KilnStatus status = make_room(kernel, error);
     if (status)
         return status;
@@ -139,18 +137,43 @@ KilnStatus descriptors_bind(KilnVulkanKernel *kernel, VkCommandBuffer commands, 
     if (staged->size)
         memcpy(batch->blocks.bytes + block.offset, staged->bytes, staged->size);
 
-    VkDescriptorSet sets[REFLECTION_MAX_SETS];
+    VkDescriptorSet *sets = kernel->sets;
     VkDescriptorSetAllocateInfo info = { .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
                                          .descriptorPool = batch->pool,
                                          .descriptorSetCount = kernel->set_count,
                                          .pSetLayouts = kernel->set_layouts };
-    status = VULKAN_CALL(error, vkAllocateDescriptorSets, kernel->program->device.device, &info, sets);
+    status = VULKAN_CALL(error, &kernel->program->device, vkAllocateDescriptorSets, &info, sets);
     for (uint32_t i = 0; i < kernel->descriptor_count && !status; i++)
         status = write_descriptor(kernel, kernel->descriptors[i], sets[kernel->descriptors[i]->set], &block, error);
-    if (!status)
-        vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, kernel->layout, 0, kernel->set_count, sets, 0,
-                                NULL);
     return status;
+}
+
+KilnStatus descriptors_bind(KilnVulkanKernel *kernel, VkCommandBuffer commands, KilnError *error)
+{
+    if (!kernel->set_count)
+        return KILN_OK;
+    KilnVulkanProgram *program = kernel->program;
+    const Staging *block = &kernel->staging[PLACE_BLOCK];
+    size_t size = kernel->reflected->argument_count * sizeof *kernel->arguments;
+    /* Only within a run is it certain that equal handles are the same objects. */
+    bool are_current = kernel->in_sets && kernel->sets_run == program->run &&
+                       memcmp(kernel->in_sets, (const void *)kernel->arguments, size) == 0 &&
+                       memcmp(kernel->in_sets + size, block->bytes, block->size) == 0;
+    if (!are_current) {
+        if (!kernel->in_sets && !(kernel->in_sets = malloc(size + block->size + 1)))
+            return ERROR_NO_MEMORY(error);
+        KilnStatus status = write_sets(kernel, error);
+        kernel->sets_run = status ? program->run - 1 : program->run;
+        if (status)
+            return status;
+        memcpy(kernel->in_sets, kernel->arguments, size);
+        memcpy(kernel->in_sets + size, block->bytes, block->size);
+    }
+    if (!are_current || program->bound_sets != kernel)
+        program->device.vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, kernel->layout, 0,
+                                                kernel->set_count, kernel->sets, 0, NULL);
+    program->bound_sets = kernel;
+    return KILN_OK;
 }
 
 void descriptors_recycle(KilnVulkanKernel *kernel)
@@ -158,7 +181,7 @@ void descriptors_recycle(KilnVulkanKernel *kernel)
     while (kernel->batches) {
         Batch *batch = kernel->batches;
         kernel->batches = batch->next;
-        vkResetDescriptorPool(kernel->program->device.device, batch->pool, 0);
+        VULKAN_DO(&kernel->program->device, vkResetDescriptorPool, batch->pool, 0);
         batch->used = 0;
         batch->next = kernel->free_batches;
         kernel->free_batches = batch;
@@ -167,6 +190,7 @@ void descriptors_recycle(KilnVulkanKernel *kernel)
 
 void descriptors_destroy(KilnVulkanKernel *kernel)
 {
-    destroy_batches(kernel->program->device.device, kernel->batches);
-    destroy_batches(kernel->program->device.device, kernel->free_batches);
+    destroy_batches(&kernel->program->device, kernel->batches);
+    destroy_batches(&kernel->program->device, kernel->free_batches);
+    free(kernel->in_sets);
 }

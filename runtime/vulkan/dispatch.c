@@ -103,7 +103,7 @@ static KilnStatus complete_range(const KilnVulkanKernel *kernel, const KilnVulka
         memcpy(range->local_size, kernel->reflected->required_size, sizeof range->local_size);
     else if (!range->local_size[0])
         choose_local_size(range);
-    KilnStatus status = program_check_extensions(given->next, error);
+    KilnStatus status = program_check_extensions(given->next, KILN_VULKAN_RECORDING, error);
     if (!status)
         status = check_local_size(kernel, range, error);
     return status ? status : check_global_size(kernel, range, error);
@@ -293,7 +293,7 @@ static KilnStatus compile_pipeline(const KilnVulkanKernel *kernel, const Region 
     if (subgroups.is_full)
         info.stage.flags = VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT;
     VkResult result =
-        vkCreateComputePipelines(program->device.device, program->device.pipeline_cache, 1, &info, NULL, pipeline);
+        VULKAN_DO(&program->device, vkCreateComputePipelines, program->device.pipeline_cache, 1, &info, NULL, pipeline);
     if (result != VK_SUCCESS)
         return ERROR_SET(error, KILN_ERROR_BUILD, "the driver made no pipeline of %s: Vulkan error %d",
                          kernel->reflected->name, result);
@@ -365,31 +365,45 @@ KilnStatus kiln_vulkan_pipeline(KilnVulkanKernel *kernel, const KilnVulkanRange 
 static KilnStatus record_region(KilnVulkanKernel *kernel, VkCommandBuffer commands, const KilnVulkanRange *range,
                                 const Region *region, KilnError *error)
 {
+    const VulkanDevice *device = &kernel->program->device;
     const Staging *pushed = &kernel->staging[PLACE_PUSH_CONSTANT];
     VkPipeline pipeline;
     stage_fields(kernel, range, region);
     KilnStatus status = find_pipeline(kernel, region, &pipeline, error);
     if (status)
         return status;
-    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
+    if (pipeline != kernel->program->bound_pipeline)
+        device->vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
+    kernel->program->bound_pipeline = pipeline;
     if (pushed->size)
-        vkCmdPushConstants(commands, kernel->layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, pushed->size, pushed->bytes);
-    vkCmdDispatch(commands, region->group_count[0], region->group_count[1], region->group_count[2]);
+        device->vkCmdPushConstants(commands, kernel->layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, pushed->size,
+                                   pushed->bytes);
+    device->vkCmdDispatch(commands, region->group_count[0], region->group_count[1], region->group_count[2]);
+    return KILN_OK;
+}
 
+static void record_barrier(const VulkanDevice *device, VkCommandBuffer commands)
+{
     VkMemoryBarrier barrier = { .sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
                                 .srcAccessMask = VK_ACCESS_SHADER_WRITE_BIT,
                                 .dstAccessMask =
                                     VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT | VK_ACCESS_HOST_READ_BIT };
-    vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT,
-                         VK_PIPELINE_STAGE_ALL_COMMANDS_BIT | VK_PIPELINE_STAGE_HOST_BIT, 0, 1, &barrier, 0, NULL, 0,
-                         NULL);
-    return KILN_OK;
+    device->vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT,
+                                 VK_PIPELINE_STAGE_ALL_COMMANDS_BIT | VK_PIPELINE_STAGE_HOST_BIT, 0, 1, &barrier, 0,
+                                 NULL, 0, NULL);
 }
 
 KilnStatus kiln_vulkan_dispatch(KilnVulkanKernel *kernel, VkCommandBuffer commands, const KilnVulkanRange *range,
                                 KilnError *error)
 {
-    const VkPhysicalDeviceLimits *limits = &kernel->program->limits;
+    KilnVulkanProgram *program = kernel->program;
+    const VkPhysicalDeviceLimits *limits = &program->limits;
+    const KilnVulkanRecording *recording = (const void *)program_find_extension(range->next, KILN_VULKAN_RECORDING);
+    uint32_t flags = recording ? recording->flags : 0;
+    if (!(flags & KILN_VULKAN_STILL_BOUND)) {
+        program->run++;
+        program->bound_pipeline = VK_NULL_HANDLE;
+    }
     KilnVulkanRange complete;
     KilnStatus status = complete_range(kernel, range, &complete, error);
     if (!status)
@@ -404,7 +418,11 @@ KilnStatus kiln_vulkan_dispatch(KilnVulkanKernel *kernel, VkCommandBuffer comman
     Region region = region_first(&complete, limits);
     stage_fields(kernel, &complete, &region);
     status = descriptors_bind(kernel, commands, error);
-    for (bool more = true; more && !status; more = region_advance(&region, &complete, limits))
+    for (bool more = true; more && !status;) {
         status = record_region(kernel, commands, &complete, &region, error);
+        more = region_advance(&region, &complete, limits);
+        if (more || !(flags & KILN_VULKAN_NO_BARRIER))
+            record_barrier(&program->device, commands);
+    }
     return status;
 }

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "runtime/vulkan/calls.h"
 #include "runtime/vulkan/switches.h"
 #include "spirv/enumerants.h"
 #include "target/features.h"
@@ -133,16 +134,14 @@ static KilnStatus choose(const KilnBundle *bundle, const KilnProfile *supported,
     return features->wanted.out_of_memory || !features->extensions ? ERROR_NO_MEMORY(error) : KILN_OK;
 }
 
-KilnStatus kiln_vulkan_features_create(const KilnBundle *bundle, VkPhysicalDevice physical_device, uint32_t api_version,
-                                       KilnVulkanFeatures **features, KilnError *error)
+KilnStatus vulkan_features_create(const KilnBundle *bundle, const VulkanDevice *device, KilnVulkanFeatures **features,
+                                  KilnError *error)
 {
-    if (!features)
-        return ERROR_NULL_ARGUMENT(error);
     *features = calloc(1, sizeof **features);
     if (!*features)
         return ERROR_NO_MEMORY(error);
     KilnProfile *supported;
-    KilnStatus status = kiln_vulkan_profile(physical_device, api_version, NULL, &supported, error);
+    KilnStatus status = vulkan_profile(device, NULL, &supported, error);
     if (status == KILN_OK)
         status = choose(bundle, supported, *features, error);
     kiln_profile_destroy(supported);

@@ -60,14 +60,14 @@ const ImageFormat *formats_find(VkFormat format)
 }
 
 /* A view does not tell its image's tiling, so each that can be sampled counts. */
-bool formats_lacks_filter(const ImageFormat *format, VkPhysicalDevice device)
+bool formats_lacks_filter(const ImageFormat *format, const VulkanDevice *device)
 {
     const VkFormatFeatureFlags sampled = VK_FORMAT_FEATURE_SAMPLED_IMAGE_BIT;
     const VkFormatFeatureFlags both = sampled | VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT;
     if (format->channel_type >= SIGNED_INT8 && format->channel_type <= UNSIGNED_INT32)
         return false;
     VkFormatProperties properties;
-    vkGetPhysicalDeviceFormatProperties(device, format->format, &properties);
+    device->vkGetPhysicalDeviceFormatProperties(device->physical_device, format->format, &properties);
     return (properties.optimalTilingFeatures & both) == sampled || (properties.linearTilingFeatures & both) == sampled;
 }
 

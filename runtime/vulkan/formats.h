@@ -4,8 +4,7 @@
 
 #include <stdbool.h>
 
-#include <kiln/vulkan.h>
-
+#include "runtime/vulkan/calls.h"
 #include "util/names.h"
 
 typedef struct ImageFormat {
@@ -16,6 +15,6 @@ typedef struct ImageFormat {
 /* NULL if OpenCL has no such format. */
 const ImageFormat *formats_find(VkFormat format);
 /* Whether OpenCL lets a kernel filter the format, and the device cannot. */
-bool formats_lacks_filter(const ImageFormat *format, VkPhysicalDevice device);
+bool formats_lacks_filter(const ImageFormat *format, const VulkanDevice *device);
 
 #endif

@@ -85,7 +85,7 @@ static KilnStatus create_set_layout(KilnVulkanKernel *kernel, uint32_t set, Kiln
                                                                             .descriptorCount = 1,
                                                                             .stageFlags = VK_SHADER_STAGE_COMPUTE_BIT };
     }
-    KilnStatus status = VULKAN_CALL(error, vkCreateDescriptorSetLayout, kernel->program->device.device, &info, NULL,
+    KilnStatus status = VULKAN_CALL(error, &kernel->program->device, vkCreateDescriptorSetLayout, &info, NULL,
                                     &kernel->set_layouts[set]);
     free(bindings);
     return status;
@@ -108,7 +108,7 @@ static KilnStatus create_layout(KilnVulkanKernel *kernel, KilnError *error)
                                         .pSetLayouts = kernel->set_layouts,
                                         .pushConstantRangeCount = range.size != 0,
                                         .pPushConstantRanges = &range };
-    return VULKAN_CALL(error, vkCreatePipelineLayout, kernel->program->device.device, &info, NULL, &kernel->layout);
+    return VULKAN_CALL(error, &kernel->program->device, vkCreatePipelineLayout, &info, NULL, &kernel->layout);
 }
 
 static void replace_code(KilnVulkanKernel *kernel, uint32_t *code)
@@ -141,7 +141,7 @@ static KilnStatus create_module(KilnVulkanKernel *kernel, KilnError *error)
     VkShaderModuleCreateInfo info = { .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
                                       .codeSize = kernel->word_count * sizeof(uint32_t),
                                       .pCode = kernel->code };
-    return VULKAN_CALL(error, vkCreateShaderModule, program->device.device, &info, NULL, &kernel->module);
+    return VULKAN_CALL(error, &program->device, vkCreateShaderModule, &info, NULL, &kernel->module);
 }
 
 static KilnStatus create_kernel(KilnVulkanProgram *program, uint32_t index, KilnError *error)
@@ -185,18 +185,18 @@ void kernel_destroy(KilnVulkanKernel *kernel)
 {
     if (!kernel)
         return;
-    VkDevice device = kernel->program->device.device;
+    const VulkanDevice *device = &kernel->program->device;
     descriptors_destroy(kernel);
     for (Pipeline *pipeline = kernel->pipelines, *next; pipeline; pipeline = next) {
         next = pipeline->next;
-        vkDestroyPipeline(device, pipeline->handle, NULL);
+        VULKAN_DO(device, vkDestroyPipeline, pipeline->handle, NULL);
         free(pipeline);
     }
-    vkDestroyPipelineLayout(device, kernel->layout, NULL);
-    vkDestroyShaderModule(device, kernel->module, NULL);
+    VULKAN_DO(device, vkDestroyPipelineLayout, kernel->layout, NULL);
+    VULKAN_DO(device, vkDestroyShaderModule, kernel->module, NULL);
     free(kernel->code);
     for (uint32_t set = 0; set < kernel->set_count; set++)
-        vkDestroyDescriptorSetLayout(device, kernel->set_layouts[set], NULL);
+        VULKAN_DO(device, vkDestroyDescriptorSetLayout, kernel->set_layouts[set], NULL);
     for (Place place = PLACE_PUSH_CONSTANT; place <= PLACE_SPECIALIZATION; place++)
         free(kernel->staging[place].bytes);
     free(kernel->arguments);
@@ -266,7 +266,7 @@ KilnStatus kiln_vulkan_set_local(KilnVulkanKernel *kernel, uint32_t index, size_
 KilnStatus kiln_vulkan_set_image(KilnVulkanKernel *kernel, uint32_t index, const KilnVulkanImage *image,
                                  KilnError *error)
 {
-    KilnStatus status = program_check_extensions(image->next, error);
+    KilnStatus status = program_check_extensions(image->next, 0, error);
     if (!status)
         status = kernel_check_argument(kernel, index, SOURCE_IMAGE, error);
     if (status || !kernel->arguments[index].field)
@@ -281,8 +281,8 @@ KilnStatus kiln_vulkan_set_image(KilnVulkanKernel *kernel, uint32_t index, const
         return REFUSE_ARGUMENT(error, kernel, index, "has the format %d, which OpenCL C does not know", image->format);
     argument->image = *image;
     argument->format = format;
-    argument->lacks_filter = type == VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE &&
-                             formats_lacks_filter(format, kernel->program->device.physical_device);
+    argument->lacks_filter =
+        type == VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE && formats_lacks_filter(format, &kernel->program->device);
     argument->is_set = true;
     return KILN_OK;
 }

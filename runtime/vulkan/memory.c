@@ -3,22 +3,11 @@
 
 #include <string.h>
 
-#include "util/error.h"
-
-KilnStatus vulkan_check(VkResult result, const char *call, KilnError *error)
-{
-    if (result >= VK_SUCCESS)
-        return KILN_OK;
-    bool lacks_memory = result == VK_ERROR_OUT_OF_HOST_MEMORY || result == VK_ERROR_OUT_OF_DEVICE_MEMORY;
-    KilnStatus status = lacks_memory ? KILN_ERROR_MEMORY : KILN_ERROR_DEVICE;
-    return ERROR_SET(error, status, "%s failed: Vulkan error %d", call, result);
-}
-
-KilnStatus memory_allocate(const KilnVulkanDevice *device, const VkMemoryRequirements *requirements,
+KilnStatus memory_allocate(const VulkanDevice *device, const VkMemoryRequirements *requirements,
                            VkMemoryPropertyFlags properties, bool addressable, VkDeviceMemory *memory, KilnError *error)
 {
     VkPhysicalDeviceMemoryProperties types;
-    vkGetPhysicalDeviceMemoryProperties(device->physical_device, &types);
+    device->vkGetPhysicalDeviceMemoryProperties(device->physical_device, &types);
     VkMemoryAllocateFlagsInfo flags = { .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
                                         .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT };
     VkMemoryAllocateInfo info = { .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
@@ -37,7 +26,7 @@ KilnStatus memory_allocate(const KilnVulkanDevice *device, const VkMemoryRequire
             info.memoryTypeIndex = type;
             if (requirements->memoryTypeBits >> type & 1 &&
                 (types.memoryTypes[type].propertyFlags & (choices[choice] | avoided)) == choices[choice])
-                result = vkAllocateMemory(device->device, &info, NULL, memory);
+                result = VULKAN_DO(device, vkAllocateMemory, &info, NULL, memory);
         }
     }
     if (result != VK_SUCCESS)
@@ -45,34 +34,34 @@ KilnStatus memory_allocate(const KilnVulkanDevice *device, const VkMemoryRequire
     return vulkan_check(result, "vkAllocateMemory", error);
 }
 
-KilnStatus memory_create_buffer(const KilnVulkanDevice *device, VkDeviceSize size, VkBufferUsageFlags usage,
+KilnStatus memory_create_buffer(const VulkanDevice *device, VkDeviceSize size, VkBufferUsageFlags usage,
                                 MappedBuffer *buffer, KilnError *error)
 {
     VkBufferCreateInfo info = { .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
                                 .size = memory_round_up(size ? size : 1, 16),
                                 .usage = usage };
     *buffer = (MappedBuffer){ 0 };
-    KilnStatus status = VULKAN_CALL(error, vkCreateBuffer, device->device, &info, NULL, &buffer->buffer);
+    KilnStatus status = VULKAN_CALL(error, device, vkCreateBuffer, &info, NULL, &buffer->buffer);
     if (status)
         return status;
 
     VkMemoryRequirements requirements;
-    vkGetBufferMemoryRequirements(device->device, buffer->buffer, &requirements);
+    VULKAN_DO(device, vkGetBufferMemoryRequirements, buffer->buffer, &requirements);
     status = memory_allocate(device, &requirements,
                              VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT,
                              usage & VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT, &buffer->memory, error);
     if (!status)
-        status = VULKAN_CALL(error, vkBindBufferMemory, device->device, buffer->buffer, buffer->memory, 0);
+        status = VULKAN_CALL(error, device, vkBindBufferMemory, buffer->buffer, buffer->memory, 0);
     void *bytes = NULL;
     if (!status)
-        status = VULKAN_CALL(error, vkMapMemory, device->device, buffer->memory, 0, VK_WHOLE_SIZE, 0, &bytes);
+        status = VULKAN_CALL(error, device, vkMapMemory, buffer->memory, 0, VK_WHOLE_SIZE, 0, &bytes);
     if (!status)
         buffer->bytes = memset(bytes, 0, info.size);
     return status;
 }
 
-void memory_destroy_buffer(VkDevice device, const MappedBuffer *buffer)
+void memory_destroy_buffer(const VulkanDevice *device, const MappedBuffer *buffer)
 {
-    vkDestroyBuffer(device, buffer->buffer, NULL);
-    vkFreeMemory(device, buffer->memory, NULL);
+    VULKAN_DO(device, vkDestroyBuffer, buffer->buffer, NULL);
+    VULKAN_DO(device, vkFreeMemory, buffer->memory, NULL);
 }

@@ -2,13 +2,14 @@
  * enables it; a property need only be reported. */
 #include <stdlib.h>
 
+#include "runtime/vulkan/calls.h"
 #include "runtime/vulkan/switches.h"
 #include "target/trait.h"
 #include "target/trait_list.h"
 #include "util/error.h"
 
 typedef struct Survey {
-    VkPhysicalDevice device;
+    const VulkanDevice *device;
     const VkDeviceCreateInfo *enabled; /* NULL for everything */
     uint32_t version;                  /* 10 * major + minor */
     TraitList list;
@@ -49,13 +50,15 @@ static const size_t limit_offsets[LIMIT_COUNT] = {
 static VkResult add_extensions(Survey *survey)
 {
     uint32_t count = 0;
-    VkResult result = vkEnumerateDeviceExtensionProperties(survey->device, NULL, &count, NULL);
+    VkResult result =
+        survey->device->vkEnumerateDeviceExtensionProperties(survey->device->physical_device, NULL, &count, NULL);
     if (result < 0)
         return result;
     VkExtensionProperties *extensions = calloc((size_t)count + 1, sizeof *extensions);
     if (!extensions)
         return VK_ERROR_OUT_OF_HOST_MEMORY;
-    result = vkEnumerateDeviceExtensionProperties(survey->device, NULL, &count, extensions);
+    result =
+        survey->device->vkEnumerateDeviceExtensionProperties(survey->device->physical_device, NULL, &count, extensions);
     for (uint32_t i = 0; result >= 0 && i < count; i++)
         if (!survey->enabled || switch_has_extension(survey->enabled, extensions[i].extensionName))
             trait_list_add_feature(&survey->list, extensions[i].extensionName);
@@ -84,9 +87,9 @@ static void add_switches(Survey *survey)
         }
     }
     if (survey->version >= 11)
-        vkGetPhysicalDeviceFeatures2(survey->device, &supported[0].longest);
+        survey->device->vkGetPhysicalDeviceFeatures2(survey->device->physical_device, &supported[0].longest);
     else
-        vkGetPhysicalDeviceFeatures(survey->device, &supported[0].longest.features);
+        survey->device->vkGetPhysicalDeviceFeatures(survey->device->physical_device, &supported[0].longest.features);
 
     for (size_t row = 0; row < FEATURE_COUNT; row++) {
         const Feature *feature = &feature_table[row];
@@ -109,7 +112,7 @@ static void add_properties(Survey *survey)
     };
     if (trait_list_has_feature(&survey->list, FEATURE(subgroupSizeControl)->name))
         properties.pNext = &sizes;
-    vkGetPhysicalDeviceProperties2(survey->device, &properties);
+    survey->device->vkGetPhysicalDeviceProperties2(survey->device->physical_device, &properties);
 
     trait_list_add_subgroup_size(&survey->list, subgroups.subgroupSize);
     if (sizes.requiredSubgroupSizeStages & VK_SHADER_STAGE_COMPUTE_BIT)
@@ -132,22 +135,19 @@ static void add_limits(Survey *survey, const VkPhysicalDeviceLimits *limits)
                            *(const uint32_t *)((const char *)limits + limit_offsets[limit]));
 }
 
-KilnStatus kiln_vulkan_profile(VkPhysicalDevice physical_device, uint32_t api_version,
-                               const VkDeviceCreateInfo *enabled, KilnProfile **profile, KilnError *error)
+KilnStatus vulkan_profile(const VulkanDevice *device, const VkDeviceCreateInfo *enabled, KilnProfile **profile,
+                          KilnError *error)
 {
-    if (profile)
-        *profile = NULL;
-    if (!physical_device || !profile)
-        return ERROR_NULL_ARGUMENT(error);
+    *profile = NULL;
     VkPhysicalDeviceProperties properties;
-    vkGetPhysicalDeviceProperties(physical_device, &properties);
+    device->vkGetPhysicalDeviceProperties(device->physical_device, &properties);
     /* An application may use no more than its instance's version, where 0 stands for 1.0. */
-    uint32_t usable = api_version ? api_version : VK_API_VERSION_1_0;
+    uint32_t usable = device->api_version ? device->api_version : VK_API_VERSION_1_0;
     if (properties.apiVersion < usable)
         usable = properties.apiVersion;
     uint32_t version = KILN_MAKE_VERSION(VK_API_VERSION_MAJOR(usable), VK_API_VERSION_MINOR(usable));
 
-    Survey survey = { physical_device, enabled, trait_short_version(version) };
+    Survey survey = { device, enabled, trait_short_version(version) };
     VkResult result = add_extensions(&survey);
     if (result < 0) {
         trait_list_release(&survey.list);

@@ -9,12 +9,20 @@
 #include "target/features.h"
 #include "util/error.h"
 
-KilnStatus program_check_extensions(const KilnVulkanExtension *chain, KilnError *error)
+KilnStatus program_check_extensions(const KilnVulkanExtension *chain, uint32_t known, KilnError *error)
 {
-    if (chain)
-        return ERROR_SET(error, KILN_ERROR_UNSUPPORTED, "the structure of type %u needs a newer libkiln-vulkan",
-                         chain->type);
+    for (; chain; chain = chain->next)
+        if (!known || chain->type != known)
+            return ERROR_SET(error, KILN_ERROR_UNSUPPORTED,
+                             "the structure of type %u needs a newer libkiln-vulkan, or another place", chain->type);
     return KILN_OK;
+}
+
+const KilnVulkanExtension *program_find_extension(const KilnVulkanExtension *chain, uint32_t type)
+{
+    while (chain && chain->type != type)
+        chain = chain->next;
+    return chain;
 }
 
 VkDeviceAddress program_address(const KilnVulkanProgram *program, VkBuffer buffer)
@@ -60,7 +68,7 @@ KilnStatus program_sampler(KilnVulkanProgram *program, uint32_t flags, VkSampler
                                  .unnormalizedCoordinates = !(flags & KILN_SAMPLER_NORMALIZED_COORDS) };
     KilnStatus status = KILN_OK;
     if (!*kept)
-        status = VULKAN_CALL(error, vkCreateSampler, program->device.device, &info, NULL, kept);
+        status = VULKAN_CALL(error, &program->device, vkCreateSampler, &info, NULL, kept);
     *sampler = *kept;
     return status;
 }
@@ -97,7 +105,7 @@ static void identify_driver(KilnVulkanProgram *program, const KilnProfile *profi
     VkPhysicalDeviceProperties2 properties = { .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2 };
     if (kiln_profile_has(profile, KILN_TRAIT_API_VERSION, NULL, KILN_MAKE_VERSION(1, 2)))
         properties.pNext = &driver;
-    vkGetPhysicalDeviceProperties2(program->device.physical_device, &properties);
+    program->device.vkGetPhysicalDeviceProperties2(program->device.physical_device, &properties);
     program->is_lavapipe = properties.properties.vendorID == VK_VENDOR_ID_MESA;
     program->folds_as_it_runs = folds_as_it_runs(properties.properties.vendorID, driver.driverID);
     program->is_safe_metal =
@@ -121,7 +129,7 @@ static void read_properties(KilnVulkanProgram *program, const KilnProfile *profi
         subgroups.pNext = &sizes;
     if (has_feature(profile, FEATURE(shaderDenormPreserveFloat64)))
         properties.pNext = &floats;
-    vkGetPhysicalDeviceProperties2(program->device.physical_device, &properties);
+    program->device.vkGetPhysicalDeviceProperties2(program->device.physical_device, &properties);
 
     can_require = can_require && sizes.requiredSubgroupSizeStages & VK_SHADER_STAGE_COMPUTE_BIT;
     program->limits = properties.properties.limits;
@@ -139,7 +147,7 @@ static KilnStatus find_address_function(KilnVulkanProgram *program, const KilnPr
 {
     bool is_core = kiln_profile_has(profile, KILN_TRAIT_API_VERSION, NULL, KILN_MAKE_VERSION(1, 2));
     const char *name = is_core ? "vkGetBufferDeviceAddress" : "vkGetBufferDeviceAddressKHR";
-    program->get_address = (PFN_vkGetBufferDeviceAddress)vkGetDeviceProcAddr(program->device.device, name);
+    program->get_address = (PFN_vkGetBufferDeviceAddress)VULKAN_DO(&program->device, vkGetDeviceProcAddr, name);
     if (program->reflection.uses_addresses && !program->get_address)
         return ERROR_SET(error, KILN_ERROR_DEVICE, "the device has no %s", name);
     return KILN_OK;
@@ -150,7 +158,7 @@ static KilnStatus create_buffer(KilnVulkanProgram *program, Source source, Initi
     MappedBuffer *buffer = program_buffer(program, source);
     if (!data.bytes && !data.size)
         return KILN_OK;
-    memory_destroy_buffer(program->device.device, buffer); /* what a failed attempt left */
+    memory_destroy_buffer(&program->device, buffer); /* what a failed attempt left */
     KilnStatus status =
         memory_create_buffer(&program->device, data.size, kiln_vulkan_buffer_usage(program), buffer, error);
     if (!status && data.bytes)
@@ -200,23 +208,16 @@ static KilnStatus check_some_kernel(const KilnVariant *variant, const KilnProfil
     return kiln_variant_check(variant, profile, error);
 }
 
-/* Takes either a bundle to select from, or a variant. */
-static KilnStatus create_program(const KilnBundle *bundle, const KilnVariant *variant, const KilnVulkanDevice *device,
-                                 KilnVulkanProgram **result, KilnError *error)
+KilnStatus vulkan_program_create(const KilnBundle *bundle, const KilnVariant *variant, const VulkanDevice *device,
+                                 const VkDeviceCreateInfo *enabled, KilnVulkanProgram **result, KilnError *error)
 {
     *result = NULL;
-    if (!device->enabled)
-        return ERROR_SET(error, KILN_ERROR_ARGUMENT, "KilnVulkanDevice.enabled must say how the device was created");
     KilnVulkanProgram *program = calloc(1, sizeof *program);
     if (!program)
         return ERROR_NO_MEMORY(error);
     program->device = *device;
-    program->device.enabled = NULL;
     program->variant = variant;
-    KilnStatus status = program_check_extensions(device->next, error);
-    if (!status)
-        status = kiln_vulkan_profile(device->physical_device, device->api_version, device->enabled, &program->profile,
-                                     error);
+    KilnStatus status = vulkan_profile(device, enabled, &program->profile, error);
     if (!status)
         status = variant ? check_some_kernel(variant, program->profile, error)
                          : kiln_bundle_select_kernels(bundle, program->profile, NULL, 0, &program->variant, error);
@@ -229,23 +230,9 @@ static KilnStatus create_program(const KilnBundle *bundle, const KilnVariant *va
     return status;
 }
 
-KilnStatus kiln_vulkan_build(const KilnVariant *variant, const KilnVulkanDevice *device, KilnVulkanProgram **program,
-                             KilnError *error)
-{
-    return create_program(NULL, variant, device, program, error);
-}
-
-KilnStatus kiln_vulkan_load(const KilnBundle *bundle, const KilnVulkanDevice *device, KilnVulkanProgram **program,
-                            const KilnVariant **variant, KilnError *error)
-{
-    KilnStatus status = create_program(bundle, NULL, device, program, error);
-    if (variant)
-        *variant = status ? NULL : (*program)->variant;
-    return status;
-}
-
 KilnStatus kiln_vulkan_finish(KilnVulkanProgram *program, KilnVulkanPrint *print, void *user, KilnError *error)
 {
+    program->run++;
     for (uint32_t i = 0; i < program->reflection.kernel_count; i++)
         if (program->kernels[i])
             descriptors_recycle(program->kernels[i]);
@@ -261,11 +248,11 @@ void kiln_vulkan_program_destroy(KilnVulkanProgram *program)
 {
     if (!program)
         return;
-    VkDevice device = program->device.device;
+    const VulkanDevice *device = &program->device;
     for (uint32_t i = 0; program->kernels && i < program->reflection.kernel_count; i++)
         kernel_destroy(program->kernels[i]);
     for (uint32_t flags = 0; flags < SAMPLER_FLAG_LIMIT; flags++)
-        vkDestroySampler(device, program->samplers[flags], NULL);
+        VULKAN_DO(device, vkDestroySampler, program->samplers[flags], NULL);
     memory_destroy_buffer(device, &program->constants);
     memory_destroy_buffer(device, &program->variables);
     memory_destroy_buffer(device, &program->printed);

@@ -11,7 +11,7 @@
 enum { SAMPLER_FLAG_LIMIT = 2 * KILN_SAMPLER_FILTER_LINEAR, BATCH_DISPATCHES = 64 };
 
 struct KilnVulkanProgram {
-    KilnVulkanDevice device;
+    VulkanDevice device;
     const KilnVariant *variant;
     KilnProfile *profile; /* of the device as it was created */
     VkPhysicalDeviceLimits limits;
@@ -29,6 +29,10 @@ struct KilnVulkanProgram {
     MappedBuffer placeholder;               /* bound for a null pointer */
     VkSampler samplers[SAMPLER_FLAG_LIMIT]; /* by flags, made when first needed */
     KilnVulkanKernel **kernels;             /* beside reflection.kernels, made when first needed */
+    /* A run is a series of dispatches with KILN_VULKAN_STILL_BOUND. These are bound in the present one. */
+    uint64_t run;
+    VkPipeline bound_pipeline;
+    const KilnVulkanKernel *bound_sets;
 };
 
 typedef struct KernelArgument {
@@ -82,11 +86,15 @@ struct KilnVulkanKernel {
     Pipeline *pipelines;
     Batch *batches; /* used since the last kiln_vulkan_finish; only the first has room */
     Batch *free_batches;
+    VkDescriptorSet sets[REFLECTION_MAX_SETS]; /* of the last dispatch, which was in the run sets_run */
+    uint64_t sets_run;
+    uint8_t *in_sets; /* the arguments, and then the block, as they were then */
 };
 
 /* program.c */
-/* Refuses a chain that has a structure of a later release. */
-KilnStatus program_check_extensions(const KilnVulkanExtension *chain, KilnError *error);
+/* Refuses a chain that has a structure of any type but the known one, which is 0 if there is none. */
+KilnStatus program_check_extensions(const KilnVulkanExtension *chain, uint32_t known, KilnError *error);
+const KilnVulkanExtension *program_find_extension(const KilnVulkanExtension *chain, uint32_t type);
 VkDeviceAddress program_address(const KilnVulkanProgram *program, VkBuffer buffer);
 /* The first dispatch calls it, so that loading and creating pipelines take no device memory. */
 KilnStatus program_create_buffers(KilnVulkanProgram *program, KilnError *error);

@@ -21,25 +21,29 @@
 #include <unistd.h>
 
 #include "driver/file.h"
-#include "runtime/compute/session.h"
 #include "tests/harness/expect.h"
 #include "util/error.h"
+#ifdef HAVE_OPENCL
+#include "runtime/compute/opencl.h"
+#include "runtime/opencl/build_log.h"
+#endif
 #ifdef HAVE_VULKAN
-#include "runtime/compute/vulkan_session.h"
+#include "runtime/compute/vulkan.h"
 #endif
 
 typedef struct Launcher {
-    const Device *device;
-    Arena session_arena, launch_arena;
+    const KilnDevice *device;
+    Arena bundle_arena, launch_arena;
     KilnBundle *bundle;
-    Session *session;
+    KilnQueue *queue;
+    const KilnVariant *variant; /* NULL until there are kernels to launch */
     Launch launch;
     char answer[32];
 } Launcher;
 
 static void forget_launch(Launcher *launcher)
 {
-    session_release_buffers(launcher->session, &launcher->launch);
+    launch_release(&launcher->launch);
     arena_release(&launcher->launch_arena);
     launcher->launch = (Launch){ 0 };
 }
@@ -47,10 +51,9 @@ static void forget_launch(Launcher *launcher)
 static void unload(Launcher *launcher)
 {
     forget_launch(launcher);
-    if (launcher->session)
-        launcher->session->api->close(launcher->session);
+    kiln_queue_close(launcher->queue);
     kiln_bundle_close(launcher->bundle);
-    arena_release(&launcher->session_arena);
+    arena_release(&launcher->bundle_arena);
     *launcher = (Launcher){ .device = launcher->device };
 }
 
@@ -66,28 +69,52 @@ static KilnStatus load_bundle(Launcher *launcher, const Words *words, KilnError 
 {
     KilnStatus status = open_bundle(launcher, words, error);
     if (!status)
-        status = launcher->device->api->open(&launcher->session_arena, launcher->device, launcher->bundle, NULL,
-                                             &launcher->session, error);
-    if (!status)
-        snprintf(launcher->answer, sizeof launcher->answer, "%zu", launcher->session->variant->index);
-    return status;
+        status = kiln_queue_open(&launcher->bundle, 1, &(KilnQueueOptions){ .device = launcher->device },
+                                 &launcher->queue, error);
+    if (status)
+        return status;
+    /* One build of all the kernels costs OpenCL drivers less than a build of each. */
+    if (launcher->device->api == KILN_OPENCL && kiln_prepare(launcher->queue, NULL))
+        return kiln_wait(launcher->queue, error);
+    launcher->variant = kiln_queue_variant(launcher->queue, 0);
+    snprintf(launcher->answer, sizeof launcher->answer, "%zu", launcher->variant->index);
+    return KILN_OK;
 }
 
 #ifdef HAVE_OPENCL
+static KilnStatus build_source(KilnQueue *queue, const Words *texts, const char *options, cl_program *program)
+{
+    const KilnNative *native = kiln_queue_native(queue);
+    cl_int code;
+    *program = CL(clCreateProgramWithSource)(native->cl_context, texts->count, texts->items, NULL, &code);
+    if (opencl_check(queue, code, "clCreateProgramWithSource") ||
+        !OPENCL_CALL(queue, clBuildProgram, *program, 0, NULL, options, NULL, NULL))
+        return queue->error.status;
+    build_log_append(*program, native->cl_device, &queue->error);
+    CL(clReleaseProgram)(*program);
+    return queue->error.status;
+}
+
 static KilnStatus load_source(Launcher *launcher, const Words *words, KilnError *error)
 {
     KilnStatus status = open_bundle(launcher, words, error);
+    if (!status)
+        status = kiln_queue_open(NULL, 0, &(KilnQueueOptions){ .device = launcher->device }, &launcher->queue, error);
     if (status)
         return status;
     Words texts = { 0 };
     for (uint32_t i = 3; i < words->count; i++) {
         Bytes text;
-        if (file_try_read(&launcher->session_arena, words->items[i], &text) != 0)
+        if (file_try_read(&launcher->bundle_arena, words->items[i], &text) != 0)
             return ERROR_SET(error, KILN_ERROR_IO, "cannot read '%s'", words->items[i]);
-        VEC_PUSH(&launcher->session_arena, &texts, text.data);
+        VEC_PUSH(&launcher->bundle_arena, &texts, text.data);
     }
-    return opencl_open_source(&launcher->session_arena, launcher->device, texts.items, texts.count, words->items[2],
-                              kiln_bundle_variant(launcher->bundle, 0), &launcher->session, error);
+    cl_program program;
+    const KilnVariant *signatures = kiln_bundle_variant(launcher->bundle, 0);
+    if (!build_source(launcher->queue, &texts, words->items[2], &program) &&
+        !opencl_adopt_program(launcher->queue, program, signatures))
+        launcher->variant = signatures;
+    return kiln_wait(launcher->queue, error);
 }
 #endif
 
@@ -110,13 +137,13 @@ static KilnStatus create_pipelines(Launcher *launcher, const Words *words, KilnE
     KilnVulkanRange range = { .dimensions = 3 };
     for (uint32_t i = 0; i < 3 && words->count; i++)
         range.local_size[i] = i < words->count ? (uint32_t)strtoul(words->items[i], NULL, 10) : 1;
-    if (launcher->session->api != &vulkan_api)
+    if (launcher->device->api != KILN_VULKAN)
         return ERROR_SET(error, KILN_ERROR_ARGUMENT, "only Vulkan has pipelines");
-    const VulkanSession *session = (VulkanSession *)launcher->session;
+    const VulkanProgram *program = (VulkanProgram *)launcher->queue->configuration->programs;
     KilnStatus status = KILN_OK;
-    for (size_t i = 0; i < session->base.variant->kernel_count && !status; i++)
-        status = create_pipeline(session->program, session->base.variant->kernels[i], &range, error);
-    return vulkan_report_complaints(session, status, error);
+    for (size_t i = 0; i < launcher->variant->kernel_count && !status; i++)
+        status = create_pipeline(program->handle, launcher->variant->kernels[i], &range, error);
+    return status ? status : kiln_wait(launcher->queue, error);
 }
 #endif
 
@@ -128,21 +155,20 @@ static KilnStatus run(Launcher *launcher, const Words *words, KilnError *error)
     Launch launch = { 0 }, *previous = launcher->launch.arguments ? &launcher->launch : NULL;
     KilnStatus status =
         options_parse(&arena, options, words, &line)
-            ? launch_parse(&arena, launcher->session->variant, &line, 0, previous, &launch, error)
+            ? launch_parse(&arena, launcher->variant, &line, 0, previous, &launch, error)
             : ERROR_SET(error, KILN_ERROR_ARGUMENT, "the options of a launch are --global, --local and --offset");
     forget_launch(launcher);
     launcher->launch_arena = arena;
     launcher->launch = launch;
-    return status ? status : session_launch(&launcher->launch_arena, launcher->session, &launcher->launch, error);
+    return status ? status : launch_run(&launcher->launch_arena, launcher->queue, &launcher->launch, error);
 }
 
 static KilnStatus run_again(Launcher *launcher, const Words *words, KilnError *error)
 {
     (void)words;
     Launch *launch = &launcher->launch;
-    launch->counts_cpu = true;
-    KilnStatus status = session_launch(&launcher->launch_arena, launcher->session, launch, error);
-    snprintf(launcher->answer, sizeof launcher->answer, "%.9f", launch->seconds);
+    KilnStatus status = launch_run(&launcher->launch_arena, launcher->queue, launch, error);
+    snprintf(launcher->answer, sizeof launcher->answer, "%.9f", launch->cpu_seconds);
     return status;
 }
 
@@ -181,7 +207,7 @@ typedef struct Request {
     const char *name;
     KilnStatus (*serve)(Launcher *launcher, const Words *words, KilnError *error);
     uint32_t least_words;
-    bool needs_session, needs_launch;
+    bool needs_kernels, needs_launch;
 } Request;
 
 static const Request requests[] = {
@@ -190,9 +216,9 @@ static const Request requests[] = {
     { "source", load_source, 4 },
 #endif
 #ifdef HAVE_VULKAN
-    { "pipelines", create_pipelines, 0, .needs_session = true },
+    { "pipelines", create_pipelines, 0, .needs_kernels = true },
 #endif
-    { "run", run, 0, .needs_session = true },
+    { "run", run, 0, .needs_kernels = true },
     { "again", run_again, 0, .needs_launch = true },
     { "spent", tell_spent, 0 },
     { "expect", expect, 0, .needs_launch = true },
@@ -207,8 +233,8 @@ static KilnStatus serve(Arena *arena, Launcher *launcher, char *line, KilnError 
     while (line)
         VEC_PUSH(arena, &words, strsep(&line, "\t"));
     for (const Request *request = requests; request < requests + COUNT_OF(requests); request++) {
-        bool is_ready = (!request->needs_session || (launcher->session && launcher->session->variant)) &&
-                        (!request->needs_launch || launcher->launch.arguments);
+        bool is_ready =
+            (!request->needs_kernels || launcher->variant) && (!request->needs_launch || launcher->launch.arguments);
         if (strcmp(request->name, name) == 0 && words.count >= request->least_words && is_ready)
             return request->serve(launcher, &words, error);
     }
@@ -218,14 +244,14 @@ static KilnStatus serve(Arena *arena, Launcher *launcher, char *line, KilnError 
 int main(int argc, char **argv)
 {
     Arena arena = { 0 };
-    Devices devices = { 0 };
+    KilnDevices *devices;
     KilnError error;
-    if (devices_find(&arena, argc > 1 ? argv[1] : "vulkan", argc < 3, &devices, &error)) {
+    if (kiln_devices_open(argc > 1 ? argv[1] : "vulkan", argc < 3 ? KILN_VALIDATE : 0, &devices, &error)) {
         fprintf(stderr, "%s\n", error.message);
         arena_release(&arena);
         return EXIT_FAILURE;
     }
-    Launcher launcher = { .device = &devices.items[0] };
+    Launcher launcher = { .device = kiln_device(devices, 0) };
     char *line = NULL;
     for (size_t capacity = 0; getline(&line, &capacity, stdin) > 0; launcher.answer[0] = '\0') {
         KilnStatus status = serve(&arena, &launcher, line, &error);
@@ -237,6 +263,7 @@ int main(int argc, char **argv)
     }
     free(line);
     unload(&launcher);
+    kiln_devices_close(devices);
     arena_release(&arena);
     return EXIT_SUCCESS;
 }

@@ -273,9 +273,10 @@ static void test_formats_without_a_filter(const KilnBundle *bundle)
 
 static void test_memory_types(void)
 {
+    VulkanDevice device = { .vkGetPhysicalDeviceMemoryProperties = vkGetPhysicalDeviceMemoryProperties,
+                            .vkAllocateMemory = vkAllocateMemory };
     VkDeviceMemory memory;
-    REQUIRE(
-        !memory_allocate(&(KilnVulkanDevice){ 0 }, &(VkMemoryRequirements){ 16, 16, 7 }, 0, false, &memory, &error));
+    REQUIRE(!memory_allocate(&device, &(VkMemoryRequirements){ 16, 16, 7 }, 0, false, &memory, &error));
     REQUIRE(mock.memory_type == 2);
 }
 

@@ -8,7 +8,7 @@
 #include <string.h>
 
 #include "runtime/vulkan/denormals.h"
-#include "runtime/vulkan/memory.h"
+#include "runtime/vulkan/program.h"
 #include "runtime/vulkan/reflection.h"
 #include "runtime/vulkan/usage.h"
 
@@ -65,8 +65,13 @@ static void load(Fixture *fixture, const KilnBundle *bundle)
     VULKAN(vkCreateDevice, device->physical_device, &info, NULL, &device->device);
     FAILS(KILN_ERROR_ARGUMENT, "enabled", kiln_vulkan_load, bundle, device, &fixture->program, NULL);
     device->enabled = &info;
+    KilnVulkanFunctions functions = { { KILN_VULKAN_FUNCTIONS }, fixture->instance, vkGetInstanceProcAddr };
+    device->next = &functions.header;
     SUCCEEDS(kiln_vulkan_load, bundle, device, &fixture->program, &fixture->variant);
     device->enabled = NULL;
+    device->next = NULL;
+    /* Not the function that libvulkan exports, but the layers' own. */
+    REQUIRE(fixture->program->device.vkCmdDispatch != vkCmdDispatch);
     kiln_vulkan_features_destroy(features);
 
     VULKAN(vkCreateCommandPool, device->device,
@@ -75,8 +80,8 @@ static void load(Fixture *fixture, const KilnBundle *bundle)
            &(VkCommandBufferAllocateInfo){ VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, .commandPool = fixture->pool,
                                            .commandBufferCount = 1 },
            &fixture->commands);
-    SUCCEEDS(memory_create_buffer, device, SLOTS * sizeof(uint32_t), kiln_vulkan_buffer_usage(fixture->program),
-             &fixture->buffer);
+    SUCCEEDS(memory_create_buffer, &fixture->program->device, SLOTS * sizeof(uint32_t),
+             kiln_vulkan_buffer_usage(fixture->program), &fixture->buffer);
 }
 
 static KilnVulkanKernel *begin(Fixture *fixture, const char *name)
@@ -146,7 +151,8 @@ static void test_long_buffer(Fixture *fixture)
     vkGetPhysicalDeviceProperties(fixture->device.physical_device, &properties);
     VkDeviceSize longest = properties.limits.maxStorageBufferRange;
     MappedBuffer buffer;
-    SUCCEEDS(memory_create_buffer, &fixture->device, longest + 1024, VK_BUFFER_USAGE_STORAGE_BUFFER_BIT, &buffer);
+    SUCCEEDS(memory_create_buffer, &fixture->program->device, longest + 1024, VK_BUFFER_USAGE_STORAGE_BUFFER_BIT,
+             &buffer);
     KilnVulkanKernel *kernel = begin(fixture, "apart");
     FAILS(KILN_ERROR_ARGUMENT, "must have from 4", kiln_vulkan_set_buffer, kernel, 1, buffer.buffer, 0, VK_WHOLE_SIZE);
     SUCCEEDS(kiln_vulkan_set_buffer, kernel, 0, fixture->buffer.buffer, 0, VK_WHOLE_SIZE);
@@ -158,7 +164,7 @@ static void test_long_buffer(Fixture *fixture)
     submit(fixture, 1);
     REQUIRE(*(const int32_t *)fixture->buffer.bytes == -1024);
     SUCCEEDS(kiln_vulkan_finish, fixture->program, NULL, NULL);
-    memory_destroy_buffer(fixture->device.device, &buffer);
+    memory_destroy_buffer(&fixture->program->device, &buffer);
 }
 
 static void test_mistakes(Fixture *fixture)
@@ -276,8 +282,8 @@ int main(int argc, char **argv)
     test_printf_overflow(fixture);
     test_damaged_reflection(fixture);
 
+    memory_destroy_buffer(&fixture->program->device, &fixture->buffer);
     kiln_vulkan_program_destroy(fixture->program);
-    memory_destroy_buffer(fixture->device.device, &fixture->buffer);
     vkDestroyCommandPool(fixture->device.device, fixture->pool, NULL);
     vkDestroyDevice(fixture->device.device, NULL);
     vkDestroyInstance(fixture->instance, NULL);

@@ -1,0 +1,156 @@
+/* Has the OpenCL loader build each kernel on its first use, or takes it from the cache. */
+#include <spirv/unified1/spirv.h>
+#include <stdlib.h>
+
+#include "runtime/compute/cache.h"
+#include "runtime/compute/opencl.h"
+#include "runtime/opencl/binary.h"
+
+KilnStatus opencl_create_program(KilnQueue *queue, Program *program)
+{
+    return kiln_bundle_select_kernels(program->bundle, queue->device->reach, NULL, 0, &program->variant, &queue->error);
+}
+
+void opencl_destroy_program(KilnQueue *queue, Program *program)
+{
+    (void)queue;
+    for (Built *built = ((OpenclProgram *)program)->built, *next; built; built = next) {
+        next = built->next;
+        CL(clReleaseProgram)(built->handle);
+        free(built);
+    }
+}
+
+/* get_default_queue() returns the queue that the host has made for it. */
+static KilnStatus create_device_queue(OpenclQueue *queue, const KilnVariant *variant)
+{
+    static const cl_queue_properties properties[] = {
+        CL_QUEUE_PROPERTIES, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT, 0
+    };
+    cl_int code = CL_SUCCESS;
+    for (size_t i = 0; i < variant->requirement_count && !queue->device_queue; i++) {
+        const KilnTrait *trait = &variant->requirements[i];
+        if (trait->kind == KILN_TRAIT_CAPABILITY && trait->value == SpvCapabilityDeviceEnqueue &&
+            kiln_profile_has(queue->base.device->reach, KILN_TRAIT_CAPABILITY, NULL, trait->value) &&
+            ENTRY_POINT(clCreateCommandQueueWithProperties))
+            queue->device_queue =
+                ENTRY_POINT(clCreateCommandQueueWithProperties)(queue->context, queue->device, properties, &code);
+    }
+    return opencl_check(&queue->base, code, "clCreateCommandQueueWithProperties");
+}
+
+static KilnStatus keep(KilnQueue *queue, Program *program, cl_program handle, const KilnVariant *variant)
+{
+    Built **link = &((OpenclProgram *)program)->built;
+    while (*link)
+        link = &(*link)->next;
+    if (!(*link = malloc(sizeof **link))) {
+        CL(clReleaseProgram)(handle);
+        return ERROR_NO_MEMORY(&queue->error);
+    }
+    **link = (Built){ NULL, handle, variant };
+    return create_device_queue((OpenclQueue *)queue, variant);
+}
+
+KilnStatus opencl_adopt_program(KilnQueue *queue, cl_program handle, const KilnVariant *signatures)
+{
+    Program *program = queue->configuration->programs = calloc(1, sizeof(OpenclProgram));
+    if (!program)
+        return ERROR_NO_MEMORY(&queue->error);
+    *program = (Program){ .variant = signatures, .options = "" };
+    return keep(queue, program, handle, signatures);
+}
+
+/* ---- The cache ---- */
+
+static bool make_key(const OpenclQueue *queue, const Program *program, const KilnVariant *variant, const char *name,
+                     Digest *key)
+{
+    static const cl_device_info queries[] = { CL_DEVICE_NAME, CL_DEVICE_VENDOR, CL_DEVICE_VERSION, CL_DRIVER_VERSION };
+    *key = cache_key();
+    for (size_t i = 0; i < sizeof queries / sizeof *queries; i++) {
+        char text[1024] = "";
+        if (CL(clGetDeviceInfo)(queue->device, queries[i], sizeof text - 1, text, NULL) != CL_SUCCESS)
+            return false;
+        cache_key_add_text(key, text);
+    }
+    bool translates = kiln_profile_has(queue->base.device->reach, KILN_TRAIT_FEATURE, KILN_FEATURE_TRANSLATION, 0);
+    cache_key_add(key, &translates, sizeof translates);
+    cache_key_add_text(key, program->options);
+    /* Of a -D for a module, the loader checks that it agrees with these. */
+    cache_key_add_text(key, variant->build_options);
+    cache_key_add_text(key, name && variant->format == KILN_FORMAT_SPIRV ? name : "");
+    return cache_key_add_variant(key, variant);
+}
+
+static cl_program read_cached(const OpenclQueue *queue, const KilnVariant *variant, const Digest *key)
+{
+    size_t size;
+    const unsigned char *binary = cache_read(queue->base.cache_folder, key, &size);
+    if (!binary)
+        return NULL;
+    cl_program handle = CL(clCreateProgramWithBinary)(queue->context, 1, &queue->device, &size, &binary, NULL, NULL);
+    free((void *)binary);
+    if (!handle || CL(clBuildProgram)(handle, 1, &queue->device, variant->driver_options, NULL, NULL) == CL_SUCCESS)
+        return handle;
+    CL(clReleaseProgram)(handle);
+    return NULL;
+}
+
+static void write_cached(const KilnQueue *queue, cl_program handle, const Digest *key)
+{
+    unsigned char *binary = NULL;
+    size_t size;
+    if (binary_read(handle, &binary, &size))
+        cache_write(queue->cache_folder, key, binary, size);
+    free(binary);
+}
+
+/* ---- Building ---- */
+
+/* Of one kernel and those that share its variables, or of all if name is NULL. */
+static KilnStatus build(KilnQueue *base, Program *program, const char *name)
+{
+    const OpenclQueue *queue = (OpenclQueue *)base;
+    const KilnVariant *variant;
+    size_t count = name != NULL;
+    if (kiln_bundle_select_kernels(program->bundle, base->device->reach, &name, count, &variant, &base->error))
+        return base->error.status;
+    Digest key;
+    bool has_key = base->cache_folder && make_key(queue, program, variant, name, &key);
+    cl_program handle = has_key ? read_cached(queue, variant, &key) : NULL;
+    if (!handle) {
+        if (kiln_opencl_load_kernels(program->bundle, queue->context, queue->device, &name, count, program->options,
+                                     &handle, &variant, &base->error))
+            return base->error.status;
+        if (has_key)
+            write_cached(base, handle, &key);
+    }
+    return keep(base, program, handle, variant);
+}
+
+KilnStatus opencl_build_all(KilnQueue *queue, Program *program)
+{
+    return ((OpenclProgram *)program)->built ? KILN_OK : build(queue, program, NULL);
+}
+
+/* The earliest program that has the kernel gives it, so kernels that share variables all come from one. */
+static cl_int take_kernel(const Program *program, const char *name, OpenclKernel *kernel)
+{
+    cl_int code = CL_INVALID_KERNEL_NAME;
+    for (const Built *built = ((const OpenclProgram *)program)->built; built && !kernel->handle; built = built->next)
+        if ((kernel->base.signature = kiln_variant_kernel(built->variant, name)))
+            kernel->handle = CL(clCreateKernel)(built->handle, name, &code);
+    return code;
+}
+
+KilnStatus opencl_create_kernel(KilnQueue *queue, Program *program, const char *name, Kernel *kernel)
+{
+    cl_int code = take_kernel(program, name, (OpenclKernel *)kernel);
+    if (code == CL_INVALID_KERNEL_NAME && program->bundle) {
+        if (build(queue, program, name))
+            return queue->error.status;
+        code = take_kernel(program, name, (OpenclKernel *)kernel);
+    }
+    return opencl_check(queue, code, "clCreateKernel");
+}

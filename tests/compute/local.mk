@@ -1,0 +1,15 @@
+EXTRA_DIST += tests/compute/kernels.cl tests/compute/test_compute.py
+
+check_PROGRAMS += tests/compute/interface
+tests_compute_interface_LDADD = libkiln-compute-core.la libkiln-core.la
+tests_compute_interface_SOURCES = tests/compute/interface.c
+
+if HAVE_VULKAN
+check_PROGRAMS += tests/compute/failures
+tests_compute_failures_CFLAGS = $(AM_CFLAGS) $(VULKAN_CFLAGS)
+tests_compute_failures_LDADD = $(tests_compute_interface_LDADD)
+tests_compute_failures_SOURCES = tests/compute/failures.c
+if BUILD_COMPILER
+TESTS += tests/compute/test_compute.py
+endif
+endif
