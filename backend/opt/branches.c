@@ -114,9 +114,20 @@ static IrBlock *build_node(const Tree *tree, IrBlock *from, uint32_t first, uint
     return b.block;
 }
 
+/* Each place where cases meet, as when they fall through, needs a flag that every node of a tree would have to carry.
+ */
+static bool has_many_joins(const IrBlock *block)
+{
+    enum { MOST_JOINS = 4 };
+    uint32_t joins = 0;
+    VEC_EACH(i, &block->dominated)
+        joins += block->dominated.items[i]->predecessors.count > 1;
+    return joins > MOST_JOINS;
+}
+
 static void switch_to_tree(IrModule *module, IrValue *jump)
 {
-    if (jump->operand_count - 1 > MOST_LABELS)
+    if (jump->operand_count - 1 > MOST_LABELS || has_many_joins(jump->block))
         return;
     Tree tree = read_switch(module, jump);
     if (tree.label_count < FEWEST_LABELS)

@@ -13,6 +13,7 @@
 //! options -DCASES
 //! run cases --global 4  int[]:0,100,255,256
 //! expect out 256, 156, 1, 0
+//! has OpSwitch
 #define TIMES4(x) x x x x
 #define TIMES16(x) TIMES4(TIMES4(x))
 
