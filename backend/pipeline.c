@@ -19,6 +19,8 @@ static const Pass shared_passes[] = {
     { .name = "inline", .run = opt_inline, .needs_kept = UNSTRUCTURED_FLOW },
     { .name = "promote", .run = opt_promote, .needs_kept = OFFSETS },
     { .name = "simplify", .run = opt_simplify, .needs_kept = UNSTRUCTURED_FLOW },
+    { .name = "cuda-calls", .run = cuda_direct_calls, .needs_kept = UNDEFINED_FUNCTIONS },
+    { .name = "cuda-barriers", .run = cuda_barriers, .needs_kept = UNSTRUCTURED_FLOW },
     { .name = "cuda-constants", .run = cuda_constants, .needs_kept = OFFSETS },
     { .name = "cuda-refusals", .run = cuda_refusals, .needs_kept = UNDEFINED_FUNCTIONS },
     { .name = "link-check", .run = lower_check_links, .removes = UNDEFINED_FUNCTIONS },

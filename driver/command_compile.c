@@ -207,7 +207,7 @@ static Status run_compile(Arena *arena, const CommandLine *line)
 const Command command_compile = {
     .name = "compile",
     .usage = "[OPTION]... FILE... [-o OUT]",
-    .summary = "Compile OpenCL C (.cl, .clcpp) or LLVM IR (.ll, .bc) into a bundle",
+    .summary = "Compile OpenCL C, CUDA, HIP or LLVM IR into a bundle",
     .details =
         "SPEC is ENVIRONMENT[+FEATURE|-FEATURE]...[,SETTING=VALUE]..., such as opencl3.0+cl_khr_fp16,spirv=1.2;\n"
         "'kiln targets' lists the words. With no target, kiln builds opencl3.0+auto and vulkan1.1+auto.\n"

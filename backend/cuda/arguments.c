@@ -74,6 +74,21 @@ static void find_pointers(Arena *arena, Members *members, const IrType *type, ui
         map_set(arena, &members->plain, MAP_KEY(type), members);
 }
 
+/* The same layout with integers, so that the module needs no generic pointer type. */
+static const IrType *without_pointers(IrModule *module, const Members *members, const IrType *type)
+{
+    if (type->kind == IR_TYPE_POINTER)
+        return ir_type_size(module);
+    if (!ir_type_is_aggregate(type) || map_get(&members->plain, MAP_KEY(type)))
+        return type;
+    if (type->kind == IR_TYPE_ARRAY)
+        return ir_type_array(module, without_pointers(module, members, type->element), type->count);
+    const IrType **types = ARENA_ARRAY(module->arena, const IrType *, type->count);
+    for (uint32_t i = 0; i < type->count; i++)
+        types[i] = without_pointers(module, members, type->members[i]);
+    return ir_type_struct(module, types, type->count, type->packed);
+}
+
 /* The kernel works on a copy of the struct, in which buffer arguments have taken the pointers' places. */
 static void split_off_pointers(IrFunction *kernel, uint32_t index)
 {
@@ -85,7 +100,7 @@ static void split_off_pointers(IrFunction *kernel, uint32_t index)
         return;
     IrValue *given = renew_parameter(kernel, index, old->type);
     given->flags = old->flags;
-    given->element = old->element;
+    given->element = without_pointers(module, &members, old->element);
     given->align = old->align;
 
     IrBuilder b = ir_builder_at_start(kernel->first);

@@ -1,5 +1,7 @@
 libbackend_a_SOURCES += \
 	backend/cuda/arguments.c \
+	backend/cuda/barriers.c \
+	backend/cuda/calls.c \
 	backend/cuda/constants.c \
 	backend/cuda/cuda.h \
 	backend/cuda/kernels.c \

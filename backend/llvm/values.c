@@ -1,6 +1,7 @@
 /* Imports types, constants and operands. */
 #include <string.h>
 
+#include "backend/cuda/cuda.h"
 #include "backend/llvm/importer.h"
 #include "spirv/grammar.h"
 
@@ -224,6 +225,10 @@ static IrValue *translate_constant(Importer *importer, LLVMValueRef constant)
         /* clang calls blocks directly, so the address that it leaves in their literals is never used. */
         if (LLVMGetFunctionCallConv(constant) != LLVMSPIRKERNELCallConv &&
             strstr(import_name(importer, constant), "_block_invoke"))
+            return ir_zero(module, type);
+        /* CUDA's virtual calls are refused, so its tables of virtual functions need no entries. */
+        if (importer->current->op == IR_GLOBAL && strncmp(importer->current->name, "_ZT", strlen("_ZT")) == 0 &&
+            cuda_is_used(module))
             return ir_zero(module, type);
         import_function(importer, constant)->address_taken = true;
         return IR_BUILD(&importer->b, SpvOpConstantFunctionPointerINTEL, type,

@@ -1,4 +1,4 @@
-# Rules for GNU make that compile OpenCL C with kiln. Set the variables, then include this file:
+# Rules for GNU make that compile kernels with kiln. Set the variables, then include this file:
 #
 #   KILN_KERNELS = blur.cl
 #   include $(shell kiln --data-dir)/kiln.mk

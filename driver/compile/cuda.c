@@ -4,6 +4,7 @@
  * front end goes through the driver, which runs -cc1 in its own process. */
 #include "driver/compile/cuda.h"
 
+#include <string.h>
 #include <unistd.h>
 
 #include "driver/commands.h"
@@ -23,6 +24,8 @@ static const char *const driver_arguments[] = {
     "-nogpulib",
     "--cuda-path=/dev/null",
     "-fuse-cuid=none",
+    /* The headers give it its value. */
+    "-U__CUDA_ARCH__",
     /* The backend knows CUDA's functions by this attribute. */
     "-Xclang",
     "-default-function-attr",
@@ -80,4 +83,19 @@ Words cuda_command(Arena *arena, const Request *request, const Input *input, con
         push_for_cc1(arena, &command, "-Wfatal-errors");
     VEC_PUSH(arena, &command, path);
     return command;
+}
+
+const char *cuda_explain(Arena *arena, const char *diagnostics)
+{
+    static const char *const libraries[] = { "cub/",     "cuda/",    "cudnn",   "cufft",    "curand",
+                                             "cusolver", "cusparse", "cute/",   "cutlass/", "hipblas",
+                                             "hipcub/",  "hipfft",   "hiprand", "mma.h",    "nccl",
+                                             "npp",      "nvtx",     "roc",     "thrust/" };
+    const char *end = strstr(diagnostics, "' file not found");
+    const char *quote = end ? memrchr(diagnostics, '\'', (size_t)(end - diagnostics)) : NULL;
+    for (size_t i = 0; quote && i < COUNT_OF(libraries); i++)
+        if (strncmp(quote + 1, libraries[i], strlen(libraries[i])) == 0)
+            return arena_printf(arena, "%.*s' belongs to a vendor's library, which kiln does not support%s",
+                                (int)(end - diagnostics), diagnostics, end + strlen("' file not found"));
+    return diagnostics;
 }

@@ -81,6 +81,8 @@ bool frontend_heeds(const Request *request, const Feature *feature)
     VEC_EACH(i, &request->inputs) {
         const Input *input = &request->inputs.items[i];
         Era era = era_of(frontend_standard(request, input));
+        if (input_is_cuda(input) && feature == FEATURE(cl_khr_fp64))
+            return true;
         if (input_is_opencl(input) && ((exists_in(era, feature) && !is_fixed_in(era, feature)) || feature->other_macro))
             return true;
     }
@@ -178,6 +180,8 @@ static Words make_command(Arena *arena, const Request *request, const Target *ta
         VEC_PUSH(arena, &command, "-U__OPTIMIZE__");
     if (report_in_colour() && goal != FRONTEND_PROBE)
         VEC_PUSH(arena, &command, "-fcolor-diagnostics");
+    /* OpenCL C does so by itself. */
+    prelude.narrows_literals |= input_is_cuda(input) && !target_has_feature(target, FEATURE(cl_khr_fp64));
     push_options(arena, &command, request, target, prelude);
     VEC_EACH(i, &target->defines)
         VEC_PUSH(arena, &command, arena_printf(arena, "-D%s", target->defines.items[i]));
@@ -261,6 +265,8 @@ static FrontendResult run_clang(Arena *arena, const Request *request, const Targ
         .output = process.streams[PROCESS_OUTPUT],
         .diagnostics = process.streams[PROCESS_ERRORS].data,
     };
+    if (input_is_cuda(input))
+        result.diagnostics = cuda_explain(arena, result.diagnostics);
     result.ok = !result.failure && process.wait_status == 0;
     sort_includes(arena, input, process.streams[PROCESS_EXTRA].data, &result);
     return result;

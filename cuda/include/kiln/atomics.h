@@ -21,8 +21,8 @@ template <class T> struct __kiln_same { typedef T type; };
     __KILN_ATOMIC(atomicOr##suffix, __scoped_atomic_fetch_or, scope)                                                \
     __KILN_ATOMIC(atomicXor##suffix, __scoped_atomic_fetch_xor, scope)                                              \
     __KILN_ATOMIC(atomicExch##suffix, __scoped_atomic_exchange_n, scope)                                            \
-    __KILN_ATOMIC(atomicInc##suffix, __scoped_atomic_uinc_wrap, scope)                                              \
-    __KILN_ATOMIC(atomicDec##suffix, __scoped_atomic_udec_wrap, scope)                                              \
+    __KILN_ATOMIC(atomicInc##suffix, __scoped_atomic_fetch_uinc, scope)                                             \
+    __KILN_ATOMIC(atomicDec##suffix, __scoped_atomic_fetch_udec, scope)                                             \
     template <class T> __KILN_INLINE T atomicCAS##suffix(T *address, __KILN_OPERAND expected, __KILN_OPERAND value) \
     {                                                                                                               \
         __scoped_atomic_compare_exchange_n(address, &expected, value, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED,    \

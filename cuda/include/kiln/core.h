@@ -10,6 +10,10 @@
 #define __CUDACC__ 1
 #define __CUDACC_VER_MAJOR__ 12
 #define __CUDACC_VER_MINOR__ 0
+#define CUDART_VERSION 12000
+/* Sources test these to learn whether the runtime API is declared. */
+#define __CUDA_RUNTIME_H__
+#define __DRIVER_TYPES_H__
 #ifndef __CUDA_ARCH__
 #define __CUDA_ARCH__ 610
 #endif

@@ -32,6 +32,12 @@ __KILN_MATHS_1(6, tgamma) __KILN_MATHS_1(5, trunc)
 __KILN_MATHS_2(5, atan2) __KILN_MATHS_2(8, copysign) __KILN_MATHS_2(4, fmax) __KILN_MATHS_2(4, fmin)
 __KILN_MATHS_2(4, fmod) __KILN_MATHS_2(5, hypot) __KILN_MATHS_2(3, pow)
 
+/* As templates, these lose a tie with the overloads above. */
+__device__ float __kiln_pown(float, int) __asm__("_Z4pownfi");
+__device__ double __kiln_pown(double, int) __asm__("_Z4powndi");
+template <class = void> __KILN_INLINE float pow(float x, int n) { return __kiln_pown(x, n); }
+template <class = void> __KILN_INLINE __KILN_PREFERRED double pow(double x, int n) { return __kiln_pown(x, n); }
+
 __device__ float fmaf(float, float, float) __asm__("_Z3fmafff");
 __device__ float fma(float, float, float);
 __KILN_PREFERRED double fma(double, double, double) __asm__("_Z3fmaddd");

@@ -2,7 +2,7 @@
 #pragma once
 
 extern "C" {
-__device__ unsigned __kiln_warp_shuffle(unsigned mask, unsigned value, unsigned source_lane) __attribute__((convergent));
+__device__ unsigned __kiln_warp_shuffle(unsigned mask, unsigned value, unsigned source) __attribute__((convergent));
 __device__ unsigned __kiln_warp_ballot(unsigned mask, int predicate) __attribute__((convergent));
 __device__ void __kiln_warp_sync(unsigned mask) __attribute__((convergent));
 __device__ unsigned __kiln_warp_active_mask(void) __attribute__((convergent));
