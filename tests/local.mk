@@ -24,6 +24,7 @@ check-local: check-TESTS
 	$(AM_V_at)$(call run_suite,run_kernels.py)
 	$(AM_V_at)$(call run_suite,run_kernels.py) --translate -d pocl3 -m default $(translated_tests)
 	$(AM_V_at)$(call run_suite,run_graphs.py)
+	$(AM_V_at)$(call run_suite,run_warps.py)
 	$(AM_V_at)$(call at_both_widths,run_kernels.py,maths/rounding-doubles.cl)
 	$(AM_V_at)$(call accuracy_at_both_widths,--type double ceil floor fract modf rint round trunc '*_rte' exp sinpi)
 
@@ -33,11 +34,13 @@ check-widths: $(suite_programs) $(check_PROGRAMS)
 	$(AM_V_at)$(call at_both_widths,run_graphs.py)
 	$(AM_V_at)$(call accuracy_at_both_widths)
 
-.PHONY: check-kernels check-graphs check-piglit check-darktable
+.PHONY: check-kernels check-graphs check-warps check-piglit check-darktable
 check-kernels: $(suite_programs)
 	$(AM_V_at)$(call run_suite,run_kernels.py)
 check-graphs: $(suite_programs)
 	$(AM_V_at)$(call run_suite,run_graphs.py --count 250 -d lavapipe)
+check-warps: $(suite_programs)
+	$(AM_V_at)$(call run_suite,run_warps.py --count 50)
 check-piglit: $(suite_programs)
 	$(AM_V_at)$(call run_suite,run_piglit.py)
 check-darktable: $(suite_programs)

@@ -54,6 +54,24 @@ static IrValue *build_id(IrBuilder *b, const IrValue *inst)
     return ir_build_binary(b, SpvOpIAdd, shift, build_like_builtin(b, inst, builtin));
 }
 
+static IrValue *build_ballot(IrBuilder *b, IrValue *predicate)
+{
+    const IrType *words = ir_type_vector(b->module, ir_type_int(b->module, 32), 4);
+    IrValue *scope = ir_u32(b->module, SpvScopeSubgroup);
+    return ir_build_extract(b, IR_BUILD(b, SpvOpGroupNonUniformBallot, words, scope, predicate), 0);
+}
+
+/* OpenCL's barrier needs every lane of the subgroup. A ballot gathers those that are there. */
+static IrValue *build_sync(IrBuilder *b)
+{
+    IrModule *module = b->module;
+    if (module->target->api == TARGET_VULKAN)
+        return warps_build_barrier(b, SpvScopeSubgroup, WARPS_ALL_MEMORY);
+    build_ballot(b, ir_bool(module, true));
+    return IR_BUILD(b, SpvOpMemoryBarrier, ir_type_void(module), ir_u32(module, SpvScopeWorkgroup),
+                    ir_u32(module, WARPS_ALL_MEMORY | SpvMemorySemanticsAcquireReleaseMask));
+}
+
 /* Returns NULL for an instruction that stays. */
 static IrValue *lower(IrBuilder *b, const IrValue *inst)
 {
@@ -62,12 +80,10 @@ static IrValue *lower(IrBuilder *b, const IrValue *inst)
     case IR_WARP_SHUFFLE:
         return IR_BUILD(b, SpvOpGroupNonUniformShuffle, inst->type, scope, ir_operand(inst, 0), ir_operand(inst, 1));
     case IR_WARP_BALLOT:
-    case IR_WARP_ACTIVE: {
-        const IrType *words = ir_type_vector(b->module, inst->type, 4);
-        return ir_build_extract(b, IR_BUILD(b, SpvOpGroupNonUniformBallot, words, scope, ir_operand(inst, 0)), 0);
-    }
+    case IR_WARP_ACTIVE:
+        return build_ballot(b, ir_operand(inst, 0));
     case IR_WARP_SYNC:
-        return warps_build_barrier(b, SpvScopeSubgroup, WARPS_ALL_MEMORY);
+        return build_sync(b);
     default:
         return warps_is_work_item_id(inst) ? build_id(b, inst) : NULL;
     }

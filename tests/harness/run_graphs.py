@@ -6,12 +6,9 @@ In every other kernel the work-items part ways between barriers, and jump back i
 
 import random
 import sys
-import tempfile
 from dataclasses import dataclass
-from pathlib import Path
 
-from engine import Suite, make_parser
-from testfile import read_cases
+from seeds import run_seeds
 
 ITEMS = 16
 VARIABLES = 4
@@ -125,23 +122,5 @@ def write_file(seed: int) -> str:
     return "//! targets vulkan1.1 opencl\n//! modes default\n" + "\n".join(kernels)
 
 
-def main() -> int:
-    parser = make_parser(__doc__)
-    parser.add_argument("--first", type=int, default=0, help="the first seed (default: 0)")
-    parser.add_argument("--count", type=int, default=8, help=f"seeds, of {KERNELS_PER_FILE} kernels each (default: 8)")
-    parser.add_argument("--show", action="store_true", help="print the first seed's file, and run nothing")
-    settings = parser.parse_args()
-    if settings.show:
-        print(write_file(settings.first))
-        return 0
-    with tempfile.TemporaryDirectory(prefix="kiln-graphs-") as folder:
-        cases = []
-        for seed in range(settings.first, settings.first + settings.count):
-            path = Path(folder, f"graphs-{seed}.cl")
-            path.write_text(write_file(seed))
-            cases += read_cases(path, path.name)
-        return Suite(settings).run(cases)
-
-
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(run_seeds(__doc__, "graphs", write_file, KERNELS_PER_FILE, 8))

@@ -16,6 +16,8 @@
 //! expect out 1
 //! run through_memory --global 96 --local 96  uint[96]
 //! expect out 1
+//! run from_one_lane --global 64 --local 64  uint[64]  uint[2]
+//! expect out 1
 //! run barrier_in_loop --global 96 --local 96  uint[96]:1  uint[]:3
 //! expect out 1
 //! case emulated
@@ -141,6 +143,18 @@ kernel void through_memory(global uint *out)
         sum = shared[thread()];
     }
     out[thread()] = sum == sum_of_threads();
+}
+
+// A driver must not join the two tests, and then run the readers first.
+kernel void from_one_lane(global uint *out, global uint *mailbox)
+{
+    uint seen = 7 + thread() / 32;
+    if (lane() == 9)
+        mailbox[thread() / 32] = seen;
+    __kiln_warp_sync(FULL);
+    if (lane() != 9)
+        seen = mailbox[thread() / 32];
+    out[thread()] = seen == 7 + thread() / 32;
 }
 
 // The count comes from memory, so it is not known to be the same for all.
