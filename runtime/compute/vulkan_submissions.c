@@ -15,9 +15,7 @@ KilnStatus submissions_create(VulkanQueue *queue)
         VkCommandPoolCreateInfo pool = { .sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
                                          .flags = VK_COMMAND_POOL_CREATE_TRANSIENT_BIT,
                                          .queueFamilyIndex = queue->base.native.vk_queue_family };
-        VkFenceCreateInfo fence = { .sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO };
-        if (QUEUE_CALL(queue, vkCreateCommandPool, &pool, NULL, &each->pool) ||
-            QUEUE_CALL(queue, vkCreateFence, &fence, NULL, &each->fence))
+        if (QUEUE_CALL(queue, vkCreateCommandPool, &pool, NULL, &each->pool))
             return queue->base.error.status;
         VkCommandBufferAllocateInfo commands = { .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
                                                  .commandPool = each->pool,
@@ -69,7 +67,7 @@ KilnStatus submissions_submit(VulkanQueue *queue)
 {
     if (!queue->recorded)
         return check_not_lost(queue);
-    const Submission *open = numbered(queue, queue->submitted + 1);
+    Submission *open = numbered(queue, queue->submitted + 1);
     record_barrier(queue, open->commands, VK_PIPELINE_STAGE_HOST_BIT | VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
                    VK_ACCESS_HOST_READ_BIT | VK_ACCESS_HOST_WRITE_BIT | VK_ACCESS_MEMORY_READ_BIT |
                        VK_ACCESS_MEMORY_WRITE_BIT);
@@ -79,6 +77,11 @@ KilnStatus submissions_submit(VulkanQueue *queue)
     queue->recorded = 0;
     queue->submitted++;
     KilnStatus status = check_or_lose(queue, queue->device.vkEndCommandBuffer(open->commands), "vkEndCommandBuffer");
+    /* Not before it is needed: RADV's null device, on which tests only create pipelines, has no fences. */
+    VkFenceCreateInfo fence = { .sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO };
+    if (!status && !open->fence)
+        status =
+            check_or_lose(queue, VULKAN_DO(&queue->device, vkCreateFence, &fence, NULL, &open->fence), "vkCreateFence");
     return status ? status
                   : check_or_lose(queue, queue->device.vkQueueSubmit(queue->handle, 1, &info, open->fence),
                                   "vkQueueSubmit");
