@@ -11,8 +11,9 @@ from engine import require
 from measure import Command, Goal, find_tool, mean, print_table
 from testfile import Launch, read_cases
 
-KERNELS = Path(__file__).with_name("kernels")
+KERNELS = Path(__file__).resolve().with_name("kernels")
 DRIVERS = ["intel", "pocl", "lavapipe"]
+TWINS = {"opencl": "llvm", "vulkan": "glsl"}
 LAUNCHES_PER_BUILD = 15
 # No cached builds, and one thread.
 DRIVER_SETTINGS = {"POCL_KERNEL_CACHE": "0", "MESA_SHADER_CACHE_DISABLE": "true", "POCL_CPU_MAX_CU_COUNT": "1",
@@ -56,10 +57,9 @@ def add_reflection(listing: str, name: str, launch: Launch) -> str:
     return "\n".join(lines)
 
 
-def build_sides(kiln: Path, source: Path, launch: Launch, api: str, scratch: Path) -> dict[str, list[str]]:
-    """The launcher's request that loads each side."""
-    ours, theirs, module = scratch / "ours.kfb", scratch / "theirs.kfb", scratch / "theirs.spv"
-    call([kiln, "compile", "--target", "opencl3.0+all" if api == "opencl" else "vulkan1.3+all", source, "-o", ours])
+def build_twin(kiln: Path, source: Path, launch: Launch, api: str, scratch: Path) -> Path:
+    """A bundle of the same kernel from another compiler."""
+    theirs, module = scratch / "theirs.kfb", scratch / "theirs.spv"
     if api == "opencl":
         call(["clang-22", "--target=spirv64", "-O2", "-c", source, "-o", module])
     else:
@@ -69,10 +69,17 @@ def build_sides(kiln: Path, source: Path, launch: Launch, api: str, scratch: Pat
         listing.write_text(add_reflection(listing.read_text(), source.stem, launch))
         call(["spirv-as", "--target-env", "vulkan1.2", listing, "-o", module])
     call([kiln, "bundle", module, "-o", theirs])
+    return theirs
+
+
+def build_sides(kiln: Path, source: Path, launch: Launch, api: str, scratch: Path) -> dict[str, list[str]]:
+    """The launcher's request that loads each side."""
+    ours, theirs = scratch / "ours.kfb", build_twin(kiln, source, launch, api, scratch)
+    call([kiln, "compile", "--target", "opencl3.0+all" if api == "opencl" else "vulkan1.3+all", source, "-o", ours])
     sides = {"kiln": ["bundle", str(KERNELS), str(ours)]}
     if api == "opencl":
         sides["source"] = ["source", str(KERNELS), str(ours), "", source.name]
-    return {**sides, "llvm" if api == "opencl" else "glsl": ["bundle", str(KERNELS), str(theirs)]}
+    return {**sides, TWINS[api]: ["bundle", str(KERNELS), str(theirs)]}
 
 
 def seconds(launcher: Launcher, request: str) -> float:

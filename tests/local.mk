@@ -54,6 +54,7 @@ check-sanitizers check-threads:
 include tests/accuracy/local.mk
 include tests/backend/local.mk
 include tests/cli/local.mk
+include tests/kit/local.mk
 include tests/loaders/local.mk
 include tests/opencl/local.mk
 include tests/workarounds/local.mk

@@ -282,8 +282,7 @@ class CaseRun:
         for index, launch in enumerate(self.case.launches):
             check_printed(launch, self.ask(driver, launch.place, "run", *launch.words).printed)
             for words in launch.expectations:
-                if words[1:2] == ["source"]:
-                    words = [words[0], f"@{self.reference_file(reference, index, words[0])}", *words[2:]]
+                words = self.with_reference(words, reference, index)
                 if (reply := self.launchers[driver.name].ask("expect", *words)).status != "ok":
                     wrong.append(f"{launch.place}: {reply.text}")
         if wrong:
@@ -313,6 +312,12 @@ class CaseRun:
 
     def reference_file(self, driver: Driver, launch: int, argument: str) -> Path:
         return self.scratch / f"{driver.name}-{launch}-{argument}.bin"
+
+    def with_reference(self, expectation: list[str], driver: Driver, launch: int) -> list[str]:
+        """With the file that compute_reference() saved in place of the word "source"."""
+        if expectation[1:2] != ["source"]:
+            return expectation
+        return [expectation[0], f"@{self.reference_file(driver, launch, expectation[0])}", *expectation[2:]]
 
     def compute_reference(self, bundle: Path, driver: Driver) -> Driver:
         """Saves what is computed from the source, if the case asks for that, and returns the driver that did it."""

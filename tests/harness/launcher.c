@@ -1,6 +1,6 @@
 /* Runs kernels on one device for the test runner, which a crash of the driver then cannot take down.
  *
- * usage: launcher DEVICE [--no-layers]
+ * usage: launcher DEVICE [--no-layers | --timed]
  *
  * Each line of input is a request, with tabs between its words:
  *   bundle FOLDER FILE                   loads the variant that suits the device, and answers with its index
@@ -8,6 +8,7 @@
  *   pipelines [X [Y [Z]]]                creates the Vulkan pipeline of every kernel, for this work-group size
  *   run WORD...  /  expect WORD...       as in tests/README.md
  *   again                                repeats the last launch, and answers with the CPU seconds that it took
+ *   time                                 the same, with the seconds on the device; this needs --timed
  *   spent                                answers with the CPU seconds of this process and its children so far
  *   save BUFFER FILE                     writes a result of the last launch
  * The answer follows what the kernel printed, between two record separators: "ok", "unfit" or "failed", and a text. */
@@ -32,7 +33,7 @@
 #endif
 
 typedef struct Launcher {
-    const KilnDevice *device;
+    KilnQueueOptions options;
     Arena bundle_arena, launch_arena;
     KilnBundle *bundle;
     KilnQueue *queue;
@@ -54,7 +55,7 @@ static void unload(Launcher *launcher)
     kiln_queue_close(launcher->queue);
     kiln_bundle_close(launcher->bundle);
     arena_release(&launcher->bundle_arena);
-    *launcher = (Launcher){ .device = launcher->device };
+    *launcher = (Launcher){ .options = launcher->options };
 }
 
 static KilnStatus open_bundle(Launcher *launcher, const Words *words, KilnError *error)
@@ -69,12 +70,11 @@ static KilnStatus load_bundle(Launcher *launcher, const Words *words, KilnError 
 {
     KilnStatus status = open_bundle(launcher, words, error);
     if (!status)
-        status = kiln_queue_open(&launcher->bundle, 1, &(KilnQueueOptions){ .device = launcher->device },
-                                 &launcher->queue, error);
+        status = kiln_queue_open(&launcher->bundle, 1, &launcher->options, &launcher->queue, error);
     if (status)
         return status;
     /* One build of all the kernels costs OpenCL drivers less than a build of each. */
-    if (launcher->device->api == KILN_OPENCL && kiln_prepare(launcher->queue, NULL))
+    if (launcher->options.device->api == KILN_OPENCL && kiln_prepare(launcher->queue, NULL))
         return kiln_wait(launcher->queue, error);
     launcher->variant = kiln_queue_variant(launcher->queue, 0);
     snprintf(launcher->answer, sizeof launcher->answer, "%zu", launcher->variant->index);
@@ -99,7 +99,7 @@ static KilnStatus load_source(Launcher *launcher, const Words *words, KilnError 
 {
     KilnStatus status = open_bundle(launcher, words, error);
     if (!status)
-        status = kiln_queue_open(NULL, 0, &(KilnQueueOptions){ .device = launcher->device }, &launcher->queue, error);
+        status = kiln_queue_open(NULL, 0, &launcher->options, &launcher->queue, error);
     if (status)
         return status;
     Words texts = { 0 };
@@ -137,7 +137,7 @@ static KilnStatus create_pipelines(Launcher *launcher, const Words *words, KilnE
     KilnVulkanRange range = { .dimensions = 3 };
     for (uint32_t i = 0; i < 3 && words->count; i++)
         range.local_size[i] = i < words->count ? (uint32_t)strtoul(words->items[i], NULL, 10) : 1;
-    if (launcher->device->api != KILN_VULKAN)
+    if (launcher->options.device->api != KILN_VULKAN)
         return ERROR_SET(error, KILN_ERROR_ARGUMENT, "only Vulkan has pipelines");
     const VulkanProgram *program = (VulkanProgram *)launcher->queue->configuration->programs;
     KilnStatus status = KILN_OK;
@@ -170,6 +170,13 @@ static KilnStatus run_again(Launcher *launcher, const Words *words, KilnError *e
     KilnStatus status = launch_run(&launcher->launch_arena, launcher->queue, launch, error);
     snprintf(launcher->answer, sizeof launcher->answer, "%.9f", launch->cpu_seconds);
     return status;
+}
+
+static KilnStatus tell_time(Launcher *launcher, const Words *words, KilnError *error)
+{
+    KilnStatus status = run_again(launcher, words, error);
+    snprintf(launcher->answer, sizeof launcher->answer, "%.9f", kiln_launch_seconds(launcher->queue));
+    return status ? status : kiln_wait(launcher->queue, error);
 }
 
 static double cpu_seconds(int who)
@@ -220,6 +227,7 @@ static const Request requests[] = {
 #endif
     { "run", run, 0, .needs_kernels = true },
     { "again", run_again, 0, .needs_launch = true },
+    { "time", tell_time, 0, .needs_launch = true },
     { "spent", tell_spent, 0 },
     { "expect", expect, 0, .needs_launch = true },
     { "save", save, 2, .needs_launch = true },
@@ -251,7 +259,9 @@ int main(int argc, char **argv)
         arena_release(&arena);
         return EXIT_FAILURE;
     }
-    Launcher launcher = { .device = kiln_device(devices, 0) };
+    bool is_timed = argc > 2 && strcmp(argv[2], "--timed") == 0;
+    Launcher launcher = { .options = { .device = kiln_device(devices, 0),
+                                       .flags = is_timed ? KILN_TIME_LAUNCHES : 0 } };
     char *line = NULL;
     for (size_t capacity = 0; getline(&line, &capacity, stdin) > 0; launcher.answer[0] = '\0') {
         KilnStatus status = serve(&arena, &launcher, line, &error);
