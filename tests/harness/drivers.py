@@ -25,6 +25,7 @@ class Driver:
     manifest: Path | None  # its ICD file or folder; None if it is not installed
     takes_spirv: bool = True
     layers: str | None = field(default=None, repr=False)  # where the validation layer is, if not in the system
+    only_default_bundles: bool = False
     width: int | None = None  # of lavapipe's vectors in bits, if not left to it
     wait: int = field(default=SILENCE_LIMIT_SECONDS, repr=False)  # seconds of silence before a test fails
     translates: bool = False  # it gets every module as OpenCL C
@@ -85,6 +86,9 @@ def find_drivers(width: int | None = None, wait: int = SILENCE_LIMIT_SECONDS) ->
         Driver("lavapipe", "vulkan", find(prefixes() / "lavapipe", lavapipe), layers=layers, width=width),
         # It loads the system's C++ library, which is too old for any layer but the system's.
         Driver("lavapipe22", "vulkan", find(Path("/usr"), lavapipe), width=width),
+        # It has few features, so it gets the fallbacks.
+        Driver("swiftshader", "vulkan", find(Path("/usr/lib/chromium"), "vk_swiftshader_icd.json"),
+               only_default_bundles=True),
     ]
     return [replace(driver, wait=wait) for driver in drivers]
 

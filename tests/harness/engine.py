@@ -98,6 +98,8 @@ class Suite:
         chosen: list[Driver] = []
         every_driver = self.settings.full or build.mode == self.wanted_builds(case)[0].mode
         for driver in self.drivers:
+            if driver.only_default_bundles != case.is_repeat:
+                continue
             fits = build.serves(driver.api) if driver.runs_modules() else "--embed-source" in case.options
             if fits and (every_driver or driver.manifest and not any(d.api == driver.api for d in chosen)):
                 chosen.append(driver)

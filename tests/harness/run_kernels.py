@@ -1,7 +1,9 @@
 #!/usr/bin/env python3
 """Runs the kernel tests, whose format tests/README.md describes."""
 
+import re
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 from drivers import TESTS
@@ -9,6 +11,17 @@ from engine import Suite, make_parser
 from testfile import SUFFIXES, Case, FormatError, read_cases
 
 KERNELS = TESTS / "kernels"
+
+
+def with_default_targets(case: Case) -> list[Case]:
+    """The case again, if it runs on Vulkan. Whatever a bare target serves, the default ones must."""
+    if not case.launches or case.status or not any(build.serves("vulkan") for build in case.builds()):
+        return []
+    if not all(re.fullmatch(r"opencl.*|vulkan1\.\d(\+all(,addressing=physical|,bits=32)?)?", t) for t in case.targets):
+        return []
+    unfit = case.unfit if "vulkan1.1" in case.targets else ["swiftshader"]
+    return [replace(case, targets=[], bundled=True, modes=["default"], unfit=unfit, selects={}, messages=[], has=[],
+                    lacks=[], is_repeat=True)]
 
 
 def find_cases(suite: Suite, choice: str) -> list[Case]:
@@ -24,7 +37,7 @@ def find_cases(suite: Suite, choice: str) -> list[Case]:
             suite.record("failed", name, str(error))
     if not cases:
         suite.record("failed", choice, "there is no such test")
-    return cases
+    return cases + [repeat for case in cases for repeat in with_default_targets(case)]
 
 
 def main() -> int:

@@ -59,6 +59,7 @@ class Case:
     has: list[str] = field(default_factory=list)
     lacks: list[str] = field(default_factory=list)
     tools: int = 0  # the year of the oldest SPIRV-Tools and SPIRV-Headers that will do
+    is_repeat: bool = False  # of another case, with the default targets, for the drivers that take nothing else
     creates_pipelines: bool = False  # of every kernel, on Vulkan
     excused_by_source: bool = False  # someone else's test, which is wrong if it fails just so from source
 
