@@ -17,6 +17,7 @@ EXTRA_DIST += \
 	bench/bundles.py \
 	bench/compile_time.py \
 	bench/gpu_code.py \
+	bench/first_launch.py \
 	bench/growth.py \
 	bench/kernels \
 	bench/measure.py \

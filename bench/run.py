@@ -9,11 +9,12 @@ from pathlib import Path
 import bundles
 import compile_time
 import gpu_code
+import first_launch
 import growth
 import run_time
 from measure import print_goals
 
-PARTS = ["compile", "run", "aco", "growth", "bundles"]
+PARTS = ["compile", "run", "first-launch", "aco", "growth", "bundles"]
 
 
 def main() -> int:
@@ -42,6 +43,8 @@ def main() -> int:
                                   settings.repeats)
         if "aco" in parts:
             goals += gpu_code.run(build, scratch)
+        if "first-launch" in parts:
+            goals += first_launch.run(build, scratch, settings.driver or run_time.DRIVERS, settings.repeats)
         if "growth" in parts:
             goals += growth.run(build, scratch, settings.shape or list(growth.SHAPES), settings.scale, settings.repeats)
         if "bundles" in parts:

@@ -3,7 +3,7 @@
  * usage: launcher DEVICE [--no-layers | --timed]
  *
  * Each line of input is a request, with tabs between its words:
- *   bundle FOLDER FILE                   loads the variant that suits the device, and answers with its index
+ *   bundle FOLDER FILE [KERNEL]          loads the variant that suits the device, and answers with its index
  *   source FOLDER BUNDLE OPTIONS FILE... has the OpenCL driver compile the files, whose kernels are those of the bundle
  *   pipelines [X [Y [Z]]]                creates the Vulkan pipeline of every kernel, for this work-group size
  *   run WORD...  /  expect WORD...       as in tests/README.md
@@ -74,7 +74,8 @@ static KilnStatus load_bundle(Launcher *launcher, const Words *words, KilnError 
     if (status)
         return status;
     /* One build of all the kernels costs OpenCL drivers less than a build of each. */
-    if (launcher->options.device->api == KILN_OPENCL && kiln_prepare(launcher->queue, NULL))
+    if (launcher->options.device->api == KILN_OPENCL &&
+        kiln_prepare(launcher->queue, words->count > 2 ? words->items[2] : NULL))
         return kiln_wait(launcher->queue, error);
     launcher->variant = kiln_queue_variant(launcher->queue, 0);
     snprintf(launcher->answer, sizeof launcher->answer, "%zu", launcher->variant->index);
