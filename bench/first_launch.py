@@ -48,7 +48,7 @@ def run_on(driver: Driver, build: Path, source: Source, scratch: Path, repeats: 
                 [["Loaded", "CPU ms"], *([side, f"{time * 1e3:.0f}"] for side, time in zip(sides, times))])
     return [Goal(f"{driver.name}: first launch, over that of the kernel alone", ours / single, 1.5),
             *(Goal(f"{driver.name}: first launch from source, over kiln's", time / ours, 10, at_least=True)
-              for time in from_source)]
+              for time in from_source if driver.name == "intel")]  # PoCL builds each kernel at its launch anyway
 
 
 def run(build: Path, scratch: Path, drivers: list[str], repeats: int) -> list[Goal]:

@@ -6,6 +6,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "util/names.h"
+
 typedef enum OpcodeKind {
     OPCODE_UNLISTED, /* nothing is known: it may have any effect */
     OPCODE_OTHER,

@@ -4,8 +4,8 @@
 #define KILN_UTIL_NAMES_H
 
 #define binary_read kiln_private_binary_read
-#define branch_has_same_arguments kiln_private_branch_has_same_arguments
 #define branch_bars kiln_private_branch_bars
+#define branch_has_same_arguments kiln_private_branch_has_same_arguments
 #define branch_is_nearer kiln_private_branch_is_nearer
 #define buffer_create_scratch kiln_private_buffer_create_scratch
 #define buffer_obstacle kiln_private_buffer_obstacle
@@ -97,6 +97,8 @@
 #define clc_word kiln_private_clc_word
 #define clc_zero kiln_private_clc_zero
 #define code_is_understood kiln_private_code_is_understood
+#define contraction_can_go kiln_private_contraction_can_go
+#define contraction_rewrite kiln_private_contraction_rewrite
 #define cursor_bounded kiln_private_cursor_bounded
 #define cursor_fixed kiln_private_cursor_fixed
 #define cursor_span kiln_private_cursor_span
@@ -133,6 +135,7 @@
 #define feature_list_has kiln_private_feature_list_has
 #define feature_table kiln_private_feature_table
 #define formats_find kiln_private_formats_find
+#define formats_lacks_filter kiln_private_formats_lacks_filter
 #define image_obstacle kiln_private_image_obstacle
 #define image_shape_name kiln_private_image_shape_name
 #define instruction_ids kiln_private_instruction_ids
@@ -140,6 +143,7 @@
 #define instructions_are_whole kiln_private_instructions_are_whole
 #define kernel_check_argument kiln_private_kernel_check_argument
 #define kernel_destroy kiln_private_kernel_destroy
+#define kernel_filters_in_shader kiln_private_kernel_filters_in_shader
 #define kernel_list_cut kiln_private_kernel_list_cut
 #define kernel_list_narrow kiln_private_kernel_list_narrow
 #define kernels_close kiln_private_kernels_close
@@ -150,6 +154,9 @@
 #define memory_allocate kiln_private_memory_allocate
 #define memory_create_buffer kiln_private_memory_create_buffer
 #define memory_destroy_buffer kiln_private_memory_destroy_buffer
+#define opcode_atomic_pointer_word kiln_private_opcode_atomic_pointer_word
+#define opcode_dense_rows kiln_private_opcode_dense_rows
+#define opcode_sparse_row kiln_private_opcode_sparse_row
 #define opencl_adopt_program kiln_private_opencl_adopt_program
 #define opencl_api kiln_private_opencl_api
 #define opencl_build_all kiln_private_opencl_build_all
@@ -165,6 +172,7 @@
 #define program_address kiln_private_program_address
 #define program_buffer kiln_private_program_buffer
 #define program_check_extensions kiln_private_program_check_extensions
+#define program_create_buffers kiln_private_program_create_buffers
 #define program_find_extension kiln_private_program_find_extension
 #define program_sampler kiln_private_program_sampler
 #define reflection_format kiln_private_reflection_format

@@ -10,6 +10,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "util/names.h"
+
 /* Whether the module asks for SignedZeroInfNanPreserve. */
 bool contraction_can_go(const uint32_t *words, size_t count);
 

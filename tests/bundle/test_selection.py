@@ -122,7 +122,8 @@ class Kernels(Selection):
     def check_each_use(self, api: str, target: str, base: Profile, full: Profile) -> None:
         uses = [use for use in USES if use[0] == api]
         kernels = [f"kernel void k{i}(global int *p{use[1]}) {{ {use[2]}; }}" for i, use in enumerate(uses)]
-        pragmas = "".join(f"#pragma OPENCL EXTENSION {name} : enable\n" for name in ("cl_khr_fp16", "cl_khr_gl_msaa_sharing"))
+        pragmas = "".join(f"#pragma OPENCL EXTENSION {name} : enable\n"
+                          for name in ("cl_khr_fp16", "cl_khr_gl_msaa_sharing"))
         self.compile(target, source=pragmas + "\n".join([*kernels, "kernel void plain(global int *p) { *p = 1; }"]),
                      options=("-cl-std=CL3.0", "-w"))
         self.command(KILN, "verify", "a.kfb")
@@ -130,7 +131,8 @@ class Kernels(Selection):
         self.assertEqual(self.chosen(base, full, status=1), [None, 0])
         for index, (_, _, statement, feature) in enumerate(uses):
             with self.subTest(statement=statement):
-                self.assertRegex(self.select_kernel(f"k{index}", lacking(full, feature), 1), f"for the kernel k{index}$")
+                self.assertRegex(self.select_kernel(f"k{index}", lacking(full, feature), 1),
+                                 f"for the kernel k{index}$")
 
     def test_each_opencl_kernel_has_its_own_requirements(self) -> None:
         fences = ["fence_order_seq_cst", "fence_scope_device", "fence_scope_all_devices"]
