@@ -1,13 +1,12 @@
 """How soon one kernel of a large program first runs, beside that kernel alone and the program's source."""
 
-import os
 from pathlib import Path
 
-from drivers import Driver, Launcher, find_drivers
+from drivers import Driver, Launcher
 from engine import require
 from measure import Goal, print_table
 from packages import Source, darktable
-from run_time import DRIVER_SETTINGS, call, seconds
+from run_time import call, each_driver, seconds
 
 PROGRAM, KERNEL = "basic.cl", "exposure"
 LAUNCH = [KERNEL, "--global", "16,16", *["image2d(16x16,rgba,float)"] * 2, "16", "16", "0.5", "2"]
@@ -52,10 +51,8 @@ def run_on(driver: Driver, build: Path, source: Source, scratch: Path, repeats: 
 
 
 def run(build: Path, scratch: Path, drivers: list[str], repeats: int) -> list[Goal]:
-    os.environ.update(DRIVER_SETTINGS)
     source = next(source for source in darktable(build) if source.path.name == PROGRAM)
     (scratch / "alone.cl").write_text(ALONE)
     call([build / "kiln", "-q", "-w", *source.options, source.path, "-o", scratch / "whole.kfb"],
          [build / "kiln", "-q", "-w", *source.options, scratch / "alone.cl", "-o", scratch / "alone.kfb"])
-    return [goal for driver in find_drivers() if driver.name in drivers and driver.manifest
-            for goal in run_on(driver, build, source, scratch, repeats)]
+    return [goal for driver in each_driver(drivers) for goal in run_on(driver, build, source, scratch, repeats)]

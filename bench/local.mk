@@ -22,5 +22,6 @@ EXTRA_DIST += \
 	bench/kernels \
 	bench/measure.py \
 	bench/one-line.cl \
+	bench/real_programs.py \
 	bench/run.py \
 	bench/run_time.py

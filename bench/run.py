@@ -11,10 +11,11 @@ import compile_time
 import gpu_code
 import first_launch
 import growth
+import real_programs
 import run_time
 from measure import print_goals
 
-PARTS = ["compile", "run", "first-launch", "aco", "growth", "bundles"]
+PARTS = ["compile", "run", "real", "first-launch", "aco", "growth", "bundles"]
 
 
 def main() -> int:
@@ -43,6 +44,8 @@ def main() -> int:
                                   settings.repeats)
         if "aco" in parts:
             goals += gpu_code.run(build, scratch)
+        if "real" in parts:
+            goals += real_programs.run(build, scratch, settings.driver or run_time.DRIVERS, settings.repeats)
         if "first-launch" in parts:
             goals += first_launch.run(build, scratch, settings.driver or run_time.DRIVERS, settings.repeats)
         if "growth" in parts:

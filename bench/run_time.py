@@ -3,6 +3,7 @@
 import os
 import re
 import subprocess
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -138,17 +139,20 @@ def run_on(driver: Driver, build: Path, scratch: Path, sources: list[Path], repe
             Goal(f"{driver.name}: the same over that of LLVM's module", mean(module_ratios), 1)]
 
 
-def run(build: Path, scratch: Path, drivers: list[str], kernels: list[str] | None, repeats: int) -> list[Goal]:
+def each_driver(names: list[str]) -> Iterator[Driver]:
+    """Those that are installed, set up for timing."""
     os.environ.update(DRIVER_SETTINGS)
-    sources = [path for path in sorted(KERNELS.glob("*.cl")) if not kernels or path.stem in kernels]
     # On one processor no thread spins while it waits, and the clock of CPU time is exact.
     processors = os.sched_getaffinity(0)
     os.sched_setaffinity(0, {max(processors)})
-    goals = []
     for driver in find_drivers():
-        if driver.name in drivers and driver.manifest:
-            goals += run_on(driver, build, scratch, sources, repeats)
-        elif driver.name in drivers:
+        if driver.name in names and driver.manifest:
+            yield driver
+        elif driver.name in names:
             print(f"\n{driver.name} is not installed")
     os.sched_setaffinity(0, processors)
-    return goals
+
+
+def run(build: Path, scratch: Path, drivers: list[str], kernels: list[str] | None, repeats: int) -> list[Goal]:
+    sources = [path for path in sorted(KERNELS.glob("*.cl")) if not kernels or path.stem in kernels]
+    return [goal for driver in each_driver(drivers) for goal in run_on(driver, build, scratch, sources, repeats)]
