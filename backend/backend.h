@@ -15,7 +15,9 @@ typedef struct BackendInput {
 
 typedef struct BackendOptions {
     bool optimise;        /* false under -O0 and -cl-opt-disable */
-    bool debug_lines;     /* -g */
+    bool debug_lines;     /* -gline-tables-only, and -g */
+    bool debug_info;      /* -g: functions, scopes, types and variables too */
+    bool debug_source;    /* -gembed-source */
     bool create_library;  /* keep exports and imports */
     bool kernel_arg_info; /* -cl-kernel-arg-info */
     bool flush_denormals; /* -cl-denorms-are-zero */

@@ -11,6 +11,10 @@
 typedef struct SourceLocation {
     const char *file;
     uint32_t line, column;
+    /* Under -g; see ir/debug.h. */
+    const struct DebugScope *scope;
+    const struct SourceLocation *inlined_at;
+    const struct DebugVariable *variable;
 } SourceLocation;
 
 typedef struct Diagnostic {

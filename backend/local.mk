@@ -6,6 +6,11 @@ libbackend_a_SOURCES = \
 	backend/diagnostic.c \
 	backend/diagnostic.h \
 	backend/emit/capabilities.c \
+	backend/emit/debug.h \
+	backend/emit/debug_scopes.c \
+	backend/emit/debug_types.c \
+	backend/emit/debug_variables.c \
+	backend/emit/debug_writer.c \
 	backend/emit/declare.c \
 	backend/emit/decorate.c \
 	backend/emit/emit.c \
@@ -18,6 +23,8 @@ libbackend_a_SOURCES = \
 	backend/ir/builder.h \
 	backend/ir/clone.c \
 	backend/ir/constant.c \
+	backend/ir/debug.c \
+	backend/ir/debug.h \
 	backend/ir/edit.c \
 	backend/ir/flow.c \
 	backend/ir/image.h \
@@ -31,6 +38,10 @@ libbackend_a_SOURCES = \
 	backend/ir/verify.c \
 	backend/llvm/atomics.c \
 	backend/llvm/body.c \
+	backend/llvm/debug_nodes.c \
+	backend/llvm/debug_nodes.h \
+	backend/llvm/debug_scopes.c \
+	backend/llvm/debug_types.c \
 	backend/llvm/handles.c \
 	backend/llvm/import.c \
 	backend/llvm/importer.h \

@@ -67,6 +67,7 @@ static const Pass opencl_passes[] = {
 };
 
 static const Pass vulkan_passes[] = {
+    { .name = "shadow-addresses", .run = opt_drop_shadow_addresses, .needs_kept = OFFSETS },
     { .name = "warps", .run = warps_lower, .needs_kept = BUILTIN_VALUES | UNSTRUCTURED_FLOW },
     { .name = "initialisers", .run = lower_initialisers, .needs_kept = BUILTIN_VALUES },
     { .name = "extensions", .run = lower_extensions, .needs_kept = ILLEGAL_TYPES },

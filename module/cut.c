@@ -1,16 +1,17 @@
 /* Indexes a module's declarations and functions by id, and follows ids from entry points. */
 #include "module/cut.h"
 
+#include <spirv/unified1/NonSemanticShaderDebugInfo100.h>
 #include <stdlib.h>
 
 #include "target/features.h"
 #include "target/trait.h"
 
-enum { EXT_INST_OPERANDS = 5 };
+enum { EXT_INST_OPERANDS = 5, DEBUG_VARIABLE_SCOPE = 10, DEBUG_GLOBAL_STORAGE = 12 };
 
 typedef struct CutId {
     uint32_t item;     /* the last that defines it or is attached to it, or 0 */
-    uint32_t function; /* that it is, or that it describes as an extended instruction; or 0 */
+    uint32_t function; /* that it is, or that it describes as an extended instruction, or its debug_owner(); or 0 */
     bool is_defined, is_described;
 } CutId;
 
@@ -47,7 +48,7 @@ static void follow(Cutter *cutter, uint32_t from)
     for (; from < cutter->reached_count; from++) {
         const CutItem *item = &cutter->items[cutter->reached[from]];
         for (const uint32_t *at = item->first; at < item->end; at += length_of(at)) {
-            IdReader reader = instruction_ids(at, cutter->opencl_std);
+            IdReader reader = instruction_ids(at, cutter->sets);
             for (uint32_t id; instruction_next_id(&reader, &id);)
                 reach_id(cutter, id);
         }
@@ -119,6 +120,35 @@ static uint32_t described_function(Cutter *cutter, const uint32_t *at)
     return function;
 }
 
+static bool is_debug(const Cutter *cutter, const uint32_t *at)
+{
+    return opcode_of(at) == SpvOpExtInst &&
+           (word_at(at, 3) == cutter->sets.opencl_debug || word_at(at, 3) == cutter->vulkan_debug);
+}
+
+/* The id that a debug instruction goes with although that does not refer to it, or 0. The two sets agree on these. */
+static uint32_t debug_owner(const Cutter *cutter, const uint32_t *at, const uint32_t *previous)
+{
+    uint32_t owner = 0;
+    if (word_at(at, 4) == NonSemanticShaderDebugInfo100DebugGlobalVariable)
+        owner = word_at(at, DEBUG_GLOBAL_STORAGE);
+    else if (word_at(at, 4) == NonSemanticShaderDebugInfo100DebugLocalVariable)
+        owner = word_at(at, DEBUG_VARIABLE_SCOPE);
+    else if (word_at(at, 4) == NonSemanticShaderDebugInfo100DebugSourceContinued)
+        owner = word_at(previous, 2);
+    return facts_of(cutter, owner)->function ? facts_of(cutter, owner)->function : owner;
+}
+
+static void note_import(Cutter *cutter, const char *name, uint32_t id)
+{
+    if (strcmp(name, "OpenCL.std") == 0)
+        cutter->sets.opencl_std = id;
+    else if (strcmp(name, OPENCL_DEBUG_SET) == 0)
+        cutter->sets.opencl_debug = id;
+    else if (strcmp(name, VULKAN_DEBUG_SET) == 0)
+        cutter->vulkan_debug = id;
+}
+
 static void list_items(Cutter *cutter)
 {
     bool in_function = false;
@@ -130,8 +160,8 @@ static void list_items(Cutter *cutter)
             facts_of(cutter, word_at(at, 2))->function = word_at(at, 2);
         if (opcode_of(at) == SpvOpFunction || opcode_of(at) == SpvOpFunctionEnd)
             in_function = opcode_of(at) == SpvOpFunction;
-        if (opcode_of(at) == SpvOpExtInstImport && strcmp(string_at(at, 2), "OpenCL.std") == 0)
-            cutter->opencl_std = word_at(at, 1);
+        if (opcode_of(at) == SpvOpExtInstImport)
+            note_import(cutter, string_at(at, 2), word_at(at, 1));
     }
 }
 
@@ -142,7 +172,9 @@ static void link_items(Cutter *cutter)
         const uint32_t *at = cutter->items[item].first;
         if (is_common(at) || annotated_id(at))
             continue;
-        uint32_t id = define(cutter, at), function = described_function(cutter, at);
+        uint32_t id = define(cutter, at);
+        uint32_t function = is_debug(cutter, at) ? debug_owner(cutter, at, cutter->items[item - (item > 1)].first)
+                                                 : described_function(cutter, at);
         if (function)
             facts_of(cutter, id)->function = function;
         attach(cutter, item, function ? function : id);
@@ -158,7 +190,7 @@ static void link_items(Cutter *cutter)
     for (uint32_t item = 1; item <= cutter->item_count; item++) {
         const uint32_t *at = cutter->items[item].first;
         const CutId *result = facts_of(cutter, word_at(at, 2));
-        if (opcode_of(at) == SpvOpExtInst && !result->function && !result->is_described)
+        if (opcode_of(at) == SpvOpExtInst && !result->function && !result->is_described && !is_debug(cutter, at))
             reach_id(cutter, word_at(at, 2));
     }
 }

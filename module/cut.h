@@ -2,7 +2,8 @@
  *
  * An id is reached from a kernel through the instructions that define ids and those that are attached to them: names,
  * decorations, entry points, execution modes and reflection. What is attached to nothing, such as the memory model or
- * reflection about the whole module, is common to all kernels. Ids keep their numbers. */
+ * reflection about the whole module, is common to all kernels. Debug information is never common: it goes with
+ * the code that refers to it, and that of a variable with the variable or its scope. Ids keep their numbers. */
 #ifndef KILN_MODULE_CUT_H
 #define KILN_MODULE_CUT_H
 
@@ -26,7 +27,8 @@ typedef struct Cutter {
     uint32_t common_count, reached_count;
     /* Private */
     struct CutId *ids;
-    uint32_t opencl_std;
+    LiteralSets sets;
+    uint32_t vulkan_debug; /* the id of that instruction set, or 0 */
 } Cutter;
 
 /* KILN_ERROR_DAMAGED if the words are no module. Close it in any case. */

@@ -1,4 +1,4 @@
-libkiln_common_la_SOURCES += module/cut.c module/cut.h
+libkiln_common_la_SOURCES += module/cut.c module/cut.h module/strip.c module/strip.h
 
 if BUILD_COMPILER
 libbase_a_SOURCES += \

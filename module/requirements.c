@@ -295,8 +295,9 @@ static void read_instruction(Reader *reader, ParsedInstruction instruction)
             require(reader, KILN_TRAIT_EXTENSION, name, 0);
     } else if (opcode == SpvOpExtInstImport) {
         const char *name = parsed_string(reader->scratch, instruction, 2);
-        /* A loader that does not know kiln's own set would run the module wrongly. */
-        if (strncmp(name, non_semantic, strlen(non_semantic)) != 0 ||
+        /* The loaders strip debug information too. One that does not know kiln's own set would run the module wrongly.
+         */
+        if ((strncmp(name, non_semantic, strlen(non_semantic)) != 0 && strcmp(name, OPENCL_DEBUG_SET) != 0) ||
             strncmp(name, INTERFACE_PREFIX, strlen(INTERFACE_PREFIX)) == 0)
             require(reader, KILN_TRAIT_INSTRUCTION_SET, name, 0);
     } else if (opcode_atomic_pointer_word(opcode)) {

@@ -7,10 +7,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "module/strip.h"
 #include "spirv/grammar.h"
 #include "target/tables.h"
 
-enum { HEADER_WORDS = 5, VERSION_WORD = 1 };
 enum { IMAGE_DIM = 3, IMAGE_ARRAYED = 5, IMAGE_MULTISAMPLED, IMAGE_SAMPLED, IMAGE_FORMAT, IMAGE_ACCESS };
 
 /* What one pass over the declarations shows. */
@@ -94,7 +94,7 @@ static void survey_instruction(Survey *survey, const uint32_t *inst, uint32_t le
 
 static Survey survey_module(const uint32_t *words, size_t word_count)
 {
-    Survey survey = { .beyond_opencl_2_2 = words[VERSION_WORD] > SPIRV_VERSION(1, 2) };
+    Survey survey = { .beyond_opencl_2_2 = words[HEADER_VERSION] > SPIRV_VERSION(1, 2) };
     for (size_t at = HEADER_WORDS, length; at < word_count; at += length) {
         length = words[at] >> SpvWordCountShift;
         if (!length || length > word_count - at || (words[at] & SpvOpCodeMask) == SpvOpFunction)
@@ -198,6 +198,19 @@ static const uint32_t *with_reflection_5(Arena *arena, const uint32_t *words, si
     return copy;
 }
 
+/* Older SPIRV-Tools let a pointer in debug information lead only to a basic type. They see the module without it. */
+static const uint32_t *without_debug_pointers(Arena *arena, const char *message, const uint32_t *words,
+                                              size_t *word_count)
+{
+    if (!strstr(message, "DebugTypePointer: expected operand Base Type must be a result id of DebugTypeBasic"))
+        return NULL;
+    size_t count = *word_count;
+    uint32_t *copy = arena_copy(arena, words, count * sizeof *words);
+    bool is_stripped = instructions_are_whole(copy, count) &&
+                       strip_instruction_sets(copy, word_count, (const char *const[]){ OPENCL_DEBUG_SET, NULL });
+    return is_stripped && *word_count < count ? copy : NULL;
+}
+
 Validation validate_module(Arena *arena, TargetApi api, uint32_t api_version, const uint32_t *words, size_t word_count)
 {
     if (word_count < HEADER_WORDS)
@@ -206,7 +219,7 @@ Validation validate_module(Arena *arena, TargetApi api, uint32_t api_version, co
     if (words[0] != SpvMagicNumber)
         return (Validation){ VALIDATION_FAILED, "the module does not start with SPIR-V's magic number" };
 
-    uint32_t version = words[VERSION_WORD];
+    uint32_t version = words[HEADER_VERSION];
     Survey survey = survey_module(words, word_count);
     const char *name = "opencl2.2";
     if (api == TARGET_VULKAN)
@@ -231,6 +244,8 @@ Validation validate_module(Arena *arena, TargetApi api, uint32_t api_version, co
     Validation validation = run_validator(arena, environment, binary, false);
     const uint32_t *older =
         validation.verdict == VALIDATION_IMPOSSIBLE ? with_reflection_5(arena, words, word_count) : NULL;
+    if (validation.verdict == VALIDATION_FAILED)
+        older = without_debug_pointers(arena, validation.message, words, &word_count);
     if (older)
         return validate_module(arena, api, api_version, older, word_count);
     return validation.verdict == VALIDATION_FAILED ? run_validator(arena, environment, binary, true) : validation;

@@ -14,6 +14,8 @@ libkiln_opencl_unlinked_la_SOURCES = \
 	runtime/opencl/binary.h \
 	runtime/opencl/build_log.h \
 	runtime/opencl/calls.h \
+	runtime/opencl/debug.c \
+	runtime/opencl/debug.h \
 	runtime/opencl/kernel_list.c \
 	runtime/opencl/kernel_list.h \
 	runtime/opencl/macros.c \

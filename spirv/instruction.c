@@ -35,11 +35,13 @@ bool instructions_are_whole(const uint32_t *words, size_t count)
     return true;
 }
 
-IdReader instruction_ids(const uint32_t *instruction, uint32_t opencl_std)
+IdReader instruction_ids(const uint32_t *instruction, LiteralSets sets)
 {
     const char *shape = "i";
-    if (opcode_of(instruction) == SpvOpExtInst && word_at(instruction, 3) == opencl_std)
+    if (opcode_of(instruction) == SpvOpExtInst && word_at(instruction, 3) == sets.opencl_std)
         shape = find_shape(opencl_shapes, sizeof opencl_shapes, word_at(instruction, 4));
+    else if (opcode_of(instruction) == SpvOpExtInst && word_at(instruction, 3) == sets.opencl_debug)
+        shape = find_shape(debug_shapes, sizeof debug_shapes, word_at(instruction, 4));
     if (!shape[1])
         shape = find_shape(core_shapes, sizeof core_shapes, opcode_of(instruction));
     return (IdReader){ instruction + 1, instruction + length_of(instruction), shape };

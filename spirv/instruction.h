@@ -11,6 +11,10 @@
 
 enum { HEADER_WORDS = 5, HEADER_VERSION = 1, HEADER_BOUND = 3, MAX_BOUND = 0x3FFFFF };
 
+/* The instruction sets of debug information. */
+#define OPENCL_DEBUG_SET "OpenCL.DebugInfo.100"
+#define VULKAN_DEBUG_SET "NonSemantic.Shader.DebugInfo.100"
+
 /* The lengths must have been checked. */
 #define EACH_INSTRUCTION(at, words, count) \
     for (const uint32_t *at = (words) + HEADER_WORDS; at < (words) + (count); at += length_of(at))
@@ -50,8 +54,12 @@ typedef struct IdReader {
     uint32_t ids_pending; /* parameters of a memory operand */
 } IdReader;
 
-/* opencl_std is the id under which the module imports OpenCL.std, or 0. */
-IdReader instruction_ids(const uint32_t *instruction, uint32_t opencl_std);
+/* The ids under which a module imports the sets whose instructions have literals, or 0. */
+typedef struct LiteralSets {
+    uint32_t opencl_std, opencl_debug;
+} LiteralSets;
+
+IdReader instruction_ids(const uint32_t *instruction, LiteralSets sets);
 bool instruction_next_id(IdReader *reader, uint32_t *id);
 
 #endif

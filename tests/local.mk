@@ -28,6 +28,11 @@ check-local: check-TESTS
 	$(AM_V_at)$(call at_both_widths,run_kernels.py,maths/rounding-doubles.cl)
 	$(AM_V_at)$(call accuracy_at_both_widths,--type double ceil floor fract modf rint round trunc '*_rte' exp sinpi)
 
+.PHONY: check-debug
+check-debug: $(suite_programs)
+	$(AM_V_at)$(call run_suite,run_kernels.py) --debug
+	$(AM_V_at)$(call run_suite,run_darktable.py) --debug
+
 .PHONY: check-widths
 check-widths: $(suite_programs) $(check_PROGRAMS)
 	$(AM_V_at)$(call at_both_widths,run_kernels.py)

@@ -108,6 +108,7 @@
 #define cutter_forget kiln_private_cutter_forget
 #define cutter_open kiln_private_cutter_open
 #define cutter_write kiln_private_cutter_write
+#define debug_fit_to_devices kiln_private_debug_fit_to_devices
 #define denormals_are_open kiln_private_denormals_are_open
 #define denormals_preserve kiln_private_denormals_preserve
 #define denormals_widths kiln_private_denormals_widths
@@ -191,6 +192,7 @@
 #define streams_decode kiln_private_streams_decode
 #define streams_number_layouts kiln_private_streams_number_layouts
 #define streams_shape kiln_private_streams_shape
+#define strip_instruction_sets kiln_private_strip_instruction_sets
 #define subgroups_choose kiln_private_subgroups_choose
 #define submissions_complete kiln_private_submissions_complete
 #define submissions_create kiln_private_submissions_create

@@ -173,21 +173,17 @@ static void write_merge(Emitter *emitter, const IrBlock *block)
 
 static void write_block(Emitter *emitter, IrBlock *block)
 {
-    const SourceLocation *shown = NULL;
     WRITE(emitter, SECTION_FUNCTIONS, SpvOpLabel, label_of(emitter, block));
     IR_EACH_INST(inst, block) {
-        const SourceLocation *location = inst->location;
         if (declare_is_hoisted(inst))
             continue;
-        if (location && location != shown && emitter->module->options->debug_lines && inst->op != SpvOpVariable &&
-            inst->op != SpvOpPhi) {
-            WRITE(emitter, SECTION_FUNCTIONS, SpvOpLine,
-                  emitter_id(emitter, ir_string(emitter->module, location->file)), location->line, location->column);
-            shown = location;
-        }
+        if (emitter->module->options->debug_lines)
+            debug_locate(emitter, inst);
         if (block->merge && !inst->next)
             write_merge(emitter, block);
         write_operation(emitter, inst);
+        if (emitter->debug && inst->op == SpvOpStore)
+            debug_after_store(emitter, inst);
     }
 }
 
@@ -207,6 +203,7 @@ static void write_function(Emitter *emitter, IrFunction *function)
             if (has_result(inst) && !declare_is_hoisted(inst))
                 emitter_set_id(emitter, inst, emitter_new_id(emitter));
     }
+    debug_begin_function(emitter, function);
     IR_EACH_BLOCK(block, function)
         write_block(emitter, block);
     write_end(emitter, SECTION_FUNCTIONS, SpvOpFunctionEnd);
@@ -313,6 +310,8 @@ const uint32_t *spirv_emit(IrModule *module, Arena *arena, size_t *word_count)
             write_function(&emitter, module->functions.items[i]);
     IR_EACH_FUNCTION(function, module)
         write_function(&emitter, function);
+    if (emitter.debug)
+        debug_declare_globals(&emitter);
     VEC_EACH(i, &module->trailers)
         if (ir_op_is_extended(module->trailers.items[i]->op)) {
             emitter_set_id(&emitter, module->trailers.items[i], emitter_new_id(&emitter));

@@ -20,6 +20,7 @@ typedef enum Section {
     SECTION_ALIAS_SCOPES,
     SECTION_DECORATIONS,
     SECTION_DECLARATIONS,
+    SECTION_DEBUG,
     SECTION_FUNCTIONS,
     SECTION_COUNT,
 } Section;
@@ -44,6 +45,9 @@ typedef struct Emitter {
     Vec(const char *) extensions;
     uint32_t instruction_sets[INSTRUCTION_SETS];
     bool opcode_seen[DENSE_OPCODES];
+    const IrBlock *located_block; /* the last that debug_locate() was in */
+    const SourceLocation *shown;  /* by its last OpLine */
+    struct DebugWriter *debug;    /* NULL until a function has a description */
 } Emitter;
 
 /* writer.c: an instruction is gathered with write_word() and write_string(), then ended into a section. */
@@ -93,6 +97,14 @@ void decorate_flag(Emitter *emitter, uint32_t id, uint32_t decoration);
 void decorate_value(Emitter *emitter, const IrValue *value);
 /* A decoration or an execution mode of id. */
 void decorate_annotation(Emitter *emitter, uint32_t id, GrammarKind kind, const IrAnnotation *annotation);
+
+/* debug_scopes.c. A function and its instructions must have their ids. */
+void debug_begin_function(Emitter *emitter, const IrFunction *function);
+void debug_locate(Emitter *emitter, const IrValue *inst);
+
+/* debug_variables.c, if there is a DebugWriter. */
+void debug_after_store(Emitter *emitter, const IrValue *store);
+void debug_declare_globals(Emitter *emitter);
 
 /* entry_points.c */
 void entry_points_require(Emitter *emitter);

@@ -88,6 +88,9 @@ typedef enum IrFlag {
     IR_ORDERED = 1 << 22,  /* a buffer of a kernel that orders global memory */
     /* Globals */
     IR_EXTERNALLY_INITIALISED = 1 << 24, /* its initialiser need not be what a kernel finds there */
+    /* Under -g */
+    IR_DECLARED = 1 << 29, /* a Variable, global or parameter that is the memory of `location->variable` */
+    IR_SHADOW = 1 << 30,   /* a store that only a debugger needs */
 } IrFlag;
 
 /* The bits of memory semantics that give an order. With none, an atomic is relaxed. */

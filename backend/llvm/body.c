@@ -101,10 +101,18 @@ static void import_loop_hints(Importer *importer, LLVMValueRef source)
 static void follow_location(Importer *importer, LLVMValueRef inst)
 {
     LLVMMetadataRef location = LLVMInstructionGetDebugLoc(inst);
-    if (location && location != importer->last_location) {
-        importer->last_location = location;
+    bool is_full = importer->module->options->debug_info;
+    if (is_full)
+        import_debug_declarations(importer, inst);
+    if (!location || location == importer->last_location)
+        return;
+    importer->last_location = location;
+    if (!is_full)
         importer->b.location = import_location(importer, inst);
-    }
+    else if (LLVMDILocationGetLine(location))
+        importer->b.location = import_debug_location(importer, location);
+    else if (!importer->b.location)
+        importer->b.location = importer->current->location;
 }
 
 void import_body(Importer *importer, LLVMValueRef source, IrFunction *function)

@@ -189,11 +189,14 @@ void importer_finish_jobs(Importer *importer)
         importer->locals = (Map){ 0 };
         importer->b = (IrBuilder){ .module = importer->module };
         importer->last_location = NULL;
+        bool describes = importer->module->options->debug_info;
         if (job.value->op == IR_GLOBAL) {
             import_initialiser(importer, job.source, job.value);
+            if (describes)
+                import_debug_global(importer, job.source, job.value);
         } else {
             LLVMRunFunctionPassManager(importer->materialiser, job.source);
-            job.value->location = import_location(importer, job.source);
+            job.value->location = (describes ? import_debug_function : import_location)(importer, job.source);
             if (ir_as_function(job.value)->kernel)
                 import_kernel(importer, job.source, ir_as_function(job.value));
             import_body(importer, job.source, ir_as_function(job.value));

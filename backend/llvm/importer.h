@@ -24,6 +24,8 @@ typedef struct Importer {
     Map types, constants, callees, intrinsics, alias_numbers;
     Vec(ImportJob) jobs;
     uint32_t jobs_done, nesting;
+    Map debug_nodes, debug_types;
+    uint32_t debug_nesting;
 
     /* While a body or an initialiser is imported: */
     IrBuilder b;
@@ -69,6 +71,13 @@ IrValue *import_atomic(Importer *importer, LLVMValueRef source, LLVMOpcode opcod
 /* intrinsics.c */
 bool import_is_intrinsic(LLVMValueRef function);
 IrValue *import_intrinsic(Importer *importer, LLVMValueRef source, LLVMValueRef callee);
+
+/* debug_scopes.c, for -g. The first two give NULL if there is no description. */
+const SourceLocation *import_debug_location(Importer *importer, LLVMMetadataRef node);
+const SourceLocation *import_debug_function(Importer *importer, LLVMValueRef function);
+/* Of the variables that are declared just before an instruction. */
+void import_debug_declarations(Importer *importer, LLVMValueRef inst);
+void import_debug_global(Importer *importer, LLVMValueRef source, IrValue *global);
 
 /* metadata.c */
 /* 24 bits that tell apart the layouts of the structs that the arguments are or point to; 0 if there are none. */

@@ -2,6 +2,7 @@
  *
  * Requires nothing. Leaves no IR_MEMMOVE or IR_MEMSET, and CopyMemorySized only on OpenCL, never with a constant size
  * of zero. May add integers and vectors that the target lacks. */
+#include "backend/ir/debug.h"
 #include "backend/lower/legality.h"
 #include "backend/passes.h"
 
@@ -189,6 +190,7 @@ void lower_parameter_pointees(IrFunction *function)
         IrValue *source = function->parameters.items[i] =
             ir_value_new(module, SpvOpFunctionParameter, old->type, NULL, 0);
         IrValue *copy = ir_build_variable(&b, old->element);
+        ir_inherit_declaration(copy, old);
         if (old->align > copy->align)
             copy->align = old->align;
         IrValue *size = ir_int(module, ir_type_size(module), (int64_t)old->element->size);

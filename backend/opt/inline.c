@@ -1,5 +1,6 @@
 /* Inlining. Drivers inline again, so this takes only what cannot make the module much larger: functions that ask for
  * it, tiny ones, and those with one call. Leaves no unused function. */
+#include "backend/ir/debug.h"
 #include "backend/passes.h"
 #include "spirv/numbers.h"
 
@@ -18,7 +19,7 @@ typedef struct Callee {
 /* ---- One call ---- */
 
 /* The arguments as the callee's body must see them. */
-static IrValue **pass_arguments(IrValue *call)
+static IrValue **pass_arguments(IrValue *call, InlinedCall *inlined)
 {
     IrBuilder b = ir_builder_before(call);
     const IrValues *parameters = &ir_callee(call)->parameters;
@@ -29,6 +30,8 @@ static IrValue **pass_arguments(IrValue *call)
         if (!(parameter->flags & IR_BY_VALUE))
             continue;
         IrValue *copy = ir_build_variable(&b, parameter->element);
+        ir_inherit_declaration(copy, parameter);
+        copy->location = ir_inlined_location(inlined, parameter->location);
         uint32_t align = parameter->align ? parameter->align : copy->align;
         if (align > copy->align)
             copy->align = align;
@@ -59,12 +62,11 @@ static bool is_return(const IrValue *inst)
     return inst->op == SpvOpReturn || inst->op == SpvOpReturnValue;
 }
 
-static void adopt_instructions(IrBlock *block, const IrValue *call)
+static void adopt_instructions(IrBlock *block, InlinedCall *inlined)
 {
     IrBlock *entry = block->function->first;
     IR_EACH_INST(inst, block) {
-        if (!inst->location)
-            inst->location = call->location;
+        inst->location = ir_inlined_location(inlined, inst->location);
         ir_drop_alias_scopes(inst);
         if (inst->op == SpvOpVariable) {
             ir_remove(inst);
@@ -114,14 +116,15 @@ static void join_returns(IrValue *call, IrBlock *first)
 static void inline_body(IrValue *call, bool move)
 {
     IrFunction *callee = ir_callee(call);
-    IrValue **arguments = pass_arguments(call);
+    InlinedCall inlined = ir_inlined_call(call);
+    IrValue **arguments = pass_arguments(call, &inlined);
     bool straight = callee->first == callee->last && is_return(callee->first->last);
     IrBlock *head = straight ? call->block : ir_split_before(call);
     IrBlock *last = NULL;
     IrBlock *first = move ? move_body(callee, head, arguments, &last)
                           : ir_blocks_clone(callee, head->function, head, arguments, &last);
     for (IrBlock *block = first; block != last->next; block = block->next)
-        adopt_instructions(block, call);
+        adopt_instructions(block, &inlined);
     if (straight) {
         splice_block(call, first);
         return;

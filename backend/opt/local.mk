@@ -11,6 +11,8 @@ libbackend_a_SOURCES += \
 	backend/opt/parts.c \
 	backend/opt/parts.h \
 	backend/opt/promote.c \
+	backend/opt/shadows.c \
+	backend/opt/shadows.h \
 	backend/opt/simplify.c \
 	backend/opt/ssa.c \
 	backend/opt/ssa.h \

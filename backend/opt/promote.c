@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #include "backend/opt/parts.h"
+#include "backend/opt/shadows.h"
 #include "backend/opt/ssa.h"
 #include "backend/passes.h"
 
@@ -87,6 +88,7 @@ static void add_variable(Promoter *promoter, IrValue *inst)
         return;
     Variable *variable = ARENA_NEW(promoter->scratch, Variable);
     variable->inst = inst;
+    variable->copied_out = shadow_is_wanted(promoter->module, inst);
     VEC_PUSH(promoter->scratch, &promoter->variables, variable);
     set_address(promoter, inst, variable, 0);
 }
@@ -467,6 +469,14 @@ static void rewrite_slot(Promoter *promoter, const Slot *slot, const Access *acc
     }
 }
 
+static void leave_shadow(const Variable *variable)
+{
+    IrValue *shadow = shadow_new(variable->inst);
+    VEC_EACH(i, &variable->accesses)
+        if (variable->accesses.items[i].inst->op == SpvOpStore)
+            shadow_store(shadow, variable->accesses.items[i].inst, variable->accesses.items[i].offset);
+}
+
 /* Returns whether it promoted any variable, and in *again whether another round may find more. */
 static bool promote_once(IrFunction *function, Arena *scratch, bool *again)
 {
@@ -480,6 +490,8 @@ static bool promote_once(IrFunction *function, Arena *scratch, bool *again)
         Variable *variable = promoter.variables.items[i];
         if (!plan_variable(&promoter, variable))
             continue;
+        if (shadow_is_wanted(promoter.module, variable->inst))
+            leave_shadow(variable);
         VEC_EACH(j, &promoter.slots)
             rewrite_slot(&promoter, &promoter.slots.items[j], &variable->accesses.items[promoter.slots.items[j].first]);
         VEC_EACH(j, &variable->pointers)

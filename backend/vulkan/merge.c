@@ -35,7 +35,7 @@ static void **slot_of_key(Merger *merger, Map *map)
 /* A parameter or an instruction goes by its mark. */
 static void describe(Merger *merger, const IrValue *value)
 {
-    add(merger, (uint64_t)value->op << 32 | value->flags);
+    add(merger, (uint64_t)value->op << 32 | (value->flags & ~(uint32_t)IR_DECLARED));
     add(merger, (uint64_t)value->type->index << 32 | value->align);
     add(merger, (uint64_t)value->operand_count << 32 | value->rounding);
     for (uint32_t i = 0; i < value->operand_count; i++) {
@@ -132,7 +132,8 @@ static bool has_copies(IrModule *module)
 
 void vulkan_merge(IrModule *module)
 {
-    if (!has_copies(module))
+    /* A shared variable would have one name in a debugger. */
+    if (!has_copies(module) || (module->options->debug_info && !module->options->optimise))
         return;
     Merger merger = { .module = module };
     share_variables(&merger);

@@ -1,4 +1,5 @@
 /* Turns regions into variables: chooses each one's element type, places its objects, and encodes its initialiser. */
+#include "backend/ir/debug.h"
 #include "backend/vulkan/memory.h"
 #include "backend/vulkan/objects.h"
 
@@ -310,6 +311,8 @@ static IrValue *variable_for(Memory *memory, IrBuilder *b, Region *region, const
                                          : ir_global_new(module, space, type, initialiser, region->object->name);
     variable->type = ir_type_pointer(module, space, type);
     variable->decorations = region->decorations;
+    if (!region_has_views(region) && region->size == region->object->element->size)
+        ir_inherit_declaration(variable, region->object);
     VEC_PUSH(module->arena, &region->variables, variable);
     return variable;
 }

@@ -176,6 +176,11 @@ static Words make_command(Arena *arena, const Request *request, const Target *ta
         push_opencl_arguments(arena, &command, frontend_standard(request, input), target, prelude);
     push_all(arena, &command, common_arguments);
     push_all(arena, &command, goal_arguments[goal]);
+    if (goal == FRONTEND_BITCODE_WITH_LINES && request->backend.debug_info) {
+        VEC_PUSH(arena, &command, "-debug-info-kind=standalone");
+        if (request->backend.debug_source)
+            VEC_PUSH(arena, &command, "-gembed-source");
+    }
     if (!request->backend.optimise)
         VEC_PUSH(arena, &command, "-U__OPTIMIZE__");
     if (report_in_colour() && goal != FRONTEND_PROBE)

@@ -38,6 +38,7 @@ typedef enum OptionId {
     OPTIMISE,
     OPTIMISE_NOT,
     DEBUG,
+    DEBUG_SOURCE,
     WARNING,
     NO_WARNINGS,
     CREATE_LIBRARY,
@@ -109,8 +110,9 @@ const Option request_options[] = {
     { OPTIMISE, "-O", "LEVEL", "-O0 optimises least; all other levels are the default", OPTION_JOINED,
       .heading = "Code" },
     { OPTIMISE_NOT, "-cl-opt-disable", NULL, "-O0, for the driver too" },
-    { DEBUG, "-g", "", "Keep source lines in the modules", OPTION_JOINED },
-    { PREFIX_MAP, "-ffile-prefix-map", "OLD=NEW", "Rewrite paths in those lines and in __FILE__" },
+    { DEBUG, "-g", "", "Add debug information; -gline-tables-only for lines alone", OPTION_JOINED },
+    { DEBUG_SOURCE, "-gembed-source", NULL, "-g, with the text of the source files" },
+    { PREFIX_MAP, "-ffile-prefix-map", "OLD=NEW", "Rewrite paths in debug information and in __FILE__" },
     { CREATE_LIBRARY, "-create-library", NULL, "Keep exports and imports, for clLinkProgram" },
     { ARGUMENT_INFO, "-cl-kernel-arg-info", NULL, "Let clGetKernelArgInfo answer" },
     { RELAXED_MATH, "-cl-fast-relaxed-math", NULL, "Both of the next two, and define __FAST_RELAXED_MATH__" },
@@ -254,10 +256,11 @@ static Status set_optimisation(Parser *parser, const OptionUse *use)
 
 static Status set_debug(Parser *parser, const OptionUse *use)
 {
-    int level = choose(parser, use, (const char *const[]){ "0", "1", "2", "3", "line-tables-only", "", NULL });
+    int level = choose(parser, use, (const char *const[]){ "0", "1", "line-tables-only", "2", "3", "", NULL });
     if (level < 0)
         return STATUS_BAD_USAGE;
     parser->request->backend.debug_lines = level != 0;
+    parser->request->backend.debug_info = level > 2;
     return pass_on(parser, TO_RECORD, arena_printf(parser->arena, "-g%s", use->value));
 }
 
@@ -429,6 +432,9 @@ static Status apply_option(Parser *parser, const OptionUse *use)
         return set_cpp_standard(parser, use);
     case OPTIMISE:
         return set_optimisation(parser, use);
+    case DEBUG_SOURCE:
+        request->backend.debug_lines = request->backend.debug_info = request->backend.debug_source = true;
+        return pass_on(parser, TO_RECORD, "-gembed-source");
     case DEBUG:
         return set_debug(parser, use);
     case JOBS:
@@ -566,6 +572,9 @@ Status request_parse(Arena *arena, const CommandLine *line, Request *request)
     if (status)
         return status;
     read_settings(&flat, request);
+    /* A driver that optimises leaves a debugger little to see. */
+    if (request->backend.debug_info && !request->backend.optimise && !options_has(&flat, OPTIMISE_NOT))
+        pass_on(&parser, TO_DRIVER, "-cl-opt-disable");
     VEC_EACH(i, &parser.system_folders)
         VEC_PUSH(arena, &request->include_folders, parser.system_folders.items[i]);
     VEC_EACH(i, &flat.operands)

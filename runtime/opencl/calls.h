@@ -10,18 +10,41 @@
 #include "util/names.h"
 
 /* Those of OpenCL 1.2. */
-#define OPENCL_CALLS(X)                                                                                               \
-    X(clBuildProgram)                                                                                                 \
-    X(clCompileProgram)                                                                                               \
-    X(clCreateBuffer) X(clCreateCommandQueue) X(clCreateContext) X(clCreateImage) X(clCreateKernel)                   \
-        X(clCreateProgramWithBinary) X(clCreateProgramWithSource) X(clCreateSampler) X(clCreateSubBuffer)             \
-            X(clEnqueueCopyBuffer) X(clEnqueueCopyBufferToImage) X(clEnqueueCopyImageToBuffer) X(clEnqueueFillBuffer) \
-                X(clEnqueueMapBuffer) X(clEnqueueNDRangeKernel) X(clEnqueueReadBuffer) X(clEnqueueUnmapMemObject)     \
-                    X(clEnqueueWriteBuffer) X(clFinish) X(clFlush) X(clGetContextInfo) X(clGetDeviceIDs)              \
-                        X(clGetDeviceInfo) X(clGetEventProfilingInfo) X(clGetExtensionFunctionAddressForPlatform)     \
-                            X(clGetPlatformIDs) X(clGetProgramBuildInfo) X(clGetProgramInfo) X(clReleaseCommandQueue) \
-                                X(clReleaseContext) X(clReleaseEvent) X(clReleaseKernel) X(clReleaseMemObject)        \
-                                    X(clReleaseProgram) X(clReleaseSampler) X(clSetKernelArg)
+#define OPENCL_CALLS(X)                         \
+    X(clBuildProgram)                           \
+    X(clCompileProgram)                         \
+    X(clCreateBuffer)                           \
+    X(clCreateCommandQueue)                     \
+    X(clCreateContext)                          \
+    X(clCreateImage)                            \
+    X(clCreateKernel)                           \
+    X(clCreateProgramWithBinary)                \
+    X(clCreateProgramWithSource)                \
+    X(clCreateSampler)                          \
+    X(clCreateSubBuffer)                        \
+    X(clEnqueueCopyBuffer)                      \
+    X(clEnqueueCopyBufferToImage)               \
+    X(clEnqueueCopyImageToBuffer)               \
+    X(clEnqueueFillBuffer)                      \
+    X(clEnqueueMapBuffer)                       \
+    X(clEnqueueNDRangeKernel)                   \
+    X(clEnqueueReadBuffer)                      \
+    X(clEnqueueUnmapMemObject)                  \
+    X(clEnqueueWriteBuffer)                     \
+    X(clFinish)                                 \
+    X(clFlush)                                  \
+    X(clGetContextInfo)                         \
+    X(clGetDeviceIDs)                           \
+    X(clGetDeviceInfo)                          \
+    X(clGetEventProfilingInfo)                  \
+    X(clGetExtensionFunctionAddressForPlatform) \
+    X(clGetPlatformIDs)                         \
+    X(clGetPlatformInfo)                        \
+    X(clGetProgramBuildInfo)                    \
+    X(clGetProgramInfo)                         \
+    X(clReleaseCommandQueue)                    \
+    X(clReleaseContext)                         \
+    X(clReleaseEvent) X(clReleaseKernel) X(clReleaseMemObject) X(clReleaseProgram) X(clReleaseSampler) X(clSetKernelArg)
 
 typedef struct OpenclCalls {
 #define MEMBER(name) __typeof__(name) *(name);

@@ -8,6 +8,7 @@
 
 #include "runtime/opencl/binary.h"
 #include "runtime/opencl/build_log.h"
+#include "runtime/opencl/debug.h"
 #include "runtime/opencl/kernel_list.h"
 #include "runtime/opencl/macros.h"
 #include "runtime/opencl/translation.h"
@@ -41,7 +42,7 @@ static const char *translated_language(const KilnVariant *variant, cl_device_id 
 }
 
 static KilnStatus create_program(const Devices *devices, cl_context context, const char *options,
-                                 const char **translated, cl_program *program, KilnError *error)
+                                 const char **translated, bool *is_debugged, cl_program *program, KilnError *error)
 {
     const KilnVariant *variant = devices->variants[0];
     void *code = NULL;
@@ -51,6 +52,8 @@ static KilnStatus create_program(const Devices *devices, cl_context context, con
         status = macros_apply(variant, code, options, error);
     if (!status)
         status = kernel_list_cut(devices->kernels, variant, &code, &size, error);
+    if (!status && variant->format == KILN_FORMAT_SPIRV)
+        status = debug_fit_to_devices(devices->ids, devices->count, code, &size, is_debugged, error);
     if (!status && *translated)
         status =
             translation_create(variant, code, size, devices->needs_every_kernel, context, translated, program, error);
@@ -99,16 +102,17 @@ static const char *language_option(const KilnVariant *variant)
     return "";
 }
 
-static KilnStatus build_program(const Devices *devices, cl_program program, const char *translated, const char *extra,
-                                KilnError *error)
+static KilnStatus build_program(const Devices *devices, cl_program program, const char *translated, bool is_debugged,
+                                const char *extra, KilnError *error)
 {
     const KilnVariant *variant = devices->variants[0];
     const char *language = translated ? translated : language_option(variant);
-    size_t size = strlen(language) + strlen(variant->driver_options) + strlen(extra) + sizeof " ";
+    size_t size = strlen(language) + strlen(variant->driver_options) + strlen(extra) + sizeof " -g ";
     char *options = malloc(size);
     if (!options)
         return ERROR_NO_MEMORY(error);
-    snprintf(options, size, "%s%s%s%s", language, variant->driver_options, *extra ? " " : "", extra);
+    snprintf(options, size, "%s%s%s%s%s", language, variant->driver_options, is_debugged ? " -g" : "",
+             *extra ? " " : "", extra);
     if (translated && !macros_remove_source_options(options + strlen(language))) {
         free(options);
         return ERROR_NO_MEMORY(error);
@@ -132,8 +136,9 @@ static KilnStatus build_alike(const Devices *devices, cl_context context, const 
                               KilnError *error)
 {
     const char *translated = translated_language(devices->variants[0], devices->ids[0]);
-    KilnStatus status = create_program(devices, context, options, &translated, program, error);
-    return status ? status : build_program(devices, *program, translated, options, error);
+    bool is_debugged = false;
+    KilnStatus status = create_program(devices, context, options, &translated, &is_debugged, program, error);
+    return status ? status : build_program(devices, *program, translated, is_debugged, options, error);
 }
 
 /* ---- Devices that get different variants ---- */
@@ -184,7 +189,7 @@ static KilnStatus build_apart(const Devices *devices, cl_context context, const 
         if (!*program)
             status = ERROR_SET(error, KILN_ERROR_BUILD, "the driver refused its own binaries: OpenCL error %d", result);
         else if (!devices->variants[0]->library)
-            status = build_program(devices, *program, NULL, options, error);
+            status = build_program(devices, *program, NULL, false, options, error);
     }
     for (cl_uint i = 0; binaries && i < devices->count; i++)
         free(binaries[i]);

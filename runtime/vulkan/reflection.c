@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "module/strip.h"
 #include "spirv/instruction.h"
 #include "target/features.h"
 #include "util/error.h"
@@ -432,54 +433,12 @@ const PrintfFormat *reflection_format(const Reflection *reflection, uint32_t id)
                    sizeof *reflection->formats, compare_formats);
 }
 
-/* The id that an instruction defines or names, if dropping that id must drop the instruction; otherwise 0. */
-static uint32_t dependent_id(const uint32_t *instruction)
-{
-    uint32_t length = length_of(instruction), opcode = opcode_of(instruction);
-    if (opcode == SpvOpExtInst && length >= EXT_INST_OPERANDS)
-        return instruction[2];
-    return (opcode == SpvOpExtInstImport || opcode == SpvOpName) && length > 1 ? instruction[1] : 0;
-}
-
-static void mark_non_semantic(const uint32_t *words, size_t count, bool all, bool *dropped)
-{
-    uint32_t bound = words[HEADER_BOUND];
-    for (const uint32_t *at = words + HEADER_WORDS; at < words + count; at += length_of(at)) {
-        uint32_t id = dependent_id(at);
-        if (id == 0 || id >= bound)
-            continue;
-        if (opcode_of(at) == SpvOpExtInstImport)
-            dropped[id] = starts_with(string_at(at, 2), all ? "NonSemantic." : CLSPV_PREFIX) ||
-                          starts_with(string_at(at, 2), INTERFACE_PREFIX);
-        else if (opcode_of(at) == SpvOpExtInst)
-            dropped[id] = at[3] < bound && dropped[at[3]];
-    }
-}
-
 uint32_t *reflection_strip(const uint32_t *words, size_t *count, bool all)
 {
-    uint32_t bound = words[HEADER_BOUND], *stripped = malloc(*count * sizeof *words);
-    bool *dropped = calloc(bound + 1, sizeof *dropped);
-    if (!stripped || !dropped) {
-        free(stripped);
-        free(dropped);
-        return NULL;
-    }
-    mark_non_semantic(words, *count, all, dropped);
-
-    size_t kept = HEADER_WORDS;
-    memcpy(stripped, words, kept * sizeof *words);
-    for (const uint32_t *at = words + HEADER_WORDS; at < words + *count; at += length_of(at)) {
-        uint32_t id = dependent_id(at);
-        if (id < bound && dropped[id])
-            continue;
-        if (all && opcode_of(at) == SpvOpExtension &&
-            strcmp(string_at(at, 1), EXTENSION_NAME(SPV_KHR_non_semantic_info)) == 0)
-            continue;
-        memcpy(stripped + kept, at, length_of(at) * sizeof *words);
-        kept += length_of(at);
-    }
-    free(dropped);
-    *count = kept;
-    return stripped;
+    const char *const prefixes[] = { all ? "NonSemantic." : CLSPV_PREFIX, INTERFACE_PREFIX, NULL };
+    uint32_t *copy = malloc(*count * sizeof *words);
+    if (copy && strip_instruction_sets(memcpy(copy, words, *count * sizeof *words), count, prefixes))
+        return copy;
+    free(copy);
+    return NULL;
 }

@@ -45,6 +45,7 @@ def make_parser(description: str | None) -> argparse.ArgumentParser:
                         help="run lavapipe with vectors of this many bits, as on a processor without AVX-512")
     parser.add_argument("--translate", action="store_true",
                         help="only on the OpenCL drivers, which all get the modules translated to OpenCL C")
+    parser.add_argument("--debug", action="store_true", help="build with -g, and do not check the disassembly")
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="leave the bundles and modules here")
     parser.add_argument("--remember", action="store_true",
                         help="do not run again what passed before with the same bundle, launches and launcher")
@@ -181,6 +182,8 @@ class CaseRun:
         bundle, listing = Path(f"{stem}.kfb"), Path(f"{stem}.spvasm")
         compile_words: list[str | Path] = [self.suite.kiln, "compile", "--verify-each", *case.options]
         compile_words += [word for target in build.targets for word in ("--target", target)]
+        is_debugged = self.suite.settings.debug
+        compile_words += ["-g"] if is_debugged else []
         inputs = [case.path.name, *case.inputs]
         if build.mode == "O0":
             compile_words.append("-O0")
@@ -201,7 +204,7 @@ class CaseRun:
         if not case.status and build.mode == "default" and "--no-validate" not in case.options:
             if len(re.findall(rb"\b(?:__|spir_)?kernel\b.*\bvoid\b", case.path.read_bytes())) > 1:
                 self.command(self.suite.kiln, "verify", bundle)
-        if not case.status and (case.has or case.lacks):
+        if not case.status and (case.has or case.lacks) and not is_debugged:
             self.command(*compile_words, "--emit", "asm", *inputs, "-o", listing)
             self.check_listing(listing.read_text("utf-8", "replace"))
         return bundle

@@ -1,7 +1,7 @@
-/* What needs more of an OpenCL host than a kernel test has: pipes and clLinkProgram. It prints the kernels'
- * results, for test_host.py to compare.
+/* What needs more of an OpenCL host than a kernel test has: pipes, clLinkProgram and the module that the driver was
+ * given. It prints the kernels' results, for test_host.py to compare.
  *
- * usage: host pipes BUNDLE, or host link BUNDLE... */
+ * usage: host pipes BUNDLE, host debug BUNDLE, or host link BUNDLE... */
 #define CL_TARGET_OPENCL_VERSION 300
 #include <kiln/opencl.h>
 
@@ -89,6 +89,18 @@ static void run_linked(const Host *host, const cl_program *programs, cl_uint cou
     print_results(host);
 }
 
+static void print_whether_debugged(cl_program program)
+{
+    static const char set[] = "OpenCL.DebugInfo.100";
+    size_t size = 0;
+    CALL(clGetProgramInfo, program, CL_PROGRAM_IL, 0, NULL, &size);
+    char *module = malloc(size);
+    require(size && module, "reading the module");
+    CALL(clGetProgramInfo, program, CL_PROGRAM_IL, size, module, NULL);
+    puts(memmem(module, size, set, sizeof set) ? "kept" : "stripped");
+    free(module);
+}
+
 int main(int argc, char **argv)
 {
     require(argc > 2 && argc <= 2 + MAX_PROGRAMS, "the usage");
@@ -98,6 +110,8 @@ int main(int argc, char **argv)
         programs[i - 2] = load(&host, argv[i]);
     if (strcmp(argv[1], "pipes") == 0)
         run_pipes(&host, programs[0]);
+    else if (strcmp(argv[1], "debug") == 0)
+        print_whether_debugged(programs[0]);
     else
         run_linked(&host, programs, (cl_uint)argc - 2);
     return EXIT_SUCCESS;

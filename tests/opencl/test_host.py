@@ -9,12 +9,14 @@ HOST = KILN.parent / "tests/opencl/host"
 
 
 class Intel(ScriptTest):
+    debug_information = "kept"
+
     def setUp(self) -> None:
         super().setUp()
         self.use_driver(type(self).__name__.lower())
 
     def compile(self, source: str, *options: str) -> str:
-        bundle = f"{source}.kfb"
+        bundle = f"{Path(source).name}.kfb"
         self.command(KILN, "--target", "opencl3.0+all", "-cl-std=CL2.0", *options, HERE / source, "-o", bundle)
         return bundle
 
@@ -23,11 +25,17 @@ class Intel(ScriptTest):
         library = self.compile("library.cl", "-create-library", "-g")
         self.assertEqual(self.command(HOST, "link", kernels, library).stdout, "120.125 7 0 0\n")
 
+    def test_debug_information_goes_only_to_drivers_that_take_it(self) -> None:
+        bundle = self.compile("../kernels/debug/variables.cl", "-g")
+        self.assertEqual(self.command(HOST, "debug", bundle).stdout, f"{self.debug_information}\n")
+
     def test_pipes(self) -> None:
         self.assertEqual(self.command(HOST, "pipes", self.compile("kernels.cl", "-DPIPES")).stdout, "8 5 1 35\n")
 
 
 class Pocl(Intel):
+    debug_information = "stripped"
+
     def test_pipes(self) -> None:
         refusal = self.command(HOST, "pipes", self.compile("kernels.cl", "-DPIPES"), status=1).stderr
         self.assertRegex(refusal, "(?i)pipes")
