@@ -1,6 +1,6 @@
 /* Follows members and lanes back through the instructions that only move them. */
 #include "backend/opt/fold.h"
-#include "backend/opt/parts.h"
+#include "backend/opt/subvalues.h"
 
 enum { MOST_STEPS = 2 * FOLD_MOST_LANES };
 
@@ -35,7 +35,7 @@ static Origin trace_member(IrModule *module, IrValue *composite, uint32_t index)
         } else if (composite->op == SpvOpVectorShuffle) {
             uint32_t first_count = ir_operand(composite, 0)->type->count;
             index = literal(composite, index + 2);
-            if (index == PARTS_NO_LANE)
+            if (index == UNDEFINED_LANE)
                 return (Origin){ .itself = true };
             composite = ir_operand(composite, index >= first_count);
             index -= index >= first_count ? first_count : 0;
@@ -115,7 +115,7 @@ static void trace_members(IrModule *module, IrValue *inst, Members *members)
     *members = (Members){ .count = inst->type->count, .from_sources = true };
     for (uint32_t i = 0; i < members->count; i++) {
         Origin origin = trace_member(module, inst, i);
-        members->lanes[i] = PARTS_NO_LANE;
+        members->lanes[i] = UNDEFINED_LANE;
         if (!origin.value) {
             members->values[i] = ir_undef(module, ir_type_member(inst->type, i));
             continue;
@@ -134,7 +134,7 @@ static IrValue *take_from_sources(IrBuilder *b, IrValue *inst, const Members *me
     IrValue *y = members->sources[1] ? members->sources[1] : x;
     bool identity = x->type == inst->type;
     for (uint32_t i = 0; i < members->count; i++)
-        identity &= members->lanes[i] == i || members->lanes[i] == PARTS_NO_LANE;
+        identity &= members->lanes[i] == i || members->lanes[i] == UNDEFINED_LANE;
     if (x == inst || y == inst)
         return NULL;
     if (identity)
@@ -145,7 +145,7 @@ static IrValue *take_from_sources(IrBuilder *b, IrValue *inst, const Members *me
     if (inst->op == SpvOpVectorShuffle && (x == ir_operand(inst, 0) || x == ir_operand(inst, 1)) &&
         (y == ir_operand(inst, 0) || y == ir_operand(inst, 1)))
         return NULL;
-    return parts_shuffle(b, x, y, members->lanes, members->count);
+    return subvalue_shuffle(b, x, y, members->lanes, members->count);
 }
 
 /* CompositeConstruct, CompositeInsert or VectorShuffle. */

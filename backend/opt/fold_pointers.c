@@ -1,7 +1,7 @@
 /* Offsets, casts and loads of constants. A cast to the generic space sinks past offsets and choices, until it meets an
  * access, which can do without it. */
 #include "backend/opt/fold.h"
-#include "backend/opt/parts.h"
+#include "backend/opt/subvalues.h"
 
 enum { MOST_STEPS = 32 };
 
@@ -63,9 +63,9 @@ static IrValue *constant_at(IrModule *module, IrValue *constant, uint64_t offset
         const IrType *whole = constant->type;
         if (whole == type)
             return offset || ir_type_is_aggregate(type) ? NULL : constant;
-        if (!ir_type_is_aggregate(whole) && !(whole->kind == IR_TYPE_VECTOR && parts_is_plain(whole)))
+        if (!ir_type_is_aggregate(whole) && !(whole->kind == IR_TYPE_VECTOR && subvalue_is_plain(whole)))
             break;
-        uint32_t member = parts_member_at(whole, offset);
+        uint32_t member = subvalue_member_at(whole, offset);
         offset -= ir_type_member_offset(whole, member);
         constant = ir_constant_member(module, constant, member);
     }

@@ -8,13 +8,13 @@ libbackend_a_SOURCES += \
 	backend/opt/fold_pointers.c \
 	backend/opt/hoist.c \
 	backend/opt/inline.c \
-	backend/opt/parts.c \
-	backend/opt/parts.h \
 	backend/opt/promote.c \
 	backend/opt/shadows.c \
 	backend/opt/shadows.h \
 	backend/opt/simplify.c \
 	backend/opt/ssa.c \
 	backend/opt/ssa.h \
+	backend/opt/subvalues.c \
+	backend/opt/subvalues.h \
 	backend/opt/tables.c \
 	backend/opt/unroll.c

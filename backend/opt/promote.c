@@ -6,9 +6,9 @@
  * are final, and stay. */
 #include <stdlib.h>
 
-#include "backend/opt/parts.h"
 #include "backend/opt/shadows.h"
 #include "backend/opt/ssa.h"
+#include "backend/opt/subvalues.h"
 #include "backend/passes.h"
 
 enum {
@@ -255,11 +255,12 @@ static const IrType *filler_type(IrModule *module, const IrType *type, uint64_t 
 {
     uint64_t within = offset;
     while (ir_type_is_aggregate(type) && within < type->size) {
-        uint32_t member = parts_member_at(type, within);
+        uint32_t member = subvalue_member_at(type, within);
         within -= ir_type_member_offset(type, member);
         type = ir_type_member(type, member);
     }
-    if (!within && (parts_is_plain(type) || type->kind == IR_TYPE_OPAQUE) && ir_type_stored_size(type) <= end - offset)
+    if (!within && (subvalue_is_plain(type) || type->kind == IR_TYPE_OPAQUE) &&
+        ir_type_stored_size(type) <= end - offset)
         return type;
     uint32_t size = ir_align_at(4, offset);
     while (size > end - offset)
@@ -381,8 +382,8 @@ static bool find_slots(Promoter *promoter, Variable *variable)
             VEC_PUSH(promoter->scratch, &promoter->slots, (Slot){ access->type, access->offset, access->end, i, 0 });
             slot = &VEC_LAST(&promoter->slots);
         }
-        if (access->end > slot->end ||
-            (access->type != slot->type && !parts_can_reach(slot->type, access->type, access->offset - slot->offset)))
+        if (access->end > slot->end || (access->type != slot->type &&
+                                        !subvalue_can_reach(slot->type, access->type, access->offset - slot->offset)))
             return false;
         slot->count++;
     }
@@ -407,7 +408,7 @@ static bool leaves_fourth_lane(const IrValue *value)
     if (value->op != SpvOpVectorShuffle)
         return value->op == SpvOpConstantComposite && ir_operand(value, 3)->op == SpvOpUndef;
     uint64_t lane = ir_operand(value, 5)->words[0];
-    return lane == PARTS_NO_LANE || ir_operand(value, lane >= ir_operand(value, 0)->type->count)->op == SpvOpUndef;
+    return lane == UNDEFINED_LANE || ir_operand(value, lane >= ir_operand(value, 0)->type->count)->op == SpvOpUndef;
 }
 
 /* clang loads and stores three lanes as four. */
@@ -431,13 +432,13 @@ static IrValue *load_slot(IrBuilder *b, const IrValue *model, SsaVariable *slot)
 
 static void rewrite_padded(IrValue *inst, SsaVariable *slot)
 {
-    static const uint32_t lanes[] = { 0, 1, 2, PARTS_NO_LANE };
+    static const uint32_t lanes[] = { 0, 1, 2, UNDEFINED_LANE };
     IrBuilder b = ir_builder_before(inst);
     if (inst->op == SpvOpStore) {
-        inst->operands[1] = parts_shuffle(&b, ir_operand(inst, 1), ir_operand(inst, 1), lanes, 3);
+        inst->operands[1] = subvalue_shuffle(&b, ir_operand(inst, 1), ir_operand(inst, 1), lanes, 3);
     } else {
         IrValue *value = load_slot(&b, inst, slot);
-        ir_replace(inst, parts_shuffle(&b, value, value, lanes, 4));
+        ir_replace(inst, subvalue_shuffle(&b, value, value, lanes, 4));
     }
 }
 
@@ -448,11 +449,11 @@ static void rewrite_part(const Access *access, SsaVariable *slot, uint64_t offse
     /* Drivers would let the undefined bits spoil the defined ones that share a number with them. */
     slot->starts_zero = true;
     if (inst->op == SpvOpLoad)
-        ir_replace(inst, parts_read(&b, load_slot(&b, inst, slot), access->type, offset));
+        ir_replace(inst, subvalue_read(&b, load_slot(&b, inst, slot), access->type, offset));
     else if (access->end - access->offset == ir_type_stored_size(slot->type))
         inst->operands[1] = ir_build_bitcast(&b, ir_operand(inst, 1), slot->type);
     else
-        inst->operands[1] = parts_write(&b, load_slot(&b, inst, slot), ir_operand(inst, 1), offset);
+        inst->operands[1] = subvalue_write(&b, load_slot(&b, inst, slot), ir_operand(inst, 1), offset);
 }
 
 static void rewrite_slot(Promoter *promoter, const Slot *slot, const Access *accesses)

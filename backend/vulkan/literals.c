@@ -1,6 +1,6 @@
 #include "backend/vulkan/literals.h"
 
-#include "backend/opt/parts.h"
+#include "backend/opt/subvalues.h"
 #include "backend/vulkan/interface.h"
 
 enum { MOST_PLACES = 1024, LONGEST_STRING = 65000 };
@@ -9,7 +9,7 @@ enum { MOST_PLACES = 1024, LONGEST_STRING = 65000 };
 static bool constant_char(IrModule *module, IrValue *constant, uint64_t offset, char *result)
 {
     while (ir_is_constant(constant) && ir_type_is_aggregate(constant->type) && offset < constant->type->size) {
-        uint32_t member = parts_member_at(constant->type, offset);
+        uint32_t member = subvalue_member_at(constant->type, offset);
         offset -= ir_type_member_offset(constant->type, member);
         constant = ir_constant_member(module, constant, member);
     }

@@ -1,7 +1,7 @@
 /* Parts of values. Memory is little-endian: lane 0 and the low bits come first. */
-#include "backend/opt/parts.h"
+#include "backend/opt/subvalues.h"
 
-uint32_t parts_member_at(const IrType *type, uint64_t offset)
+uint32_t subvalue_member_at(const IrType *type, uint64_t offset)
 {
     uint32_t low = 0;
     for (uint32_t high = type->count; high - low > 1;) {
@@ -11,7 +11,7 @@ uint32_t parts_member_at(const IrType *type, uint64_t offset)
     return low;
 }
 
-bool parts_is_plain(const IrType *type)
+bool subvalue_is_plain(const IrType *type)
 {
     const IrType *scalar = ir_type_scalar(type);
     if (scalar->kind != IR_TYPE_INT && scalar->kind != IR_TYPE_FLOAT && scalar->kind != IR_TYPE_POINTER)
@@ -24,16 +24,16 @@ static uint64_t lane_size(const IrType *type)
     return ir_type_scalar(type)->bits / 8;
 }
 
-bool parts_can_reach(const IrType *whole, const IrType *part, uint64_t offset)
+bool subvalue_can_reach(const IrType *whole, const IrType *part, uint64_t offset)
 {
-    if (!parts_is_plain(whole) || !parts_is_plain(part))
+    if (!subvalue_is_plain(whole) || !subvalue_is_plain(part))
         return false;
     uint64_t lane = lane_size(whole);
     uint64_t size = ir_type_stored_size(part);
     return offset % lane + size <= lane || (offset % lane == 0 && size % lane == 0);
 }
 
-IrValue *parts_shuffle(IrBuilder *b, IrValue *x, IrValue *y, const uint32_t *lanes, uint32_t count)
+IrValue *subvalue_shuffle(IrBuilder *b, IrValue *x, IrValue *y, const uint32_t *lanes, uint32_t count)
 {
     const IrType *type = ir_type_vector(b->module, x->type->element, count);
     IrValue *shuffle = ir_build(b, SpvOpVectorShuffle, type, NULL, count + 2);
@@ -49,7 +49,7 @@ static IrValue *as_integer(IrBuilder *b, IrValue *x)
     return ir_build_bitcast(b, x, ir_type_int(b->module, 8 * ir_type_stored_size(x->type)));
 }
 
-IrValue *parts_read(IrBuilder *b, IrValue *whole, const IrType *part, uint64_t offset)
+IrValue *subvalue_read(IrBuilder *b, IrValue *whole, const IrType *part, uint64_t offset)
 {
     uint64_t size = ir_type_stored_size(part);
     uint64_t lane = lane_size(whole->type);
@@ -79,7 +79,7 @@ static IrValue *write_bits(IrBuilder *b, IrValue *scalar, IrValue *part, uint64_
     return ir_build_bitcast(b, ir_build_binary(b, SpvOpBitwiseOr, kept, bits), scalar->type);
 }
 
-IrValue *parts_write(IrBuilder *b, IrValue *whole, IrValue *part, uint64_t offset)
+IrValue *subvalue_write(IrBuilder *b, IrValue *whole, IrValue *part, uint64_t offset)
 {
     uint64_t size = ir_type_stored_size(part->type);
     uint64_t lane = lane_size(whole->type);
