@@ -76,7 +76,7 @@ void vulkan_reflect(IrModule *module);
 
 /* workarounds/ */
 void workaround_inline_events(IrModule *module);
-void workaround_hidden_offsets(IrModule *module);
+void workaround_opaque_offsets(IrModule *module);
 void workaround_guard_loops(IrModule *module);
 void workaround_pin_loads(IrModule *module);
 void workaround_opencl_instructions(IrModule *module);

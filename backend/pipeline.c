@@ -38,7 +38,7 @@ static const Pass opencl_passes[] = {
     { .name = "indices", .run = opencl_indices, .needs_kept = BUILTIN_VALUES | OFFSETS },
     { .name = "guard-loops", .run = workaround_guard_loops, .needs_kept = BUILTIN_VALUES },
     { .name = "pin-loads", .run = workaround_pin_loads, .needs_kept = OFFSETS },
-    { .name = "hidden-offsets", .run = workaround_hidden_offsets, .needs_kept = BUILTIN_VALUES | OFFSETS },
+    { .name = "opaque-offsets", .run = workaround_opaque_offsets, .needs_kept = BUILTIN_VALUES | OFFSETS },
     { .name = "operations", .run = opencl_operations, .removes = BUILTIN_VALUES },
     { .name = "copies", .run = lower_copies, .needs_kept = ILLEGAL_TYPES, .removes = MEMMOVES_AND_MEMSETS },
     { .name = "aggregates", .run = lower_aggregates, .removes = AGGREGATE_CHOICES | AGGREGATE_ACCESSES },

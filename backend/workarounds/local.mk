@@ -1,8 +1,8 @@
 libbackend_a_SOURCES += \
 	backend/workarounds/events.c \
-	backend/workarounds/hidden_offsets.c \
 	backend/workarounds/loop_guards.c \
 	backend/workarounds/masked_loads.c \
+	backend/workarounds/opaque_offsets.c \
 	backend/workarounds/opencl_instructions.c \
 	backend/workarounds/phis.c \
 	backend/workarounds/pinned_loads.c \

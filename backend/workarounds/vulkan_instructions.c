@@ -57,12 +57,12 @@ static void hide_zero_operands(IrBuilder *b, IrValue *inst, IrValue **zero)
             const IrValue *scalar = known_lane(b->module, operand, lane);
             if (!scalar || !is_misfolded(inst, i, scalar))
                 continue;
-            IrValue *hidden = opaque_zero(inst->block->function, zero);
-            if (hidden->type != scalar->type)
-                hidden = IR_BUILD(b, SpvOpFConvert, scalar->type, hidden);
+            IrValue *opaque = opaque_zero(inst->block->function, zero);
+            if (opaque->type != scalar->type)
+                opaque = IR_BUILD(b, SpvOpFConvert, scalar->type, opaque);
             if (!ir_is_zero(scalar))
-                hidden = ir_build_unary(b, SpvOpFNegate, hidden);
-            inst->operands[i] = ir_build_insert(b, ir_operand(inst, i), lane, hidden);
+                opaque = ir_build_unary(b, SpvOpFNegate, opaque);
+            inst->operands[i] = ir_build_insert(b, ir_operand(inst, i), lane, opaque);
         }
     }
 }

@@ -90,7 +90,7 @@ static bool renew_addresses(IrFunction *function)
     return rejoined;
 }
 
-void workaround_hidden_offsets(IrModule *module)
+void workaround_opaque_offsets(IrModule *module)
 {
     IrFunctions callees_first = ir_analyse_barriers(module);
     ir_clear_notes(module);
