@@ -25,7 +25,7 @@ IrValue *float_build_magnitude_bits(IrBuilder *b, IrValue *x);
 IrValue *float_build_is_nan(IrBuilder *b, IrValue *x);
 /* Half becomes float; any other value is returned as it is. */
 IrValue *float_build_promote(IrBuilder *b, IrValue *x);
-/* Whether an operation with these flags must heed NaN, infinity and the sign of zero, and the module can ask for it. */
+/* Whether an operation with these flags must preserve NaN, infinity and signed zero, and the module can ask for it. */
 bool float_keeps_special_values(const IrModule *module, const IrType *type, uint32_t flags);
 
 /* The library's `name` for the float type that `type` holds. Half shares the functions of float, unless it has its own.

@@ -42,7 +42,7 @@ static bool update_names(Explorer *explorer)
     uint32_t known = explorer->macros.count;
     for (const Feature *feature = feature_table; feature < feature_table + FEATURE_COUNT; feature++) {
         const char *macro =
-            frontend_heeds(explorer->request, feature) ? tested_macro(explorer->vocabulary, feature->name) : NULL;
+            frontend_depends_on(explorer->request, feature) ? tested_macro(explorer->vocabulary, feature->name) : NULL;
         if (!macro)
             continue;
         words_add_once(arena, &explorer->names, feature->name);

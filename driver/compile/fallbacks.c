@@ -112,7 +112,7 @@ static bool takes_doubles(const BackendKernel *kernel)
 static bool may_translate_without(const Plan *plan, const Product *product, const Step *step)
 {
     bool is_doubles = step->features[0] == FEATURE(cl_khr_fp64);
-    if (!frontend_heeds(plan->request, step->features[0]))
+    if (!frontend_depends_on(plan->request, step->features[0]))
         return false;
     for (uint32_t i = 0; i < product->module.kernel_count; i++)
         if (kernel_demands(product, product->module.kernels[i].name, step) &&

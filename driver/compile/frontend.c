@@ -76,7 +76,7 @@ static bool exists_in(Era era, const Feature *feature)
            (feature->kind == FEATURE_EXTENSION || (feature->kind == FEATURE_LANGUAGE && era != ERA_1));
 }
 
-bool frontend_heeds(const Request *request, const Feature *feature)
+bool frontend_depends_on(const Request *request, const Feature *feature)
 {
     VEC_EACH(i, &request->inputs) {
         const Input *input = &request->inputs.items[i];

@@ -49,7 +49,7 @@ bool frontend_is_users_file(const char *file);
 /* As -cl-std spells it. */
 const char *frontend_standard(const Request *request, const Input *input);
 /* Whether this OpenCL feature makes a difference to some source of the request, given their languages. */
-bool frontend_heeds(const Request *request, const Feature *feature);
+bool frontend_depends_on(const Request *request, const Feature *feature);
 /* The value of __OPENCL_VERSION__. */
 unsigned frontend_opencl_version(const Target *target);
 

@@ -27,7 +27,7 @@ static bool has_accepted_variant(const Plan *plan)
 static bool lacks_features(const Plan *plan, const Target *target, const Target *lender)
 {
     for (size_t row = 0; row < FEATURE_COUNT; row++)
-        if (lender->grants[row] && !target->grants[row] && frontend_heeds(plan->request, &feature_table[row]))
+        if (lender->grants[row] && !target->grants[row] && frontend_depends_on(plan->request, &feature_table[row]))
             return true;
     return false;
 }

@@ -10,13 +10,13 @@
 #include "driver/compile/frontend.h"
 
 /* How the feature may differ from what clang accepted the source with. */
-typedef enum Freedom {
+typedef enum Tolerance {
     MAY_ADD = 1,
     MAY_REMOVE = 2,
     MAY_DIFFER = MAY_ADD | MAY_REMOVE,
     IS_IGNORED = 4,
     KNOWN = 8
-} Freedom;
+} Tolerance;
 
 /* What __attribute__((mode(...))) takes for a floating-point type. */
 #define MACHINE_MODES "HF DF XF TF KF IF __HF__ __DF__ __XF__ __TF__ __KF__ __IF__ V1* V2* V3* V4* V8* __V*"
@@ -36,10 +36,10 @@ static bool might_have_unnamed_value(const Vocabulary *vocabulary, unsigned floa
     return vocabulary->pastes || (float_bits == 16 ? vocabulary->has_half_literal : vocabulary->has_double_literal);
 }
 
-static Freedom find_freedom(const Sharing *sharing, const Feature *feature)
+static Tolerance find_tolerance(const Sharing *sharing, const Feature *feature)
 {
     const Vocabulary *vocabulary = sharing->vocabulary;
-    if (!frontend_heeds(sharing->request, feature))
+    if (!frontend_depends_on(sharing->request, feature))
         return IS_IGNORED | MAY_DIFFER;
     if (!feature->declares || vocabulary_might_use(vocabulary, feature->name) ||
         might_have_unnamed_value(vocabulary, feature->float_bits) ||
@@ -51,11 +51,11 @@ static Freedom find_freedom(const Sharing *sharing, const Feature *feature)
     return feature->declares_more ? MAY_ADD : MAY_DIFFER;
 }
 
-static Freedom freedom_of(Sharing *sharing, size_t row)
+static Tolerance tolerance_of(Sharing *sharing, size_t row)
 {
-    if (!sharing->freedoms[row])
-        sharing->freedoms[row] = KNOWN | find_freedom(sharing, &feature_table[row]);
-    return sharing->freedoms[row];
+    if (!sharing->tolerances[row])
+        sharing->tolerances[row] = KNOWN | find_tolerance(sharing, &feature_table[row]);
+    return sharing->tolerances[row];
 }
 
 Sharing sharing_open(Arena *arena, const Request *request, const Vocabulary *vocabulary)
@@ -73,12 +73,12 @@ bool sharing_have_same_settings(const Target *first, const Target *second)
     return true;
 }
 
-static bool features_agree(Sharing *sharing, const Target *built, const Target *other, Freedom to_add,
-                           Freedom to_remove)
+static bool features_agree(Sharing *sharing, const Target *built, const Target *other, Tolerance to_add,
+                           Tolerance to_remove)
 {
     for (size_t row = 0; row < FEATURE_COUNT; row++)
         if (!built->grants[row] != !other->grants[row] &&
-            !(freedom_of(sharing, row) & (other->grants[row] ? to_add : to_remove)))
+            !(tolerance_of(sharing, row) & (other->grants[row] ? to_add : to_remove)))
             return false;
     return true;
 }

@@ -8,7 +8,7 @@
 typedef struct Sharing {
     const Request *request;
     const Vocabulary *vocabulary;
-    uint8_t *freedoms; /* for each feature, worked out on first use */
+    uint8_t *tolerances; /* for each feature, worked out on first use */
 } Sharing;
 
 /* It holds until the vocabulary grows. */
