@@ -95,7 +95,7 @@ const Workaround workaround_table[WORKAROUND_COUNT] = {
         .name = "loop-guards",
         .driver = "PoCL",
         .versions = "7.1",
-        .fault = "it adds barriers inside a loop that work-items leave in different turns",
+        .fault = "it adds barriers inside a loop that work-items leave in different iterations",
         .remedy = "a branch around the loop on an opaque zero",
         .test = "control/uniform-loop-in-divergent-loop.cl",
     },
@@ -120,7 +120,7 @@ const Workaround workaround_table[WORKAROUND_COUNT] = {
         .driver = "IGC",
         .versions = "1.0.12504",
         .fault = "it recurses without end on the pointers in a loop that irreducible-loops made",
-        .remedy = "an opaque zero in each at the end of a turn",
+        .remedy = "an opaque zero in each at the end of an iteration",
         .test = "igc/pointer-cycles.cl",
     },
     [WORKAROUND_PRIVATE_ADDRESSES] = {

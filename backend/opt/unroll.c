@@ -2,7 +2,7 @@
  *
  * A driver for a CPU wraps the code between barriers in a loop over the work-items and vectorises that, but may fail to
  * if a loop is left inside. Only innermost loops with one exit and no call or group function are taken. The copies come
- * first, and the original blocks serve as the last turn, so the code after the loop keeps its operands. */
+ * first, and the original blocks serve as the last iteration, so the code after the loop keeps its operands. */
 #include <stdlib.h>
 
 #include "backend/opt/fold.h"
@@ -149,7 +149,7 @@ static void copy_instruction(IrBuilder *b, const Loop *loop, IrValue *inst)
     ir_set_note(b->module, inst, copy);
 }
 
-/* Puts a copy of the first turn before the loop. */
+/* Puts a copy of the first iteration before the loop. */
 static void peel(IrModule *module, Loop *loop)
 {
     IrBlock *header = loop->header;

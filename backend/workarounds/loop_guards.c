@@ -1,8 +1,8 @@
-/* Keeps PoCL from putting barriers into an inner loop when work-items leave the loop around it in different turns.
+/* Keeps PoCL from putting barriers into an inner loop when work-items leave the loop around it in different iterations.
  *
  * PoCL up to 7.1 adds barriers to an innermost loop with a uniform count if all work-items reach it, and believes that
- * of each turn of an outer loop if they all reach the first. So such an outer loop gets a guard: a branch around it
- * that is never taken, on the result of an intrinsic, which PoCL does not take to be uniform.
+ * of each iteration of an outer loop if they all reach the first. So such an outer loop gets a guard: a branch around
+ * it that is never taken, on the result of an intrinsic, which PoCL does not take to be uniform.
  *
  * Requires that IR_BUILTIN is not yet lowered. Leaves a function whose flow is irreducible as it is. */
 #include "backend/workarounds/workarounds.h"
@@ -111,7 +111,7 @@ static bool varies(const IrModule *module, const IrValue *inst)
     return false;
 }
 
-/* An exit is uniform only if its condition is, and each turn reaches it. Returns whether anything is new. */
+/* An exit is uniform only if its condition is, and each iteration reaches it. Returns whether anything is new. */
 static bool note_exits(const IrModule *module, const IrBlock *block)
 {
     bool changed = false;
