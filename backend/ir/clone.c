@@ -124,6 +124,7 @@ static IrFunction *copy_declaration(IrModule *into, const IrFunction *original)
     copy_attributes(&copy->value, &original->value);
     copy->control = original->control;
     copy->address_taken = original->address_taken;
+    copy->is_cuda = original->is_cuda;
     copy->execution_modes = original->execution_modes;
     VEC_EACH(i, &original->parameters)
         copy_attributes(ir_parameter_new(copy, original->parameters.items[i]->type), original->parameters.items[i]);

@@ -74,14 +74,16 @@ static bool stands_for_phi(const Divergence *divergence, const IrValue *address)
     return address->op == SpvOpVariable && address->id >= divergence->structure.first_new_id;
 }
 
-/* Another work-item may be writing any memory that is not constant. */
+/* Another work-item may be writing any memory that is not constant. A kernel whose own barriers hang on such a race is
+ * wrong already, so that counts only where kiln adds barriers. */
 static bool varies(const Divergence *divergence, const IrValue *inst)
 {
     if (inst->op == IR_BUILTIN)
         return !built_in_is_uniform((uint32_t)ir_operand(inst, 0)->words[0]);
     if (inst->op == SpvOpLoad) {
         const IrValue *address = ir_operand(inst, 0);
-        if (!stands_for_phi(divergence, address) && address->type->space != SpvStorageClassUniformConstant)
+        if (divergence->has_warp_functions && !stands_for_phi(divergence, address) &&
+            address->type->space != SpvStorageClassUniformConstant)
             return true;
     } else if (!ir_is_pure(inst) && !ir_op_is_terminator(inst->op)) {
         return !stands_for_phi(divergence, inst);
@@ -146,8 +148,10 @@ void divergence_open(Divergence *divergence, IrFunction *kernel)
     structure_reduce_cycles(&divergence->structure);
     structure_find_loops(&divergence->structure);
     place_blocks(divergence, kernel);
-    IR_EACH_FUNCTION_INST(inst, kernel)
+    IR_EACH_FUNCTION_INST(inst, kernel) {
         inst->mark = false;
+        divergence->has_warp_functions |= ir_op_is_warp_function(inst->op);
+    }
     bool changed = true;
     for (int round = 0; changed && round < MOST_WALKS; round++)
         changed = walk(divergence);

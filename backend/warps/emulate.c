@@ -127,9 +127,9 @@ static IrValue *emulate(Emulation *emulation, IrValue *inst)
     }
 }
 
-void warps_emulate(IrFunction *kernel)
+void warps_emulate(IrFunction *kernel, const BackendKernel *signature)
 {
-    const uint32_t *required = kernel->kernel->required_size;
+    const uint32_t *required = signature->required_size;
     Emulation emulation = {
         .start = ir_builder_at_start(kernel->first),
         .word = ir_type_int(kernel->module, 32),

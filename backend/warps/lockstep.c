@@ -1,4 +1,5 @@
-/* Leads all the work-items of a group through each warp function, so that barriers can stand for it.
+/* Leads all the work-items of a group through each warp function, so that barriers can stand for it, and through each
+ * barrier, which in CUDA does not wait for threads that have returned.
  *
  * A run of partial blocks that has one becomes a chain, which every work-item follows. Its links are the collectives,
  * and the stretches of other code between them. A variable holds the position of the block that the work-item is to run
@@ -65,7 +66,7 @@ static int contributed_operand(IrValue *inst)
         return 2;
     default:
         ir_error(inst->block->function->module, inst,
-                 "%s cannot be used together with warp functions where only some threads may reach them",
+                 "%s cannot be used in a kernel with warp functions where only some threads may reach it",
                  ir_op_name(inst->op));
     }
 }
@@ -182,7 +183,14 @@ static void build_chain(Chain *chain, uint32_t first, uint32_t end)
         ir_build_return(&chain->b, NULL);
 }
 
-void warps_lockstep(IrFunction *kernel)
+/* Subgroup functions stay where they are. */
+static bool needs_whole_group(IrModule *module, const IrValue *inst)
+{
+    return ir_op_is_warp_function(inst->op) || (ir_convergence(inst) != IR_CONVERGENCE_NONE && inst->operand_count &&
+                                                ir_operand(inst, 0) == ir_u32(module, SpvScopeWorkgroup));
+}
+
+bool warps_lockstep(IrFunction *kernel)
 {
     Divergence divergence;
     divergence_open(&divergence, kernel);
@@ -192,13 +200,16 @@ void warps_lockstep(IrFunction *kernel)
     chain.meetings = ARENA_ARRAY(&divergence.scratch, uint32_t, divergence.count + 1);
     chain.meetings[divergence.count] = divergence.count;
     for (uint32_t i = divergence.count; i-- > 0;)
-        chain.meetings[i] = place_collective(&places[i]) ? i : chain.meetings[i + 1];
+        chain.meetings[i] = needs_whole_group(kernel->module, places[i].block->first) ? i : chain.meetings[i + 1];
+    bool is_needed = false;
     for (uint32_t first = 0, end; first < divergence.count; first = end + 1) {
-        bool has_warp_function = false;
-        for (end = first; end < divergence.count && places[end].is_partial; end++)
-            has_warp_function |= ir_op_is_warp_function(places[end].block->first->op);
-        if (has_warp_function)
+        for (end = first; end < divergence.count && places[end].is_partial;)
+            end++;
+        if (chain.meetings[first] < end) {
             build_chain(&chain, first, end);
+            is_needed = true;
+        }
     }
     divergence_close(&divergence);
+    return is_needed;
 }

@@ -5,8 +5,10 @@
  * 3. All the work-items of a group are led through every warp function (lockstep.c), which then exchanges values
  *    through local memory between barriers (emulate.c).
  * 4. With warps=native, a copy of the kernel uses subgroups instead, in the launches where they are warps (native.c).
- */
+ *
+ * A CUDA kernel without warp functions needs step 3 too, if only some of its threads may reach a barrier. */
 #include "backend/warps/warps.h"
+#include "backend/cuda/cuda.h"
 #include "backend/passes.h"
 
 enum { LARGEST_KERNEL = 1 << 20 }; /* instructions, after inlining */
@@ -97,25 +99,49 @@ static void inline_collectives(IrFunction *kernel)
     }
 }
 
-/* Returns the kernels that reach a warp function. */
-static IrFunctions gather_kernels(IrModule *module)
+static IrFunction *copy_kernel(const IrFunction *kernel)
 {
-    IrFunctions callees_first = ir_analyse_barriers(module), kernels = { 0 };
+    IrFunction *copy = ir_function_clone(kernel);
+    copy->value.linkage = IR_INTERNAL;
+    VEC_EACH(i, &copy->parameters)
+        copy->parameters.items[i]->flags &= ~(uint32_t)IR_BY_VALUE;
+    return copy;
+}
+
+typedef struct Candidate {
+    IrFunction *kernel;
+    IrFunction *trial; /* if it has no warp function: a copy, so that it stays as it is unless its barriers diverge */
+} Candidate;
+
+typedef Vec(Candidate) Candidates;
+
+static Candidates find_candidates(IrModule *module)
+{
+    IrFunctions callees_first = ir_analyse_barriers(module);
+    Candidates candidates = { 0 };
     ir_clear_notes(module);
     VEC_EACH(i, &callees_first) {
         IrFunction *function = callees_first.items[i];
         const Reach *reach = find_reach(function);
-        if (!function->kernel || !reach->warp_function)
+        bool has_barrier = function->is_cuda && function->convergence == IR_CONVERGENCE_WORK_GROUP;
+        if (!function->kernel || (!reach->warp_function && !has_barrier))
             continue;
         if (reach->size > LARGEST_KERNEL)
-            ir_error(module, reach->warp_function,
-                     "the kernel '%s' uses warps, so its functions are inlined, which takes it past the limit of %d "
-                     "instructions",
+            ir_error(module, reach->warp_function ? reach->warp_function : &function->value,
+                     "inlining the functions with barriers or warp functions takes the kernel '%s' past the limit of "
+                     "%d instructions",
                      function->kernel->name, LARGEST_KERNEL);
-        inline_collectives(function);
-        VEC_PUSH(module->arena, &kernels, function);
+        Candidate candidate = { function, reach->warp_function ? NULL : copy_kernel(function) };
+        inline_collectives(candidate.trial ? candidate.trial : function);
+        VEC_PUSH(module->arena, &candidates, candidate);
     }
-    return kernels;
+    return candidates;
+}
+
+static void tidy(IrFunction *function)
+{
+    opt_promote_function(function);
+    opt_simplify_function(function);
 }
 
 static IrFunction *copy_for_subgroups(const IrFunction *kernel)
@@ -123,36 +149,51 @@ static IrFunction *copy_for_subgroups(const IrFunction *kernel)
     uint32_t required = kernel->kernel->required_subgroup_size;
     if (!kernel->module->target->native_warps || (required && required != WARP_SIZE))
         return NULL;
-    IrFunction *native = ir_function_clone(kernel);
-    native->value.linkage = IR_INTERNAL;
-    VEC_EACH(i, &native->parameters)
-        native->parameters.items[i]->flags &= ~(uint32_t)IR_BY_VALUE;
+    IrFunction *native = copy_kernel(kernel);
     warps_use_subgroups(native);
+    if (warps_lockstep(native))
+        warps_emulate(native, kernel->kernel);
     return native;
 }
 
-static void lower_kernel(IrFunction *kernel)
+static void lower_warp_functions(IrFunction *kernel)
 {
-    opt_promote_function(kernel);
-    opt_simplify_function(kernel);
+    tidy(kernel);
     opt_unroll_function(kernel);
     warps_meet(kernel);
     IrFunction *native = copy_for_subgroups(kernel);
     warps_lockstep(kernel);
-    warps_emulate(kernel);
+    warps_emulate(kernel, kernel->kernel);
     if (native)
         opt_inline_call(warps_choose_form(kernel, native));
-    opt_promote_function(kernel);
-    opt_simplify_function(kernel);
+    tidy(kernel);
+}
+
+static void lower_barriers(IrFunction *kernel, IrFunction *trial)
+{
+    opt_promote_function(trial);
+    if (!warps_lockstep(trial))
+        return;
+    warps_emulate(trial, kernel->kernel);
+    kernel->first = kernel->last = NULL;
+    IrBuilder b = ir_builder_at_end(ir_block_new(kernel, NULL));
+    IrValue *call = ir_build_call(&b, trial, kernel->parameters.items);
+    ir_build_return(&b, NULL);
+    opt_inline_call(call);
+    tidy(kernel);
 }
 
 void warps_lower(IrModule *module)
 {
-    if (!warps_are_used(module))
+    if (!cuda_is_used(module) && !warps_are_used(module))
         return;
-    IrFunctions kernels = gather_kernels(module);
-    VEC_EACH(i, &kernels)
-        lower_kernel(kernels.items[i]);
+    Candidates candidates = find_candidates(module);
+    VEC_EACH(i, &candidates) {
+        if (candidates.items[i].trial)
+            lower_barriers(candidates.items[i].kernel, candidates.items[i].trial);
+        else
+            lower_warp_functions(candidates.items[i].kernel);
+    }
     ir_clear_notes(module);
     ir_remove_unused(module);
     const IrValue *left = find_warp_function(module);

@@ -20,17 +20,12 @@ typedef struct Divergence {
     Structure structure;
     Place *places;
     uint32_t count;
+    bool has_warp_functions;
 } Divergence;
 
 static inline Place *place_of(const IrBlock *block)
 {
     return block->note;
-}
-
-/* The barrier, warp function or group function that starts the block, or NULL. */
-static inline IrValue *place_collective(const Place *place)
-{
-    return ir_convergence(place->block->first) == IR_CONVERGENCE_NONE ? NULL : place->block->first;
 }
 
 /* divergence.c. Between these two calls the kernel has no phis, each collective starts a block with one predecessor,
@@ -47,8 +42,8 @@ IrValue *warps_build_barrier(IrBuilder *b, SpvScope scope, uint32_t memory);
 enum { WARPS_ALL_MEMORY = SpvMemorySemanticsWorkgroupMemoryMask | SpvMemorySemanticsCrossWorkgroupMemoryMask };
 
 void warps_meet(IrFunction *kernel);
-void warps_lockstep(IrFunction *kernel);
-void warps_emulate(IrFunction *kernel);
+bool warps_lockstep(IrFunction *kernel); /* returns whether some collective needed it */
+void warps_emulate(IrFunction *kernel, const BackendKernel *signature);
 
 /* native.c */
 void warps_use_subgroups(IrFunction *function);

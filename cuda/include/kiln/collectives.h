@@ -5,8 +5,7 @@
 __KILN_INLINE int __syncthreads_count(int predicate)
 {
     __shared__ int counter;
-    if (__kiln_thread_rank() == 0)
-        counter = 0;
+    counter = 0; /* by all, since any one thread may have returned */
     __syncthreads();
     if (predicate)
         __scoped_atomic_fetch_add(&counter, 1, __ATOMIC_RELAXED, __MEMORY_SCOPE_WRKGRP);

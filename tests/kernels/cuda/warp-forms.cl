@@ -14,7 +14,7 @@
 //! case scan
 //! options -cl-std=CL3.0 -DSCAN
 //! targets opencl vulkan1.1
-//! error warp-forms.cl:27:.*GroupUMax cannot be used together with warp functions
+//! error warp-forms.cl:27:.*GroupUMax cannot be used in a kernel with warp functions
 #include "warp.h"
 
 kernel void sums(global uint *out, uint rounds)

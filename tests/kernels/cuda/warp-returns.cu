@@ -1,0 +1,71 @@
+// Threads that have returned take no part in a later __syncthreads(), whether or not a warp function follows.
+//! run after_warps --global 192 --local 96  uint[192]:7  128
+//! expect out[0] 1520
+//! expect out[63] 2544, 496
+//! expect out[95] 496, 3568
+//! expect out[127] 3568, 7
+//! run before_return --global 96 --local 96  uint[96]:7  40
+//! expect out[0] 1520, 1520
+//! expect out[39] 496, 7
+//! run plain --global 96 --local 96  uint[96]:7  40
+//! expect out[0] 41, 40
+//! expect out[39] 2, 7
+//! run counting --global 64 --local 64  uint[64]
+//! expect out[0] 0, 63021, 63021
+//! case emulated
+//! targets opencl vulkan1.1
+//! case native
+//! targets opencl3.0+all,warps=native
+//! unfit pocl
+static __device__ unsigned warp_sum(unsigned value)
+{
+    for (int distance = 16; distance; distance /= 2)
+        value += __shfl_xor_sync(~0u, value, distance);
+    return value;
+}
+
+// Each warp gets the sum of the next one that is left.
+__global__ void after_warps(unsigned *out, unsigned count)
+{
+    __shared__ unsigned sums[3];
+    unsigned first = blockIdx.x * blockDim.x, id = first + threadIdx.x, warp = threadIdx.x / 32;
+    if (id >= count)
+        return;
+    sums[warp] = warp_sum(id);
+    __syncthreads();
+    out[id] = sums[warp < 2 && first + 32 * warp + 32 < count ? warp + 1 : 0];
+}
+
+__global__ void before_return(unsigned *out, unsigned count)
+{
+    __shared__ unsigned sums[96];
+    unsigned sum = warp_sum(threadIdx.x);
+    if (threadIdx.x >= count)
+        return;
+    sums[threadIdx.x] = sum;
+    __syncthreads();
+    out[threadIdx.x] = sums[count - 1 - threadIdx.x];
+}
+
+__global__ void plain(unsigned *out, unsigned count)
+{
+    __shared__ unsigned values[96];
+    if (threadIdx.x >= count)
+        return;
+    unsigned value = threadIdx.x;
+    for (unsigned turn = 0; turn < count / 13; turn++) {
+        values[threadIdx.x] = value + (turn > 0);
+        __syncthreads();
+        value = values[count - 1 - threadIdx.x];
+        __syncthreads();
+    }
+    out[threadIdx.x] = value;
+}
+
+__global__ void counting(unsigned *out)
+{
+    if (threadIdx.x == 0)
+        return;
+    unsigned all = __syncthreads_count(1);
+    out[threadIdx.x] = 1000 * all + __syncthreads_count(threadIdx.x % 3 == 0);
+}
