@@ -8,7 +8,7 @@ import random
 import sys
 from dataclasses import dataclass
 
-from seeds import run_seeds
+from generated import run_seeds
 
 ITEMS = 16
 VARIABLES = 4

@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Runs kernels that have warp functions in random branches and loops, and checks them against an interpreter.
 
-Branches and loops part a block's warps, or a warp's lanes. Each kernel keeps the mask of the lanes that are together, as
-a CUDA kernel must, so its results do not depend on when lanes meet again.
+Branches and loops part a block's warps, or a warp's lanes. Each kernel keeps the mask of the lanes that are together,
+as a CUDA kernel must, so its results do not depend on when lanes meet again.
 """
 
 import random
@@ -10,7 +10,7 @@ import sys
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
-from seeds import run_seeds
+from generated import run_seeds
 
 KERNELS_PER_FILE = 3
 VARIABLES = 3
