@@ -25,6 +25,7 @@ void opt_simplify(IrModule *module);
 void opt_inline(IrModule *module);
 void opt_unroll(IrModule *module);
 void opt_tables(IrModule *module);
+void opt_rotate(IrModule *module);
 void opt_hoist(IrModule *module);
 void opt_branches(IrModule *module);
 bool opt_promote_function(IrFunction *function); /* returns whether it changed anything */

@@ -81,6 +81,7 @@ static const Pass vulkan_passes[] = {
       .removes = OPENCL_FLOAT_MATHS },
     { .name = "specialise", .run = vulkan_specialise, .needs_kept = KERNEL_PARAMETERS },
     { .name = "tables", .run = opt_tables, .needs_kept = MEMMOVES_AND_MEMSETS | MEMCPYS | OFFSETS },
+    { .name = "rotate", .run = opt_rotate, .needs_kept = KERNEL_PARAMETERS | BUILTIN_VALUES | UNSTRUCTURED_FLOW },
     { .name = "interface",
       .run = vulkan_interface,
       .needs_removed = UNIFORM_GROUP_OPERATIONS,

@@ -11,6 +11,7 @@ libbackend_a_SOURCES += \
 	backend/opt/promote.c \
 	backend/opt/shadows.c \
 	backend/opt/shadows.h \
+	backend/opt/rotate.c \
 	backend/opt/simplify.c \
 	backend/opt/ssa.c \
 	backend/opt/ssa.h \
