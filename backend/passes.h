@@ -70,6 +70,7 @@ void vulkan_maths(IrModule *module);
 void vulkan_specialise(IrModule *module);
 void vulkan_interface(IrModule *module);
 void vulkan_memory(IrModule *module);
+void vulkan_read_only(IrModule *module);
 void vulkan_merge(IrModule *module);
 void vulkan_probes(IrModule *module);
 void vulkan_arithmetic(IrModule *module);

@@ -96,6 +96,7 @@ static const Pass vulkan_passes[] = {
     { .name = "mask-loads", .run = workaround_mask_loads, .needs_removed = OFFSETS },
     { .name = "probes", .run = vulkan_probes, .needs_removed = BUILTIN_VALUES },
     { .name = "simplify-words", .run = opt_simplify, .needs_kept = UNSTRUCTURED_FLOW },
+    { .name = "read-only", .run = vulkan_read_only, .needs_removed = OFFSETS, .needs_kept = UNSTRUCTURED_FLOW },
     { .name = "merge", .run = vulkan_merge, .needs_removed = OFFSETS, .needs_kept = UNSTRUCTURED_FLOW },
     { .name = "integer-builtins",
       .run = lower_integer_builtins,

@@ -78,11 +78,22 @@ IrValue *fold_extract(IrBuilder *b, IrValue *inst)
     return inst;
 }
 
+static bool is_lane(const IrValue *vector, const IrValue *index, uint64_t *lane)
+{
+    return ir_match_int(index, lane) && *lane < vector->type->count;
+}
+
 IrValue *fold_dynamic_lane(IrBuilder *b, IrValue *inst)
 {
     IrValue *vector = ir_operand(inst, 0);
-    uint64_t lane = 0;
-    if (!ir_match_int(ir_operand(inst, inst->operand_count - 1), &lane) || lane >= vector->type->count)
+    const IrValue *index = ir_operand(inst, inst->operand_count - 1);
+    uint64_t lane = 0, other = 0;
+    if (inst->op == SpvOpVectorExtractDynamic && index->op == SpvOpSelect && is_lane(vector, ir_operand(index, 1), &lane) &&
+        is_lane(vector, ir_operand(index, 2), &other)) {
+        IrValue *if_true = ir_build_extract(b, vector, lane);
+        return ir_build_select(b, ir_operand(index, 0), if_true, ir_build_extract(b, vector, other));
+    }
+    if (!is_lane(vector, index, &lane))
         return NULL;
     return inst->op == SpvOpVectorExtractDynamic ? ir_build_extract(b, vector, lane)
                                                  : ir_build_insert(b, vector, lane, ir_operand(inst, 1));

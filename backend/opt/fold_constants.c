@@ -83,6 +83,9 @@ static bool evaluate_integer(IrOp op, Lane x, Lane y, uint64_t *result)
     case SpvOpSNegate:
         *result = -x.bits;
         return true;
+    case IR_CL(SAbs):
+        *result = signed_lane(x) < 0 ? -x.bits : x.bits;
+        return true;
     case SpvOpUDiv:
     case SpvOpSDiv:
     case SpvOpUMod:

@@ -15,6 +15,7 @@ libbackend_a_SOURCES += \
 	backend/vulkan/literals.h \
 	backend/vulkan/printf.c \
 	backend/vulkan/probes.c \
+	backend/vulkan/read_only.c \
 	backend/vulkan/reductions.c \
 	backend/vulkan/reflect.c \
 	backend/vulkan/samplers.c \

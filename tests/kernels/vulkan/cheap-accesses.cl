@@ -21,6 +21,16 @@
 //! options -DVLOAD
 //! targets vulkan1.3+all,addressing=physical
 //! has OpLoad %v4float \S+ Aligned 4
+//! case one-last-store
+//! options -DLAST
+//! targets vulkan1.1
+//! has NonWritable
+//! case two-stores
+//! options -DLAST -DTWO
+//! targets vulkan1.1
+//! run k  int[]:1,2  alias(0)
+//! expect out 2, 1
+//! lacks NonWritable
 //! case long-private-bytes
 //! options -DBYTES
 //! run k --global 2  int[2]  4097
@@ -43,6 +53,15 @@ kernel void k(global float *out, global const float *may_be_out, global const fl
     out[i] = in[i];
     barrier(CLK_GLOBAL_MEM_FENCE);
     out[i + 64] = may_be_out[i ^ 1];
+}
+#elif defined LAST
+kernel void k(global int *out, global const int *in)
+{
+    int first = in[0];
+    out[0] = in[1];
+#ifdef TWO
+    out[get_global_size(0)] = first;
+#endif
 }
 #elif defined VLOAD
 kernel void k(global float *out, global const float *in)
