@@ -67,6 +67,7 @@ uint32_t debug_function_type(DebugWriter *writer, const DebugScope *function);
 uint32_t debug_scope(DebugWriter *writer, const DebugScope *scope, bool is_inlined);
 /* Whether a location is in the function in hand, or in what was inlined into it. */
 bool debug_belongs(DebugWriter *writer, const SourceLocation *location);
+void debug_write_line(Emitter *emitter, const SourceLocation *location);
 void debug_enter_scope(DebugWriter *writer, const SourceLocation *location);
 
 /* debug_variables.c */

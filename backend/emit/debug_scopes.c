@@ -81,6 +81,12 @@ void debug_enter_scope(DebugWriter *writer, const SourceLocation *location)
     DEBUG_EXECUTE(writer, DEBUG_INFO(DebugScope), ID(scope), ONLY_IF(call, ID(call)));
 }
 
+void debug_write_line(Emitter *emitter, const SourceLocation *location)
+{
+    uint32_t file = declare_value(emitter, ir_string(emitter->module, location->file));
+    WRITE(emitter, SECTION_FUNCTIONS, SpvOpLine, file, location->line, location->column);
+}
+
 void debug_begin_function(Emitter *emitter, const IrFunction *function)
 {
     const DebugScope *scope = function->first && function->value.location ? function->value.location->scope : NULL;
@@ -133,6 +139,5 @@ void debug_locate(Emitter *emitter, const IrValue *inst)
         DEBUG_EXECUTE(writer, NonSemanticShaderDebugInfo100DebugLine, ID(source), NUMBER(location->line),
                       NUMBER(location->line), NUMBER(location->column), NUMBER(location->column));
     }
-    WRITE(emitter, SECTION_FUNCTIONS, SpvOpLine, emitter_id(emitter, ir_string(emitter->module, location->file)),
-          location->line, location->column);
+    debug_write_line(emitter, location);
 }

@@ -187,6 +187,8 @@ void debug_find_variables(DebugWriter *writer, const IrFunction *function)
     }
 }
 
+/* Intel's compiler for GPUs crashes on a declaration without a line. The stores of the parameters, which follow, must
+ * have none, or a debugger would stop before them. */
 void debug_declare_variables(DebugWriter *writer)
 {
     VEC_EACH(i, &writer->declared) {
@@ -198,9 +200,12 @@ void debug_declare_variables(DebugWriter *writer)
             debug_local_variable(writer, location->variable, stored_type(writer, storage), location->inlined_at);
         uint32_t expression = debug_empty(writer, DEBUG_INFO(DebugExpression));
         debug_enter_scope(writer, location);
+        debug_write_line(writer->emitter, location);
         DEBUG_EXECUTE(writer, DEBUG_INFO(DebugDeclare), ID(variable), ID(emitter_id(writer->emitter, storage)),
                       ID(expression));
     }
+    if (writer->declared.count)
+        write_end(writer->emitter, SECTION_FUNCTIONS, SpvOpNoLine);
 }
 
 void debug_declare_globals(Emitter *emitter)

@@ -36,7 +36,7 @@ def code_of(listing: str) -> list[str]:
 
     return [re.sub(r"%\w+", rename, line.strip())
             for line in listing[listing.index("= OpFunction "):].splitlines()
-            if not re.search(r"OpLine|OpExtInst %void %\w+ Debug", line)]
+            if not re.search(r"Op(No)?Line|OpExtInst %void %\w+ Debug", line)]
 
 
 class Gdb(CliTest):

@@ -36,8 +36,9 @@ class IgcRun(CaseRun):
         self.check_runnable(build, IGC)
         module = self.extract(self.build(build))
         device = "skl" if CAPABILITY_FLOAT64 in module.read_bytes() else "dg2"  # which has no doubles
+        options = [word for word in self.case.options if word.startswith("-cl-") or word == "-g"]
         try:
-            self.ocloc(device, module, [word for word in self.case.options if word.startswith("-cl-")])
+            self.ocloc(device, module, [*options, "-g"] if self.suite.settings.debug else options)
         except Failure:
             if not self.fails_from_source(device):
                 raise
