@@ -489,7 +489,7 @@ bool target_allows_capability(const Target *target, uint32_t capability)
     return grants_capability(target, capability, TARGET_ON_DEMAND);
 }
 
-bool target_invites_capability(const Target *target, uint32_t capability)
+bool target_prefers_capability(const Target *target, uint32_t capability)
 {
     return grants_capability(target, capability, TARGET_CERTAIN);
 }

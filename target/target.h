@@ -76,7 +76,7 @@ bool target_allows_capability(const Target *target, uint32_t capability);
 bool target_allows_extension(const Target *target, const char *name);
 /* The same, but not through +all alone. Where core instructions do as well, prefer the capability only if this holds.
  */
-bool target_invites_capability(const Target *target, uint32_t capability);
+bool target_prefers_capability(const Target *target, uint32_t capability);
 /* The feature or extension whose addition would allow the capability, or NULL if this environment has none. */
 const char *target_feature_for_capability(const Target *target, uint32_t capability);
 

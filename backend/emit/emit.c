@@ -298,7 +298,7 @@ const uint32_t *spirv_emit(IrModule *module, Arena *arena, size_t *word_count)
     /* Storage buffers are core from 1.3, which every Vulkan environment takes. */
     if (emitter.vulkan && target->spirv_version >= SPIRV_VERSION(1, 3))
         emitter.version = SPIRV_VERSION(1, 3);
-    emitter.float_controls2 = target_invites_capability(target, SPV_CAPABILITY_FLOAT_CONTROLS2);
+    emitter.float_controls2 = target_prefers_capability(target, SPV_CAPABILITY_FLOAT_CONTROLS2);
     emitter.ids.items = ARENA_ARRAY(module->arena, uint32_t, module->value_count);
     emitter.ids.count = emitter.ids.capacity = module->value_count;
     declare_module_needs(&emitter);

@@ -173,7 +173,7 @@ static IrValue *count_ones(IrBuilder *b, IrValue *x, const IrType *type)
 
 static bool has_bit_instructions(const IrModule *module)
 {
-    return legality_is_vulkan(module) || target_invites_capability(module->target, SpvCapabilityBitInstructions);
+    return legality_is_vulkan(module) || target_prefers_capability(module->target, SpvCapabilityBitInstructions);
 }
 
 static IrValue *reverse_word(IrBuilder *b, IrValue *x)
@@ -495,7 +495,7 @@ static bool has_dot_product(const Target *target, const IrType *input)
     if (input->kind == IR_TYPE_VECTOR)
         capability = input->count == 4 && input->element->bits == 8 ? SpvCapabilityDotProductInput4x8Bit
                                                                     : SpvCapabilityDotProductInputAll;
-    return target_invites_capability(target, SpvCapabilityDotProduct) && target_invites_capability(target, capability);
+    return target_prefers_capability(target, SpvCapabilityDotProduct) && target_prefers_capability(target, capability);
 }
 
 static bool may_stay(const IrModule *module, const Legality *legality, const IrValue *inst, Home home)

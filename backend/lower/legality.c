@@ -10,8 +10,8 @@ Legality legality_of(const IrModule *module)
         .int16 = target_allows_capability(target, SpvCapabilityInt16),
         .int64 = target_allows_capability(target, SpvCapabilityInt64),
         .long_vectors = opencl,
-        .any_width = opencl && target_invites_capability(target, SpvCapabilityArbitraryPrecisionIntegersINTEL),
-        .any_length = opencl && target_invites_capability(target, SpvCapabilityVectorAnyINTEL),
+        .any_width = opencl && target_prefers_capability(target, SpvCapabilityArbitraryPrecisionIntegersINTEL),
+        .any_length = opencl && target_prefers_capability(target, SpvCapabilityVectorAnyINTEL),
     };
 }
 

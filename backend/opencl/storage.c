@@ -27,7 +27,7 @@ static bool is_legal_number(const IrModule *module, const IrType *type)
 
 static bool is_cut_into_rows(const IrModule *module, const IrType *type)
 {
-    return type->count > LONGEST_ARRAY && !target_invites_capability(module->target, SPV_CAPABILITY_LONG_COMPOSITES);
+    return type->count > LONGEST_ARRAY && !target_prefers_capability(module->target, SPV_CAPABILITY_LONG_COMPOSITES);
 }
 
 static const IrType *storage_array(IrModule *module, const IrType *type)
