@@ -1,7 +1,9 @@
 /* What the host and other programs see: kernels, and the functions that a library exports or imports. Each only calls
  * the function that does the work. They come last in the text, so their names cannot hide a built-in function. */
+#include <stdlib.h>
 #include <string.h>
 
+#include "translate/translate.h"
 #include "translate/translator.h"
 
 typedef struct Wrapper {
@@ -39,9 +41,14 @@ static bool is_identifier(const char *name)
     return *name && !is_listed(keywords, name, strlen(name)) && !is_number_type(name, strlen(name));
 }
 
+static bool can_spell(const char *name)
+{
+    return is_identifier(name) && strcmp(name, "main") != 0;
+}
+
 const char *clc_link_name(Translator *t, const char *name)
 {
-    if (!name || !is_identifier(name) || strcmp(name, "main") == 0)
+    if (!name || !can_spell(name))
         clc_refuse(t, "has the name '%s', which OpenCL C cannot spell", name ? name : "");
     return name;
 }
@@ -176,9 +183,38 @@ static const KilnKernel *description_of(Translator *t, const char *name, size_t 
     return NULL;
 }
 
+char *translate_kernel_name(const char *name)
+{
+    static const char prefix[] = "kiln_", digits[] = "0123456789ABCDEF";
+    char *identifier = can_spell(name) ? NULL : malloc(sizeof prefix + 3 * strlen(name));
+    if (!identifier)
+        return NULL;
+    char *end = (char *)memcpy(identifier, prefix, sizeof prefix) + strlen(prefix);
+    for (const unsigned char *at = (const unsigned char *)name; *at; at++) {
+        if ((*at >= '0' && *at <= '9') || ((*at | ' ') >= 'a' && (*at | ' ') <= 'z')) {
+            *end++ = (char)*at;
+        } else {
+            *end++ = '_';
+            *end++ = digits[*at / 16];
+            *end++ = digits[*at % 16];
+        }
+    }
+    *end = '\0';
+    return identifier;
+}
+
+static const char *kernel_identifier(Translator *t, const char *name)
+{
+    char *identifier = name ? translate_kernel_name(name) : NULL;
+    if (identifier)
+        name = clc_format(t, "%s", identifier);
+    free(identifier);
+    return clc_link_name(t, name);
+}
+
 void clc_kernel(Translator *t, Instruction entry_point, size_t index)
 {
-    const char *name = clc_link_name(t, clc_string(t, entry_point, 3));
+    const char *name = kernel_identifier(t, clc_string(t, entry_point, 3));
     const Value *value = clc_value(t, entry_point.words[2]);
     Function *function = value->function;
     if (entry_point.words[1] != SpvExecutionModelKernel || !function)
@@ -193,7 +229,7 @@ void clc_kernel(Translator *t, Instruction entry_point, size_t index)
     function->is_kernel = true;
     clc_function(t, function);
 
-    const KilnKernel *kernel = description_of(t, name, index);
+    const KilnKernel *kernel = description_of(t, clc_string(t, entry_point, 3), index);
     /* OpenCL C 1.2 would refuse a global size that is not a multiple of the work-group's. */
     t->wants_opencl_c_2 |= kernel && !kernel->uniform_work_groups;
     clc_print(t, &t->wrappers, "\n");

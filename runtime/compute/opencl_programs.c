@@ -5,6 +5,7 @@
 #include "runtime/compute/cache.h"
 #include "runtime/compute/opencl.h"
 #include "runtime/opencl/binary.h"
+#include "runtime/opencl/translation.h"
 
 KilnStatus opencl_create_program(KilnQueue *queue, Program *program)
 {
@@ -140,7 +141,7 @@ static cl_int take_kernel(const Program *program, const char *name, OpenclKernel
     cl_int code = CL_INVALID_KERNEL_NAME;
     for (const Built *built = ((const OpenclProgram *)program)->built; built && !kernel->handle; built = built->next)
         if ((kernel->base.signature = kiln_variant_kernel(built->variant, name)))
-            kernel->handle = CL(clCreateKernel)(built->handle, name, &code);
+            kernel->handle = translation_create_kernel(built->handle, name, &code);
     return code;
 }
 

@@ -88,7 +88,7 @@ KilnStatus kiln_opencl_kernel(const KilnVariant *variant, cl_program program, co
                               KilnError *error)
 {
     cl_int result;
-    if ((*kernel = CL(clCreateKernel)(program, name, &result)))
+    if ((*kernel = translation_create_kernel(program, name, &result)))
         return KILN_OK;
     if (result != CL_INVALID_KERNEL_NAME)
         return ERROR_SET(error, KILN_ERROR_DEVICE, "clCreateKernel failed for %s: OpenCL error %d", name, result);
