@@ -34,6 +34,8 @@ static const char *const driver_arguments[] = {
     /* As in OpenCL C. */
     "-ffp-contract=on",
     "-fno-math-errno",
+    /* Otherwise std::complex calls the compiler's runtime library. */
+    "-fcomplex-arithmetic=improved",
     /* nvcc takes these. The runtime API is declared with "...". */
     "-Wno-c++11-narrowing",
     "-Wno-register",
@@ -41,6 +43,8 @@ static const char *const driver_arguments[] = {
     "-Wno-writable-strings",
     "-Wno-vla-cxx-extension",
     "-Wno-spir-compat",
+    "-Wno-duplicate-decl-specifier",
+    "-Wno-implicit-const-int-float-conversion",
 };
 
 static void push_for_cc1(Arena *arena, Words *command, const char *word)
@@ -85,17 +89,26 @@ Words cuda_command(Arena *arena, const Request *request, const Input *input, con
     return command;
 }
 
+static const char *replace_at(Arena *arena, const char *text, const char *start, const char *old, const char *new)
+{
+    return arena_printf(arena, "%.*s%s%s", (int)(start - text), text, new, start + strlen(old));
+}
+
 const char *cuda_explain(Arena *arena, const char *diagnostics)
 {
     static const char *const libraries[] = { "cub/",     "cuda/",    "cudnn",   "cufft",    "curand",
                                              "cusolver", "cusparse", "cute/",   "cutlass/", "hipblas",
                                              "hipcub/",  "hipfft",   "hiprand", "mma.h",    "nccl",
                                              "npp",      "nvtx",     "roc",     "thrust/" };
-    const char *end = strstr(diagnostics, "' file not found");
+    static const char missing[] = "' file not found",
+                      launch[] = "requires relocatable device code (i.e. requires -fgpu-rdc)";
+    for (const char *start; (start = strstr(diagnostics, launch));)
+        diagnostics = replace_at(arena, diagnostics, start, launch, "is not supported");
+    const char *end = strstr(diagnostics, missing);
     const char *quote = end ? memrchr(diagnostics, '\'', (size_t)(end - diagnostics)) : NULL;
     for (size_t i = 0; quote && i < COUNT_OF(libraries); i++)
         if (strncmp(quote + 1, libraries[i], strlen(libraries[i])) == 0)
-            return arena_printf(arena, "%.*s' belongs to a vendor's library, which kiln does not support%s",
-                                (int)(end - diagnostics), diagnostics, end + strlen("' file not found"));
+            return replace_at(arena, diagnostics, end, missing,
+                              "' belongs to a vendor's library, which kiln does not support");
     return diagnostics;
 }

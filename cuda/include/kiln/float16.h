@@ -15,6 +15,9 @@ struct __align__(2) __H {
     __KILN_BOTH __H(float x) : __x(__NAME(__kiln_to_, )(x, __kiln_rn)) {}
     __KILN_BOTH __H(double x) : __H(__kiln_narrow(x)) {}
     template <class T, class = decltype(T() % 2)> __KILN_BOTH __H(T x) : __H(__kiln_narrow(x)) {}
+    /* As templates, these two leave the type trivially copyable. */
+    template <class = void> __KILN_BOTH __H(const volatile __H &other) : __x(other.__x) {}
+    template <class = void> __KILN_BOTH void operator=(const __H &other) volatile { __x = other.__x; }
     __KILN_BOTH operator float() const { return __NAME(__kiln_from_, )(__x); }
     __KILN_BOTH operator float() const volatile { return __NAME(__kiln_from_, )(__x); }
     __KILN_BOTH operator __RAW() const { return { __x }; }

@@ -1,6 +1,6 @@
 // __half and bfloat16, which need nothing of a device.
 //! run halves int[2] 1
-//! expect out 9, 0
+//! expect out 10, 0
 //! run brains int[2] 1
 //! expect out 7, 0
 //! run scale --global 2 --local 2 half[]:1,2,3,4 0.5
@@ -25,6 +25,9 @@ __global__ void halves(int *out, float one)
     CHECK(float(hsqrt(half(4 * one))) == 2 && float(hrcp(half(4 * one))) == 0.25f);
     // 2115 lies halfway between two halves, and the addend decides.
     CHECK(float(__hfma(half(45 * one), 47, -0x1p-24f)) == 2114 && float(__hfma(half(45 * one), 47, 0x1p-24f)) == 2116);
+    volatile half kept = h;
+    kept = third;
+    CHECK(half(kept) == third);
     half2 pair = __hfma2(__floats2half2_rn(one, 2), __float2half2_rn(3), __half2half2(h));
     CHECK(__low2float(pair) == 4 && __half22float2(pair).y == 7 && __hbeq2(pair, pair));
 }

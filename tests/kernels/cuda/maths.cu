@@ -1,7 +1,7 @@
 // The maths functions and intrinsics. `one` is 1, so that nothing is folded.
 //! case floats
 //! run floats int[2] 1
-//! expect out 20, 0
+//! expect out 22, 0
 //! run integers int[2] 1
 //! expect out 16, 0
 //! case doubles
@@ -10,6 +10,8 @@
 //! run doubles int[2] 1
 //! expect out 14, 0
 #include <cmath>
+#include <complex>
+#include <cuComplex.h>
 
 #include "check.cuh"
 
@@ -35,6 +37,9 @@ __global__ void floats(int *out, float one)
     CHECK(__fadd_rn(__fmul_rn(one + 0x1p-12f, one + 0x1p-12f), -1) == 0x1p-11f);
     CHECK(__fadd_ru(one, 1e-30f) == 1 + 0x1p-23f && __fadd_rd(one, 1e-30f) == 1 && __fadd_ru(one, one) == 2);
     CHECK(__fsub_rz(one, 1e-30f) == 1 - 0x1p-24f && __fadd_rd(3e38f * one, 3e38f) == __FLT_MAX__);
+    cuComplex quotient = cuCdivf(make_cuComplex(-5 * one, 10), make_cuComplex(3, 4));
+    CHECK(near(quotient.x, 1) && near(quotient.y, 2) && near(cuCabsf(cuCmulf(quotient, quotient)), 5));
+    CHECK((std::complex<float>(one, 2) * std::complex<float>(3, 4)).real() == -5);
     CHECK(__saturatef(2 * one) == 1 && __saturatef(one * NAN) == 0);
     CHECK(__float2int_rn(2.5f * one) == 2 && __float2int_ru(2.1f * one) == 3 && __float2int_rd(-2.1f * one) == -3);
     CHECK(__float2int_rz(1e20f * one) == __INT_MAX__ && __float2uint_rn(-one) == 0);

@@ -1,25 +1,28 @@
 // What kiln cannot compile is an error at its line.
 //! case ptx
 //! options -DCASE=1
-//! error refused.cu:38:.*inline assembly, such as PTX
+//! error refused.cu:41:.*inline assembly, such as PTX
 //! case texture
 //! options -DCASE=2
-//! error refused.cu:40:.*textures and surfaces are not supported
+//! error refused.cu:43:.*textures and surfaces are not supported
 //! case virtual
 //! options -DCASE=3
-//! error refused.cu:42:.*virtual calls
+//! error refused.cu:45:.*virtual calls
 //! case library
 //! options -DCASE=4
-//! error refused.cu:44:.*'cub/cub.cuh' belongs to a vendor's library
+//! error refused.cu:47:.*'cub/cub.cuh' belongs to a vendor's library
 //! case malloc
 //! options -DCASE=5
-//! error refused.cu:46:.*cannot allocate memory
+//! error refused.cu:49:.*cannot allocate memory
 //! case grid
 //! options -DCASE=6
-//! error refused.cu:48:.*barrier across the grid
+//! error refused.cu:51:.*barrier across the grid
 //! case undefined
 //! options -DCASE=7
-//! error refused.cu:50:.*undefined function 'elsewhere\(int\)'
+//! error refused.cu:53:.*undefined function 'elsewhere\(int\)'
+//! case launch
+//! options -DCASE=8
+//! error refused.cu:55:.*kernel launch from .* is not supported
 //! case architecture
 //! run kernel int[1] null
 //! expect out 610
@@ -48,6 +51,8 @@ __global__ void kernel(int *out, const Shape *shape)
     cooperative_groups::this_grid().sync();
 #elif CASE == 7
     *out = elsewhere(1);
+#elif CASE == 8
+    kernel<<<1, 1>>>(out, shape);
 #else
     *out = __CUDA_ARCH__;
 #endif
