@@ -105,11 +105,25 @@ static Address add_index(const Memory *memory, IrBuilder *b, Address address, Ir
     return address;
 }
 
+/* Takes a constant term out of an index. Neighbouring accesses then share an address, and a driver can join them. */
+static IrValue *without_constant(IrBuilder *b, IrValue *index, uint64_t *constant)
+{
+    const IrValue *terms = index->op == SpvOpSConvert ? ir_operand(index, 0) : index;
+    if (terms->op != SpvOpIAdd || ir_operand(terms, 1)->op != SpvOpConstant || terms->type->bits > index->type->bits ||
+        (terms != index && !(terms->flags & IR_NO_SIGNED_WRAP)))
+        return index;
+    *constant = (uint64_t)ir_signed_value(ir_operand(terms, 1));
+    return ir_build_resize(b, ir_operand(terms, 0), index->type, true);
+}
+
 static IrValue *add_with_carry(Memory *memory, IrBuilder *b, const IrValue *inst)
 {
     IrValue *base = to_integer(memory, b, ir_operand(inst, 0));
     IrValue *index = ir_build_resize(b, ir_operand(inst, 1), base->type, true);
-    IrValue *address = sum(b, base, ir_build_binary_int(b, SpvOpIMul, index, (int64_t)inst->element->size));
+    uint64_t constant = 0, stride = inst->element->size;
+    index = without_constant(b, index, &constant);
+    IrValue *address = sum(b, base, ir_build_binary_int(b, SpvOpIMul, index, (int64_t)stride));
+    address = ir_build_binary_int(b, SpvOpIAdd, address, (int64_t)(constant * stride));
     return ir_build_bitcast(b, address, memory->pair);
 }
 
