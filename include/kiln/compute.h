@@ -31,6 +31,7 @@ typedef enum KilnDeviceType {
 typedef struct KilnDevice {
     const char *id; /* "vulkan:0" */
     const char *name;
+    const char *driver; /* its version, for people */
     KilnApi api;
     KilnDeviceType type;
     const KilnProfile *profile; /* with all that the device supports */
@@ -284,6 +285,29 @@ KILN_API KilnStatus kiln_prepare(KilnQueue *queue, const char *kernel);
  * has its own kernels and program-scope variables, and they are kept. A -D takes effect in embedded source; for a
  * module it is an error unless the module was compiled with the same. Vulkan has no other options. */
 KILN_API KilnStatus kiln_set_build_options(KilnQueue *queue, const char *options);
+
+/* For the headers that kiln writes. */
+typedef uint16_t kiln_half; /* its bits */
+#ifdef __cplusplus
+#define KILN_ALIGNAS(bytes) alignas(bytes)
+#define KILN_ASSERT_LAYOUT(condition) static_assert(condition, "the layout differs from the kernel's")
+#else
+#ifdef __GNUC__
+#define KILN_C11 __extension__
+/* C compilers otherwise only warn of a pointer to the wrong type, or of an integer in its place. */
+#define KILN_CHECKED_CALL(call)                                                                         \
+    __extension__({                                                                                     \
+        _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic error \"-Wincompatible-pointer-types\"") \
+            _Pragma("GCC diagnostic error \"-Wint-conversion\"") KilnStatus kiln_status = call;         \
+        _Pragma("GCC diagnostic pop") kiln_status;                                                      \
+    })
+#define KILN_ALIGNAS(bytes) __attribute__((aligned(bytes)))
+#else
+#define KILN_C11
+#define KILN_ALIGNAS(bytes) _Alignas(bytes)
+#endif
+#define KILN_ASSERT_LAYOUT(condition) KILN_C11 _Static_assert(condition, "the layout differs from the kernel's")
+#endif
 
 /* ---- Native handles ---- */
 

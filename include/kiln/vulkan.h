@@ -143,8 +143,9 @@ typedef struct KilnVulkanRange {
 
 typedef enum KilnVulkanRecordingFlag {
     KILN_VULKAN_NO_BARRIER = 0x1, /* the caller records the barrier after the dispatch, if it needs one */
-    /* The program's previous dispatch is in this recording of this command buffer, and no compute pipeline or
-     * descriptor set has been bound since. What has not changed is then neither written nor bound again. */
+    /* The program's previous dispatch is in this recording of this command buffer, and its pipeline,
+     * descriptor sets and push constants are still bound. What has not changed is then neither written nor bound again.
+     */
     KILN_VULKAN_STILL_BOUND = 0x2
 } KilnVulkanRecordingFlag;
 

@@ -76,8 +76,10 @@ KilnStatus devices_add(KilnDevices *devices, const Device *device, KilnError *er
     }
     devices->items = items;
     items[devices->count++] = named;
-    for (size_t i = 0; i < devices->count; i++)
+    for (size_t i = 0; i < devices->count; i++) {
         items[i].facts.id = items[i].id;
+        items[i].facts.driver = items[i].driver_version;
+    }
     return KILN_OK;
 }
 

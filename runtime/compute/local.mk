@@ -43,3 +43,4 @@ libkiln_compute_la_LDFLAGS = $(call library_ldflags,0:0:0,runtime/compute/libkil
 EXTRA_DIST += runtime/compute/libkiln-compute.map
 pkginclude_HEADERS += include/kiln/compute.h
 pkgconfig_DATA += runtime/compute/kiln-compute.pc
+dist_man_MANS += man/libkiln-compute.3

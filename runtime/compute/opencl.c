@@ -2,6 +2,7 @@
 #include "runtime/compute/opencl.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "runtime/compute/system.h"
 
@@ -72,6 +73,7 @@ static KilnStatus add_device(KilnDevices *devices, cl_device_id id, KilnError *e
     size_t group_size = 0;
 #define QUERY(name, result) CL(clGetDeviceInfo)(id, name, sizeof(result), &(result), NULL)
     QUERY(CL_DEVICE_TYPE, type);
+    QUERY(CL_DRIVER_VERSION, device.driver_version);
     QUERY(CL_DEVICE_HOST_UNIFIED_MEMORY, is_unified);
     QUERY(CL_DEVICE_MAX_WORK_GROUP_SIZE, group_size);
     QUERY(CL_DEVICE_GLOBAL_MEM_SIZE, device.facts.memory_size);
@@ -293,8 +295,24 @@ static KilnStatus provide_sampler(OpenclQueue *queue, size_t flags)
     return opencl_check(&queue->base, code, "clCreateSampler");
 }
 
+/* A long value is never known. */
+static HeldArgument identify(const KilnArg *arg)
+{
+    HeldArgument held = { .is_known = true };
+    if (arg->kind == KILN_ARGUMENT_LOCAL || arg->kind == KILN_ARGUMENT_SAMPLER)
+        held.words[0] = arg->size;
+    else if (arg->kind != KILN_ARGUMENT_VALUE)
+        held.words[0] = arg->data ? ((const Owned *)arg->data)->serial : 0;
+    else if ((held.is_known = arg->size <= sizeof held.words))
+        memcpy(held.words, arg->data, arg->size);
+    return held;
+}
+
 static KilnStatus set_argument(KilnQueue *queue, Kernel *kernel, uint32_t index, const KilnArg *arg)
 {
+    HeldArgument wanted = identify(arg), *held = &((OpenclKernel *)kernel)->held[index];
+    if (held->is_known && memcmp(held->words, wanted.words, sizeof held->words) == 0)
+        return KILN_OK;
     const void *value = arg->data;
     size_t size = sizeof(cl_mem);
     if (arg->kind == KILN_ARGUMENT_GLOBAL) {
@@ -308,7 +326,9 @@ static KilnStatus set_argument(KilnQueue *queue, Kernel *kernel, uint32_t index,
     } else {
         size = arg->size;
     }
-    return OPENCL_CALL(queue, clSetKernelArg, ((OpenclKernel *)kernel)->handle, index, size, value);
+    KilnStatus status = OPENCL_CALL(queue, clSetKernelArg, ((OpenclKernel *)kernel)->handle, index, size, value);
+    *held = status ? (HeldArgument){ 0 } : wanted;
+    return status;
 }
 
 static KilnStatus launch(KilnQueue *base, Kernel *kernel, const KilnRange *range)
@@ -341,6 +361,7 @@ static void destroy_kernel(Kernel *kernel)
 {
     if (((OpenclKernel *)kernel)->handle)
         CL(clReleaseKernel)(((OpenclKernel *)kernel)->handle);
+    free(((OpenclKernel *)kernel)->held);
 }
 
 const ComputeApi opencl_api = {

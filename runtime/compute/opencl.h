@@ -28,9 +28,16 @@ typedef struct OpenclProgram {
     Built *built; /* in the order of building */
 } OpenclProgram;
 
+/* What the driver holds for an argument, so that it need not be set again. */
+typedef struct HeldArgument {
+    bool is_known;
+    uint64_t words[2];
+} HeldArgument;
+
 typedef struct OpenclKernel {
     Kernel base;
     cl_kernel handle;
+    HeldArgument *held;
 } OpenclKernel;
 
 /* opencl.c */

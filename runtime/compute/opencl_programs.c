@@ -84,27 +84,39 @@ static bool make_key(const OpenclQueue *queue, const Program *program, const Kil
     return cache_key_add_variant(key, variant);
 }
 
-static cl_program read_cached(const OpenclQueue *queue, const KilnVariant *variant, const Digest *key)
+static cl_program build_binary(const OpenclQueue *queue, const KilnVariant *variant, const unsigned char *binary,
+                               size_t size)
 {
-    size_t size;
-    const unsigned char *binary = cache_read(queue->base.cache_folder, key, &size);
-    if (!binary)
-        return NULL;
     cl_program handle = CL(clCreateProgramWithBinary)(queue->context, 1, &queue->device, &size, &binary, NULL, NULL);
-    free((void *)binary);
     if (!handle || CL(clBuildProgram)(handle, 1, &queue->device, variant->driver_options, NULL, NULL) == CL_SUCCESS)
         return handle;
     CL(clReleaseProgram)(handle);
     return NULL;
 }
 
-static void write_cached(const KilnQueue *queue, cl_program handle, const Digest *key)
+static cl_program read_cached(const OpenclQueue *queue, const KilnVariant *variant, const Digest *key)
+{
+    size_t size;
+    unsigned char *binary = cache_read(queue->base.cache_folder, key, &size);
+    cl_program handle = binary ? build_binary(queue, variant, binary, size) : NULL;
+    free(binary);
+    return handle;
+}
+
+/* Replaces the program with one that is made of its binary, or with NULL if the driver cannot do that. Once PoCL has
+ * given out a program's binary, it no longer initialises that program's variables. */
+static cl_program write_cached(const OpenclQueue *queue, const KilnVariant *variant, cl_program handle,
+                               const Digest *key)
 {
     unsigned char *binary = NULL;
     size_t size;
-    if (binary_read(handle, &binary, &size))
-        cache_write(queue->cache_folder, key, binary, size);
+    bool has_binary = binary_read(handle, &binary, &size);
+    CL(clReleaseProgram)(handle);
+    handle = has_binary ? build_binary(queue, variant, binary, size) : NULL;
+    if (handle)
+        cache_write(queue->base.cache_folder, key, binary, size);
     free(binary);
+    return handle;
 }
 
 /* ---- Building ---- */
@@ -120,12 +132,12 @@ static KilnStatus build(KilnQueue *base, Program *program, const char *name)
     Digest key;
     bool has_key = base->cache_folder && make_key(queue, program, variant, name, &key);
     cl_program handle = has_key ? read_cached(queue, variant, &key) : NULL;
-    if (!handle) {
+    for (; !handle; has_key = false) {
         if (kiln_opencl_load_kernels(program->bundle, queue->context, queue->device, &name, count, program->options,
                                      &handle, &variant, &base->error))
             return base->error.status;
         if (has_key)
-            write_cached(base, handle, &key);
+            handle = write_cached(queue, variant, handle, &key);
     }
     return keep(base, program, handle, variant);
 }
@@ -153,5 +165,8 @@ KilnStatus opencl_create_kernel(KilnQueue *queue, Program *program, const char *
             return queue->error.status;
         code = take_kernel(program, name, (OpenclKernel *)kernel);
     }
-    return opencl_check(queue, code, "clCreateKernel");
+    if (opencl_check(queue, code, "clCreateKernel"))
+        return queue->error.status;
+    HeldArgument *held = ((OpenclKernel *)kernel)->held = calloc(kernel->signature->argument_count + 1, sizeof *held);
+    return held ? KILN_OK : ERROR_NO_MEMORY(&queue->error);
 }

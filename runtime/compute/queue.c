@@ -6,7 +6,7 @@
 
 void owned_link(Owned *owned, Owned **list, KilnQueue *queue)
 {
-    *owned = (Owned){ *list, list, queue };
+    *owned = (Owned){ *list, list, queue, ++queue->last_serial };
     if (*list)
         (*list)->link = &owned->next;
     *list = owned;

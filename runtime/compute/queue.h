@@ -16,7 +16,7 @@ typedef struct Device {
     void *driver; /* what the API's list() made */
     void *handle;
     KilnProfile *reach; /* what it can run, also by translation */
-    char id[24];
+    char id[24], driver_version[128];
 } Device;
 
 typedef struct Kernel {
@@ -44,6 +44,7 @@ typedef struct Configuration {
 typedef struct Owned {
     struct Owned *next, **link;
     KilnQueue *queue;
+    uint64_t serial; /* from 1; unlike its address, no later one has it */
 } Owned;
 
 typedef struct Mapping {
@@ -81,6 +82,7 @@ struct KilnQueue {
     char *cache_folder;
     Configuration *configurations, *configuration;
     Owned *buffers, *images;
+    uint64_t last_serial;
     bool has_launched;
     KilnNative native;
     KilnError error;

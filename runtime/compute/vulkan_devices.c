@@ -1,4 +1,5 @@
 /* Vulkan's library, instance and devices. */
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "runtime/compute/system.h"
@@ -143,7 +144,16 @@ static KilnStatus add_device(KilnDevices *devices, Instance *instance, VkPhysica
         if (heap->size > facts.memory_size &&
             (heap->flags & VK_MEMORY_HEAP_DEVICE_LOCAL_BIT || facts.type != KILN_DEVICE_DISCRETE_GPU))
             facts.memory_size = heap->size;
-    return devices_add(devices, &(Device){ facts, &vulkan_api, instance, handle }, error);
+    Device device = { facts, &vulkan_api, instance, handle };
+    VkPhysicalDeviceDriverProperties driver = { .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES };
+    if (properties.apiVersion >= VK_API_VERSION_1_2)
+        described.vkGetPhysicalDeviceProperties2(
+            handle, &(VkPhysicalDeviceProperties2){ VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &driver });
+    if (*driver.driverInfo)
+        (void)snprintf(device.driver_version, sizeof device.driver_version, "%.100s", driver.driverInfo);
+    else
+        (void)snprintf(device.driver_version, sizeof device.driver_version, "%#x", (unsigned)properties.driverVersion);
+    return devices_add(devices, &device, error);
 }
 
 KilnStatus vulkan_list(KilnDevices *devices, uint32_t flags, void **driver, KilnError *error)

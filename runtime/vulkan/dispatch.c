@@ -372,12 +372,16 @@ static KilnStatus record_region(KilnVulkanKernel *kernel, VkCommandBuffer comman
     KilnStatus status = find_pipeline(kernel, region, &pipeline, error);
     if (status)
         return status;
-    if (pipeline != kernel->program->bound_pipeline)
+    KilnVulkanProgram *program = kernel->program;
+    bool is_bound = pipeline == program->bound_pipeline, fits = pushed->size <= sizeof program->pushed;
+    if (!is_bound)
         device->vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline);
-    kernel->program->bound_pipeline = pipeline;
-    if (pushed->size)
+    program->bound_pipeline = pipeline;
+    if (pushed->size && !(is_bound && fits && memcmp(program->pushed, pushed->bytes, pushed->size) == 0))
         device->vkCmdPushConstants(commands, kernel->layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, pushed->size,
                                    pushed->bytes);
+    if (fits)
+        memcpy(program->pushed, pushed->bytes, pushed->size);
     device->vkCmdDispatch(commands, region->group_count[0], region->group_count[1], region->group_count[2]);
     return KILN_OK;
 }

@@ -32,6 +32,7 @@ struct KilnVulkanProgram {
     /* A run is a series of dispatches with KILN_VULKAN_STILL_BOUND. These are bound in the present one. */
     uint64_t run;
     VkPipeline bound_pipeline;
+    uint8_t pushed[256]; /* with that pipeline, if they fit */
     const KilnVulkanKernel *bound_sets;
 };
 
