@@ -4,6 +4,7 @@
 #include <sys/resource.h>
 
 #include "driver/commands.h"
+#include "driver/compile/c_launches.h"
 #include "driver/compile/c_source.h"
 #include "driver/compile/depfile.h"
 #include "driver/compile/flatten.h"
@@ -98,7 +99,8 @@ static bool is_handwritten(Arena *arena, const Request *request, const char *pat
            !file_try_read(arena, path, &content) && content.size && !c_source_is_ours(content);
 }
 
-static Status write_outputs(Arena *arena, const Request *request, Bytes output, const Words *includes)
+static Status write_outputs(Arena *arena, const Request *request, Bytes output, const char *launches,
+                            const Words *includes)
 {
     FileOutput files[MOST_OUTPUTS];
     size_t count = 0;
@@ -110,7 +112,7 @@ static Status write_outputs(Arena *arena, const Request *request, Bytes output, 
         /* The header comes second, so that make never finds it older than the source. */
         files[count++] = (FileOutput){ request->c_output, c_source_definition(arena, request->symbol, output) };
         files[count++] = (FileOutput){ names_with_extension(arena, request->c_output, ".h"),
-                                       c_source_header(arena, request->symbol) };
+                                       c_source_header(arena, request->symbol, launches) };
     }
     if (!file_outputs_differ(arena, files, count))
         return STATUS_BAD_USAGE;
@@ -156,7 +158,8 @@ static Status compile(Arena *arena, const Request *request, const Jobs *jobs)
         status = make_output(&build, &output, &includes);
     plan_add_includes(&plan, &includes);
     if (!status)
-        status = write_outputs(arena, request, output, &includes);
+        status =
+            write_outputs(arena, request, output, request->emit == EMIT_C ? c_launches_write(&build) : NULL, &includes);
     if (!status)
         outcome_explain(&build, output);
     if (request->backend.time_passes)
@@ -175,7 +178,7 @@ static Status take_spirv(Arena *arena, const Request *request)
                                                 input->content.size / sizeof(uint32_t));
         if (validation.verdict != VALIDATION_PASSED && !request->no_validate)
             return report_error_at(STATUS_BAD_INPUT, input->path, "%s", validation.message);
-        return write_outputs(arena, request, input->content, &(Words){ 0 });
+        return write_outputs(arena, request, input->content, NULL, &(Words){ 0 });
     }
     if (request->c_output || request->dependencies.wanted || request->metadata.count || request->no_validate)
         return report_error(STATUS_BAD_USAGE, "-spirv_input only packs the module; 'kiln bundle' has more options");

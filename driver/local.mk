@@ -34,12 +34,18 @@ libcompile_a_SOURCES = \
 	driver/compile/branches.h \
 	driver/compile/build.c \
 	driver/compile/build.h \
+	driver/compile/c_launches.c \
+	driver/compile/c_launches.h \
 	driver/compile/c_source.c \
 	driver/compile/c_source.h \
+	driver/compile/c_types.c \
+	driver/compile/c_types.h \
 	driver/compile/choices.c \
 	driver/compile/choices.h \
 	driver/compile/cuda.c \
 	driver/compile/cuda.h \
+	driver/compile/debug_types.c \
+	driver/compile/debug_types.h \
 	driver/compile/declarations.c \
 	driver/compile/declarations.h \
 	driver/compile/depfile.c \

@@ -4,8 +4,8 @@
 # KILN_INIT([LOADERS])
 #
 # Finds the kiln program, and sets KILN and KILN_RULES. In a cross build that is the build machine's kiln, since bundles
-# are the same for every host. LOADERS lists "opencl", "vulkan" or both; KILN_CFLAGS and KILN_LIBS are then set for
-# linking them on the host. In Makefile.am, which then needs GNU make:
+# are the same for every host. LOADERS lists any of "compute", "opencl" and "vulkan"; KILN_CFLAGS and KILN_LIBS are
+# then set for linking them on the host. In Makefile.am, which then needs GNU make:
 #
 #   KILN_KERNELS = blur.cl
 #   nodist_program_SOURCES = blur_kfb.c      (or: pkgdata_DATA = blur.kfb)

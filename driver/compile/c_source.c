@@ -57,12 +57,17 @@ Bytes c_source_definition(Arena *arena, const char *symbol, Bytes content)
     return (Bytes){ text.data, text.length };
 }
 
-Bytes c_source_header(Arena *arena, const char *symbol)
+Bytes c_source_header(Arena *arena, const char *symbol, const char *launches)
 {
     Text text = { .arena = arena };
     text_printf(&text, BANNER "#ifndef KILN_EMBEDDED_%s\n#define KILN_EMBEDDED_%s\n\n", symbol, symbol);
     declare(&text, symbol);
     text_printf(&text, "\n#endif\n");
+    if (launches)
+        text_printf(&text,
+                    "\n/* For the functions that launch the kernels, include <kiln/compute.h> before this file. */\n"
+                    "#if defined KILN_COMPUTE_H && !defined KILN_LAUNCHES_%s\n#define KILN_LAUNCHES_%s\n\n%s#endif\n",
+                    symbol, symbol, launches);
     return (Bytes){ text.data, text.length };
 }
 

@@ -44,6 +44,7 @@ static const char *const goal_arguments[][6] = {
                                       "-fdebug-compilation-dir=." },
     [FRONTEND_PREPROCESSED] = { "-E" },
     [FRONTEND_INCLUDE_DIRECTIVES] = { "-E", "-dI" },
+    [FRONTEND_TYPES] = { "-emit-llvm", "-debug-info-kind=standalone" },
     [FRONTEND_CHECK] = { "-fsyntax-only" },
     [FRONTEND_PROBE] = { "-E", "-dD", "-fno-caret-diagnostics", "-fdiagnostics-show-category", "name" },
 };

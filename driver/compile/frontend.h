@@ -11,6 +11,7 @@ typedef enum FrontendGoal {
     FRONTEND_PREPROCESSED,
     FRONTEND_INCLUDE_DIRECTIVES, /* preprocessed, with each #include that was obeyed left in */
     FRONTEND_CHECK,
+    FRONTEND_TYPES, /* IR as text, with debug information */
     FRONTEND_PROBE, /* for frontend_probe() */
 } FrontendGoal;
 

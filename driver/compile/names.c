@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "driver/compile/bitcode.h"
+#include "driver/compile/c_types.h"
 #include "driver/compile/ocloc.h"
 
 enum { MOST_INPUTS = 4096, BINARY_PROBE = 1024 };
@@ -111,14 +112,6 @@ static const char *default_output(Arena *arena, const Request *request)
     return names_with_extension(arena, names_file_part(first->path), extensions[request->emit]);
 }
 
-static bool is_identifier(const char *name)
-{
-    for (const char *at = name; *at; at++)
-        if (!isalnum((unsigned char)*at) && *at != '_')
-            return false;
-    return *name && !isdigit((unsigned char)*name);
-}
-
 /* blur.c, blur_kfb.c and blur.kfb.c all give blur_kfb. The suffix also keeps the name clear of C's keywords. */
 static const char *default_symbol(Arena *arena, const Request *request)
 {
@@ -142,7 +135,7 @@ static Status settle_c_output(Arena *arena, Request *request)
         return report_error(STATUS_BAD_USAGE, "--emit c writes a source and a header beside it; give -o NAME.c");
     if (!request->symbol)
         request->symbol = default_symbol(arena, request);
-    if (!is_identifier(request->symbol))
+    if (!c_types_is_identifier(request->symbol))
         return report_error(STATUS_BAD_USAGE, "--symbol takes a C identifier, not '%s'", request->symbol);
     return STATUS_DONE;
 }

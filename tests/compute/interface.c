@@ -1,6 +1,8 @@
 /* libkiln-compute through its public interface.
  *
- * usage: interface BUNDLE none|plain|validated|staged|threads|cache [FOLDER], with a bundle made of kernels.cl */
+ * usage: interface BUNDLE none|plain|validated|staged|threads, with a bundle made of kernels.cl
+ *        interface BUNDLE cache FOLDER
+ *        interface BUNDLE variables OTHER, which is made of variables.cl */
 #include <kiln/compute.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -245,6 +247,21 @@ static void test_cache(KilnBundle *bundle, const char *folder)
     kiln_queue_close(queue);
 }
 
+static void test_variables(KilnBundle *bundle, const char *path)
+{
+    KilnBundle *bundles[] = { bundle, NULL };
+    KilnQueue *queue;
+    REQUIRE(!kiln_bundle_open_file(path, &bundles[1], NULL));
+    REQUIRE(!kiln_queue_open(bundles, 2, &(KilnQueueOptions){ .cache_folder = "cache" }, &queue, NULL));
+    KilnBuffer *buffer = kiln_buffer_create(queue, 4, NULL);
+    kiln_launch(queue, "step_counter", kiln_range(1), NULL, 0);
+    kiln_launch(queue, "read_counter", kiln_range(1), (const KilnArg[]){ kiln_arg_buffer(buffer) }, 1);
+    add(queue, buffer, 1, 100);
+    REQUIRE(word_at(queue, buffer, 0) == 111);
+    kiln_queue_close(queue);
+    kiln_bundle_close(bundles[1]);
+}
+
 static void test_without_devices(KilnBundle *bundle)
 {
     KilnQueue *queue;
@@ -262,6 +279,8 @@ int main(int argc, char **argv)
         test_without_devices(bundle);
     else if (strcmp(mode, "cache") == 0)
         test_cache(bundle, argv[3]);
+    else if (strcmp(mode, "variables") == 0)
+        test_variables(bundle, argv[3]);
 #ifndef _WIN32
     else if (strcmp(mode, "threads") == 0)
         test_threads(bundle);

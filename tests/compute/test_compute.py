@@ -9,7 +9,9 @@ HERE = Path(__file__).resolve().parent
 PROGRAMS = Path(KILN).parent / "tests/compute"
 # As old and new validation layers spell it.
 CHECK_SYNCHRONISATION = {
-    "lavapipe22": {"VK_LAYER_ENABLES": "VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT"},
+    "lavapipe22": {"VK_LAYER_ENABLES": "VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT",
+                   # Its C++ code leaks, and is unloaded before LeakSanitizer can tell whose that is.
+                   "ASAN_OPTIONS": os.environ.get("ASAN_OPTIONS", "") + ":detect_leaks=0"},
     "lavapipe": {"VK_KHRONOS_VALIDATION_VALIDATE_SYNC": "true",
                  "VK_KHRONOS_VALIDATION_SYNCVAL_SHADER_ACCESSES_HEURISTIC": "true"},
 }
@@ -56,6 +58,13 @@ class Compute(ScriptTest):
     def test_lavapipe22(self) -> None:
         self.check("lavapipe22", "vulkan", "validated", "staged")
 
+    def test_variables_and_two_bundles(self) -> None:
+        self.command(KILN, HERE / "variables.cl", "-cl-std=CL2.0", "-o", "variables.kfb")
+        for driver, api in (("intel", "opencl"), ("pocl", "opencl"), ("lavapipe", "vulkan")):
+            self.prepare(driver, api)
+            self.interface("variables", "variables.kfb")
+            self.interface("variables", "variables.kfb")  # from the cache
+
     def test_threads(self) -> None:
         self.prepare("lavapipe", "vulkan")
         self.interface("threads")
@@ -69,6 +78,29 @@ class Compute(ScriptTest):
         self.environment = {**self.environment, "OCL_ICD_VENDORS": os.devnull, "VK_ICD_FILENAMES": os.devnull}
         self.interface("none")
         self.assertNotRegex(self.command("readelf", "-d", PROGRAMS / "interface").stdout, "OpenCL|vulkan")
+
+    def test_typed_launches(self) -> None:
+        self.command(KILN, HERE / "typed.cl", "--emit", "c")
+        self.assertNotIn("varying_launch", (self.folder / "typed_kfb.h").read_text())
+        options = ["-I.", f"-I{HERE.parents[1] / 'include'}", "-pedantic", "-Wall", "-Wextra", str(HERE / "typed.c")]
+        for compiler in (["cc", "-std=c99"], [os.environ["CLANG"], "-std=c11"], ["c++", "-std=c++11", "-xc++"]):
+            self.command(*compiler, *options, "-Werror", "-fsyntax-only")
+            for mistake in ("OUT=values", "OUT=5", "SETTINGS=cells[0]", "LOCAL=out"):
+                self.command(*compiler, *options, f"-D{mistake}", "-fsyntax-only", status=1)
+        libraries = PROGRAMS.parents[1] / ".libs"
+        self.command("cc", *os.environ.get("HOST_FLAGS", "").split(), *options, "typed_kfb.c", f"-L{libraries}",
+                     f"-Wl,-rpath,{libraries}", "-lkiln-compute", "-lkiln", "-o", "typed")
+        for api in ("opencl", "vulkan"):
+            self.use_any_driver(api)
+            self.environment["KILN_DEVICE"] = api
+            self.assertEqual(self.command("./typed").stdout, "1 2 3 4 5 6 7 8 9 10 11 ")
+
+    def test_a_program_that_only_embeds_sees_no_launches(self) -> None:
+        self.command(KILN, HERE / "typed.cl", "--emit", "c")
+        (self.folder / "old.c").write_text('#include "typed_kfb.h"\nint gather_launch, typed_Settings;\n'
+                                           "int main(void) { return !typed_kfb_size; }\n")
+        self.command("cc", "old.c", "typed_kfb.c")
+        self.command("./a.out")
 
 
 if __name__ == "__main__":
