@@ -27,7 +27,34 @@ void *bundle_allocate(KilnBundle *bundle, size_t count, size_t size)
     return allocation->data;
 }
 
-/* pread leaves the file's position alone, so threads can share the descriptor. Unlike a mapping, it cannot kill the
+#ifdef _WIN32
+#include <io.h>
+#define WIN32_LEAN_AND_MEAN
+#include <windows.h>
+
+#define OPEN_FLAGS (O_RDONLY | O_BINARY | O_NOINHERIT)
+
+static ssize_t read_at(int descriptor, void *data, size_t size, uint64_t offset)
+{
+    OVERLAPPED at = { .Offset = (DWORD)offset, .OffsetHigh = (DWORD)(offset >> 32) };
+    DWORD count = 0;
+    if (ReadFile((HANDLE)_get_osfhandle(descriptor), data, size < INT32_MAX ? (DWORD)size : INT32_MAX, &count, &at) ||
+        GetLastError() == ERROR_HANDLE_EOF)
+        return (ssize_t)count;
+    errno = EIO;
+    return -1;
+}
+#else
+/* Without O_NONBLOCK, opening a FIFO would wait for a writer. */
+#define OPEN_FLAGS (O_RDONLY | O_CLOEXEC | O_NONBLOCK)
+
+static ssize_t read_at(int descriptor, void *data, size_t size, uint64_t offset)
+{
+    return pread(descriptor, data, size, (off_t)offset);
+}
+#endif
+
+/* read_at does not use the file's position, so threads can share the descriptor. Unlike a mapping, it cannot kill the
  * process when the file is cut short meanwhile. */
 KilnStatus bundle_read(const KilnBundle *bundle, uint64_t offset, void *data, size_t size, KilnError *error)
 {
@@ -37,11 +64,11 @@ KilnStatus bundle_read(const KilnBundle *bundle, uint64_t offset, void *data, si
         return KILN_OK;
     }
     for (size_t done = 0; done < size;) {
-        ssize_t count = pread(bundle->descriptor, (char *)data + done, size - done, (off_t)(offset + done));
+        ssize_t count = read_at(bundle->descriptor, (char *)data + done, size - done, offset + done);
         if (count == 0)
             return ERROR_DAMAGED(error, "its file has been cut short since it was opened");
         if (count < 0 && errno != EINTR)
-            return ERROR_SET(error, KILN_ERROR_IO, "cannot read the bundle: %m");
+            return ERROR_SET(error, KILN_ERROR_IO, "cannot read the bundle: %s", strerror(errno));
         done += count > 0 ? (size_t)count : 0;
     }
     return KILN_OK;
@@ -194,10 +221,9 @@ KilnStatus kiln_bundle_open_file(const char *path, KilnBundle **bundle, KilnErro
         *bundle = NULL;
     if (!bundle || !path)
         return ERROR_NULL_ARGUMENT(error);
-    /* Without O_NONBLOCK, opening a FIFO would wait for a writer. */
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    int descriptor = open(path, OPEN_FLAGS);
     if (descriptor < 0)
-        return ERROR_SET(error, KILN_ERROR_IO, "cannot open %s: %m", path);
+        return ERROR_SET(error, KILN_ERROR_IO, "cannot open %s: %s", path, strerror(errno));
     struct stat facts;
     if (fstat(descriptor, &facts) != 0 || !S_ISREG(facts.st_mode)) {
         close(descriptor);

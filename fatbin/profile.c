@@ -140,8 +140,9 @@ static void derive(KilnProfile *profile)
 
 static const char *copy_string(char **space, const char *text)
 {
-    char *copy = *space;
-    *space = stpcpy(copy, or_empty(text)) + 1;
+    size_t size = strlen(or_empty(text)) + 1;
+    char *copy = memcpy(*space, or_empty(text), size);
+    *space += size;
     return copy;
 }
 

@@ -1,5 +1,5 @@
 # make check runs TESTS, to which each area's local.mk adds, and then the kernel tests. See docs/testing.md.
-EXTRA_DIST += tests/README.md tests/driver-faults.txt tests/expected-leaks.txt tests/instrumented tests/darktable tests/kernels $(wildcard $(srcdir)/tests/harness/*.py)
+EXTRA_DIST += tests/README.md tests/driver-faults.txt tests/expected-leaks.txt tests/cross tests/instrumented tests/darktable tests/kernels $(wildcard $(srcdir)/tests/harness/*.py)
 
 TEST_EXTENSIONS = .py
 PY_LOG_COMPILER = $(PYTHON)
@@ -55,6 +55,11 @@ check-darktable: $(suite_programs)
 .PHONY: check-sanitizers check-threads
 check-sanitizers check-threads:
 	+$(AM_V_at)PKG_CONFIG_PATH='$(PKG_CONFIG_PATH)' $(srcdir)/tests/instrumented $(@:check-%=%)
+
+.PHONY: check-cross check-windows check-aarch64
+check-cross: check-windows check-aarch64
+check-windows check-aarch64: kiln$(EXEEXT)
+	+$(AM_V_at)$(srcdir)/tests/cross $(@:check-%=%)
 
 include tests/accuracy/local.mk
 include tests/backend/local.mk

@@ -123,8 +123,8 @@ static void reserve(Translator *t, Lines *lines, size_t size)
     lines->capacity = capacity;
 }
 
-__attribute__((format(printf, 3, 0))) static void append(Translator *t, Lines *lines, const char *format,
-                                                         va_list arguments)
+__attribute__((format(PRINTF_STYLE, 3, 0))) static void append(Translator *t, Lines *lines, const char *format,
+                                                               va_list arguments)
 {
     char usual[USUAL_LINE];
     va_list again;

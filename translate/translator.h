@@ -14,10 +14,11 @@
 #include <spirv/unified1/spirv.h>
 
 #include "translate/translate.h"
+#include "util/error.h"
 
 #define CLC_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 #define CLC_NEW(t, Type, count) ((Type *)clc_allocate(t, (uint64_t)(count) * sizeof(Type)))
-#define CLC_PRINTF(index) __attribute__((format(printf, index, (index) + 1)))
+#define CLC_PRINTF(index) __attribute__((format(PRINTF_STYLE, index, (index) + 1)))
 
 enum { MAX_LANES = 16, NAME_BUCKETS = 1024 };
 

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-__attribute__((format(printf, 2, 0))) static void append(KilnError *error, const char *format, va_list arguments)
+__attribute__((format(PRINTF_STYLE, 2, 0))) static void append(KilnError *error, const char *format, va_list arguments)
 {
     static const char ellipsis[] = "...";
     size_t used = strlen(error->message);

@@ -6,9 +6,17 @@
 
 #include "util/names.h"
 
+/* To MinGW, plain printf is the one of Microsoft's old library, which lacks %zu. */
+#ifdef __MINGW32__
+#define PRINTF_STYLE gnu_printf
+#else
+#define PRINTF_STYLE printf
+#endif
+
 /* Both accept a NULL error. A message that outgrows its buffer ends in "...". */
-void error_write(KilnError *error, KilnStatus status, const char *format, ...) __attribute__((format(printf, 3, 4)));
-void error_append(KilnError *error, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void error_write(KilnError *error, KilnStatus status, const char *format, ...)
+    __attribute__((format(PRINTF_STYLE, 3, 4)));
+void error_append(KilnError *error, const char *format, ...) __attribute__((format(PRINTF_STYLE, 2, 3)));
 
 /* Yields status, as in `return ERROR_SET(...)`. A macro, so that static analysis sees which status is returned. */
 #define ERROR_SET(error, status, ...) (error_write(error, status, __VA_ARGS__), (status))

@@ -18,7 +18,7 @@
 #define KILN_VERSION_AT_LEAST(major, minor) \
     (KILN_VERSION_MAJOR > (major) || (KILN_VERSION_MAJOR == (major) && KILN_VERSION_MINOR >= (minor)))
 
-#ifdef __GNUC__
+#if defined __GNUC__ && !defined _WIN32
 #define KILN_API __attribute__((visibility("default")))
 #else
 #define KILN_API
