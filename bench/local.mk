@@ -4,10 +4,14 @@ run_bench = PYTHONPATH=$(srcdir)/tests/harness:$(srcdir)/tests/bundle $(PYTHON) 
 EXTRA_PROGRAMS += bench/load
 bench_load_LDADD = libkiln-core.la
 CLEANFILES += bench/load$(EXEEXT)
+EXTRA_PROGRAMS += bench/compute
+bench_compute_CFLAGS = $(AM_CFLAGS) $(OPENCL_CFLAGS) $(VULKAN_CFLAGS)
+bench_compute_LDADD = libkiln-compute-core.la libkiln-core.la
+CLEANFILES += bench/compute$(EXEEXT)
 
 .PHONY: bench check-growth
 bench: all
-	$(MAKE) $(AM_MAKEFLAGS) bench/load$(EXEEXT) tests/launcher$(EXEEXT)
+	$(MAKE) $(AM_MAKEFLAGS) bench/compute$(EXEEXT) bench/load$(EXEEXT) tests/launcher$(EXEEXT)
 	$(run_bench) $(BENCH)
 
 check-growth: all
@@ -19,6 +23,7 @@ EXTRA_DIST += \
 	bench/gpu_code.py \
 	bench/first_launch.py \
 	bench/growth.py \
+	bench/host.py \
 	bench/kernels \
 	bench/measure.py \
 	bench/one-line.cl \

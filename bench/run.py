@@ -11,11 +11,12 @@ import compile_time
 import gpu_code
 import first_launch
 import growth
+import host
 import real_programs
 import run_time
 from measure import print_goals
 
-PARTS = ["compile", "run", "real", "first-launch", "aco", "growth", "bundles"]
+PARTS = ["compile", "run", "host", "real", "first-launch", "aco", "growth", "bundles"]
 
 
 def main() -> int:
@@ -42,6 +43,8 @@ def main() -> int:
         if "run" in parts:
             goals += run_time.run(build, scratch, settings.driver or run_time.DRIVERS, settings.kernel,
                                   settings.repeats)
+        if "host" in parts:
+            goals += host.run(build, scratch, settings.driver or run_time.DRIVERS, settings.repeats)
         if "aco" in parts:
             goals += gpu_code.run(build, scratch)
         if "real" in parts:
