@@ -14,14 +14,12 @@ EXTRA_DIST += \
 	examples/make/blur.cl \
 	examples/make/edges.cl \
 	examples/make/formulas.h \
-	examples/make/pixels.h
+	examples/make/pixels.h \
+	examples/vulkan/Makefile \
+	examples/vulkan/scale.c \
+	examples/vulkan/scale.cl
 
 EXTRA_PROGRAMS += examples/filter
 CLEANFILES += examples/filter$(EXEEXT)
-examples_filter_CFLAGS = $(AM_CFLAGS) $(OPENCL_CFLAGS) $(VULKAN_CFLAGS)
-examples_filter_LDADD = libkiln-opencl-core.la libkiln-vulkan-core.la libkiln-core.la
-examples_filter_SOURCES = \
-	examples/make/filter.c \
-	examples/make/filter.h \
-	examples/make/on_opencl.c \
-	examples/make/on_vulkan.c
+examples_filter_LDADD = libkiln-compute-core.la libkiln-core.la
+examples_filter_SOURCES = examples/make/filter.c

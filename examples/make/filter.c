@@ -2,15 +2,24 @@
  *
  * Filters a picture on every OpenCL and Vulkan device, checks each result against the host's own, and writes it.
  * Without an input it draws one. */
-#include "filter.h"
-
+#include <kiln/compute.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "formulas.h"
 
-enum { LONGEST_SIDE = 16384, DRAWN_WIDTH = 480, DRAWN_HEIGHT = 320 };
+enum { CHANNELS = 4, LONGEST_SIDE = 16384, DRAWN_WIDTH = 480, DRAWN_HEIGHT = 320 };
+
+typedef struct Job {
+    KilnBundle *bundle;
+    const char *kernel;
+    int32_t width, height;
+    size_t size; /* of each picture, in bytes */
+    const unsigned char *input, *expected;
+    unsigned char *output;
+    int right, wrong; /* devices */
+} Job;
 
 static _Noreturn void die(const char *subject, const char *problem)
 {
@@ -132,23 +141,34 @@ static unsigned char *filter_on_host(Job *job)
 
 /* ---- The devices ---- */
 
-KilnStatus call_failed(KilnError *error, const char *what, int code)
+static KilnStatus filter_on_device(const Job *job, KilnQueue *queue, KilnError *error)
 {
-    snprintf(error->message, sizeof error->message, "%s failed with error %d", what, code);
-    return error->status = KILN_ERROR_DEVICE;
+    KilnBuffer *in = kiln_buffer_create(queue, job->size, job->input),
+               *out = kiln_buffer_create(queue, job->size, NULL);
+    const KilnArg args[] = { kiln_arg_buffer(out), kiln_arg_buffer(in), kiln_arg_value(&job->width, sizeof job->width),
+                             kiln_arg_value(&job->height, sizeof job->height) };
+    kiln_launch(queue, job->kernel, kiln_range_2d((size_t)job->width, (size_t)job->height), args, 4);
+    kiln_read(queue, out, 0, job->size, job->output);
+    return kiln_wait(queue, error);
 }
 
-void job_report(Job *job, const char *device, KilnStatus status, const KilnVariant *variant, const KilnError *error)
+static void try_device(Job *job, const KilnDevice *device)
 {
-    if (status != KILN_OK) {
-        printf("%s: %s\n", device, error->message);
-        job->wrong += status != KILN_ERROR_NO_MATCH;
-        return;
+    KilnQueue *queue;
+    KilnError error;
+    printf("%s, %s: ", device->api == KILN_OPENCL ? "OpenCL" : "Vulkan", device->name);
+    if (kiln_queue_open(&job->bundle, 1, &(KilnQueueOptions){ .device = device }, &queue, &error) ||
+        filter_on_device(job, queue, &error)) {
+        puts(error.message);
+        job->wrong += error.status != KILN_ERROR_NO_MATCH;
+    } else {
+        const KilnVariant *variant = kiln_queue_variant(queue, 0);
+        bool right = memcmp(job->output, job->expected, job->size) == 0;
+        printf("ran variant %zu (%s): %s\n", variant->index, variant->target, right ? "right" : "WRONG");
+        job->right += right;
+        job->wrong += !right;
     }
-    bool right = memcmp(job->output, job->expected, job->size) == 0;
-    printf("%s: ran variant %zu (%s): %s\n", device, variant->index, variant->target, right ? "right" : "WRONG");
-    job->right += right;
-    job->wrong += !right;
+    kiln_queue_close(queue);
 }
 
 int main(int argc, char **argv)
@@ -168,8 +188,12 @@ int main(int argc, char **argv)
     job.expected = expected;
     job.output = new_picture(&job);
 
-    run_on_opencl(&job);
-    run_on_vulkan(&job);
+    KilnDevices *devices;
+    if (kiln_devices_open(NULL, 0, &devices, &error) != KILN_OK)
+        die("devices", error.message);
+    for (size_t i = 0; kiln_device(devices, i); i++)
+        try_device(&job, kiln_device(devices, i));
+    kiln_devices_close(devices);
     if (job.wrong || !job.right)
         die(argv[1], job.wrong ? "a device failed" : "no device can run it");
     write_picture(&job, argv[2]);

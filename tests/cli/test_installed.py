@@ -1,4 +1,4 @@
-"""The three examples, built against an installation from a folder whose name has a space."""
+"""The examples, built against an installation from a folder whose name has a space."""
 
 import os
 import re
@@ -10,6 +10,7 @@ import unittest
 from pathlib import Path
 
 from cli_support import BUILD, SOURCE, CliTest, kernel
+from drivers import find_drivers
 from scripts import main
 
 
@@ -77,6 +78,26 @@ class Examples(CliTest):
         self.assertRegex(self.run_on("opencl", "./filter", "edges.kfb", "edges.ppm", "blurred.ppm"), "^OpenCL.*: right")
         self.assertEqual(len(self.read("edges.ppm")), len("P6\n480 320\n255\n") + 480 * 320 * 3)
 
+    def test_vulkan_loader(self) -> None:
+        self.copy("vulkan")
+        self.build("make", "-j2", "CFLAGS=-O0 -Wall -Werror")
+        self.assertEqual(self.run_on("vulkan", "./scale", "scale.kfb"), "2 4 6 8\n")
+
+    def test_the_program_of_the_readme_on_every_driver(self) -> None:
+        readme = (SOURCE / "README.md").read_text()
+        for text, name in re.findall(r"(?s)```c\n(// (\S+)\n.*?)```", readme):
+            self.write(name, text)
+        self.assertLessEqual(self.read("main.c").count(b"\n"), 25)
+        for command in re.findall(r"(?m)^(?:kiln saxpy.cl --emit c|cc ).*", readme):
+            self.build("sh", "-c", command)
+        libraries = {"LD_LIBRARY_PATH": str(Path(self.installed["PKG_CONFIG_PATH"]).parent),
+                     "OCL_ICD_VENDORS": os.devnull, "VK_ICD_FILENAMES": os.devnull}
+        for driver in find_drivers():
+            if driver.manifest:
+                variable = "OCL_ICD_VENDORS" if driver.api == "opencl" else "VK_ICD_FILENAMES"
+                done = self.execute("./saxpy", env={**libraries, variable: str(driver.manifest)})
+                self.assertEqual(done.stdout, b"11 21 31 41\n", driver.name)
+
     def test_autotools(self) -> None:
         self.copy("autotools")
         self.write("more/other.cl", kernel())
@@ -113,6 +134,7 @@ class Examples(CliTest):
         self.assertEqual(self.rebuilt_after("segment.h", "out/*kfb*", cwd="out"),
                          ["sieve_kfb.cpp", "sieve_kfb.cpp.d", "sieve_kfb.h"])
         self.assertEqual(self.run_on("opencl", "out/primes", "1000000"), "78498 primes below 1000000\n")
+        self.assertEqual(self.run_on("vulkan", "out/primes", "1000000"), "78498 primes below 1000000\n")
 
 
 if __name__ == "__main__":

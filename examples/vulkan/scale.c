@@ -1,12 +1,15 @@
-/* Runs the filter on Vulkan. kiln enables the features, and makes the pipeline and descriptors; the device, the buffers
- * and the command buffer are the application's. */
+/* usage: scale scale.kfb
+ *
+ * Doubles some numbers on each Vulkan device, as an application that has its own Vulkan code would. kiln enables the
+ * features, and makes the pipeline and descriptors; the device, the buffer and the command buffer are the
+ * application's. */
 #include <kiln/vulkan.h>
 #include <stdio.h>
 #include <string.h>
 
-#include "filter.h"
-
 #define API_VERSION VK_API_VERSION_1_3
+
+enum { MOST_DEVICES = 16, COUNT = 4, SIZE = COUNT * sizeof(float) };
 
 typedef struct Buffer {
     VkBuffer handle;
@@ -20,9 +23,15 @@ typedef struct Session {
     VkDevice device;
     uint32_t family;
     KilnVulkanProgram *program;
-    Buffer out, in;
+    Buffer data;
     VkCommandPool pool;
 } Session;
+
+static KilnStatus call_failed(KilnError *error, const char *what, VkResult result)
+{
+    snprintf(error->message, sizeof error->message, "%s failed with error %d", what, result);
+    return error->status = KILN_ERROR_DEVICE;
+}
 
 static uint32_t compute_family(VkPhysicalDevice physical)
 {
@@ -34,10 +43,10 @@ static uint32_t compute_family(VkPhysicalDevice physical)
     return family;
 }
 
-static KilnStatus load(const Job *job, Session *session, const KilnVariant **variant, KilnError *error)
+static KilnStatus load(const KilnBundle *bundle, Session *session, KilnError *error)
 {
     KilnVulkanFeatures *features = NULL;
-    KilnStatus status = kiln_vulkan_features_create(job->bundle, session->physical, API_VERSION, &features, error);
+    KilnStatus status = kiln_vulkan_features_create(bundle, session->physical, API_VERSION, &features, error);
     if (status != KILN_OK)
         return status;
     const float priority = 1;
@@ -51,7 +60,7 @@ static KilnStatus load(const Job *job, Session *session, const KilnVariant **var
         .physical_device = session->physical, .device = session->device, .api_version = API_VERSION, .enabled = &info
     };
     status = result ? call_failed(error, "vkCreateDevice", result)
-                    : kiln_vulkan_load(job->bundle, &device, &session->program, variant, error);
+                    : kiln_vulkan_load(bundle, &device, &session->program, NULL, error);
     kiln_vulkan_features_destroy(features);
     return status;
 }
@@ -85,12 +94,10 @@ static VkResult create_buffer(const Session *session, size_t size, Buffer *buffe
     return result ? result : vkMapMemory(session->device, buffer->memory, 0, size, 0, &buffer->mapped);
 }
 
-static VkResult begin(const Job *job, Session *session, VkCommandBuffer *commands)
+static VkResult begin(Session *session, VkCommandBuffer *commands)
 {
     VkCommandPoolCreateInfo pool = { VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, .queueFamilyIndex = session->family };
-    VkResult result = create_buffer(session, job->size, &session->in);
-    if (!result)
-        result = create_buffer(session, job->size, &session->out);
+    VkResult result = create_buffer(session, SIZE, &session->data);
     if (!result)
         result = vkCreateCommandPool(session->device, &pool, NULL, &session->pool);
     VkCommandBufferAllocateInfo allocation = { VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
@@ -101,15 +108,14 @@ static VkResult begin(const Job *job, Session *session, VkCommandBuffer *command
     return result ? result : vkBeginCommandBuffer(*commands, &info);
 }
 
-static KilnStatus record(const Job *job, const Session *session, VkCommandBuffer commands, KilnError *error)
+static KilnStatus record(const Session *session, VkCommandBuffer commands, KilnError *error)
 {
     KilnVulkanKernel *kernel = NULL;
-    KilnVulkanRange range = { .dimensions = 2, .global_size = { (uint32_t)job->width, (uint32_t)job->height } };
-    bool failed = kiln_vulkan_kernel(session->program, job->kernel, &kernel, error) ||
-                  kiln_vulkan_set_buffer(kernel, 0, session->out.handle, 0, job->size, error) ||
-                  kiln_vulkan_set_buffer(kernel, 1, session->in.handle, 0, job->size, error) ||
-                  kiln_vulkan_set_value(kernel, 2, &job->width, sizeof job->width, error) ||
-                  kiln_vulkan_set_value(kernel, 3, &job->height, sizeof job->height, error) ||
+    KilnVulkanRange range = { .dimensions = 1, .global_size = { COUNT } };
+    const float factor = 2;
+    bool failed = kiln_vulkan_kernel(session->program, "scale", &kernel, error) ||
+                  kiln_vulkan_set_buffer(kernel, 0, session->data.handle, 0, SIZE, error) ||
+                  kiln_vulkan_set_value(kernel, 1, &factor, sizeof factor, error) ||
                   kiln_vulkan_dispatch(kernel, commands, &range, error);
     return failed ? error->status : KILN_OK;
 }
@@ -125,20 +131,21 @@ static VkResult submit_and_wait(const Session *session, VkCommandBuffer commands
     return result ? result : vkQueueWaitIdle(queue);
 }
 
-static KilnStatus launch(const Job *job, Session *session, KilnError *error)
+static KilnStatus launch(Session *session, KilnError *error)
 {
     VkCommandBuffer commands = VK_NULL_HANDLE;
-    VkResult result = begin(job, session, &commands);
+    VkResult result = begin(session, &commands);
     if (result)
-        return call_failed(error, "creating the buffers", result);
-    memcpy(session->in.mapped, job->input, job->size);
-    KilnStatus status = record(job, session, commands, error);
+        return call_failed(error, "creating the buffer", result);
+    memcpy(session->data.mapped, (const float[COUNT]){ 1, 2, 3, 4 }, SIZE);
+    KilnStatus status = record(session, commands, error);
     if (status != KILN_OK)
         return status;
     result = submit_and_wait(session, commands);
     if (result)
         return call_failed(error, "the submission", result);
-    memcpy(job->output, session->out.mapped, job->size);
+    const float *data = session->data.mapped;
+    printf("%g %g %g %g\n", data[0], data[1], data[2], data[3]);
     return kiln_vulkan_finish(session->program, NULL, NULL, error);
 }
 
@@ -148,31 +155,24 @@ static void destroy(const Session *session)
         return;
     kiln_vulkan_program_destroy(session->program);
     vkDestroyCommandPool(session->device, session->pool, NULL);
-    vkDestroyBuffer(session->device, session->in.handle, NULL);
-    vkDestroyBuffer(session->device, session->out.handle, NULL);
-    vkFreeMemory(session->device, session->in.memory, NULL);
-    vkFreeMemory(session->device, session->out.memory, NULL);
+    vkDestroyBuffer(session->device, session->data.handle, NULL);
+    vkFreeMemory(session->device, session->data.memory, NULL);
     vkDestroyDevice(session->device, NULL);
 }
 
-static void run_on_device(Job *job, VkPhysicalDevice physical)
+static bool run_on_device(const KilnBundle *bundle, VkPhysicalDevice physical)
 {
-    VkPhysicalDeviceProperties properties;
-    vkGetPhysicalDeviceProperties(physical, &properties);
-    char label[sizeof properties.deviceName + sizeof "Vulkan, "];
-    snprintf(label, sizeof label, "Vulkan, %s", properties.deviceName);
-
     Session session = { .physical = physical, .family = compute_family(physical) };
-    const KilnVariant *variant = NULL;
     KilnError error;
-    KilnStatus status = load(job, &session, &variant, &error);
-    if (status == KILN_OK)
-        status = launch(job, &session, &error);
-    job_report(job, label, status, variant, &error);
+    bool failed = load(bundle, &session, &error) || launch(&session, &error);
+    if (failed)
+        fprintf(stderr, "scale: %s\n", error.message);
     destroy(&session);
+    return !failed;
 }
 
-void run_on_vulkan(Job *job)
+/* Gives the number of devices that ran it. */
+static int run_on_all(const KilnBundle *bundle)
 {
     VkApplicationInfo application = { VK_STRUCTURE_TYPE_APPLICATION_INFO, .apiVersion = API_VERSION };
     /* Without this, drivers such as MoltenVK stay hidden. A loader that is too old to know it hides none. */
@@ -185,12 +185,29 @@ void run_on_vulkan(Job *job)
     VkInstance instance;
     if (vkCreateInstance(&info, NULL, &instance) != VK_SUCCESS &&
         vkCreateInstance(&plain, NULL, &instance) != VK_SUCCESS)
-        return; /* there is no driver */
+        return 0; /* there is no driver */
     VkPhysicalDevice devices[MOST_DEVICES];
     uint32_t count = MOST_DEVICES;
     if (vkEnumeratePhysicalDevices(instance, &count, devices) < 0)
         count = 0;
+    int done = 0;
     for (uint32_t i = 0; i < count; i++)
-        run_on_device(job, devices[i]);
+        done += run_on_device(bundle, devices[i]);
     vkDestroyInstance(instance, NULL);
+    return done;
+}
+
+int main(int argc, char **argv)
+{
+    KilnBundle *bundle;
+    KilnError error = { .message = "usage: scale scale.kfb" };
+    if (argc != 2 || kiln_bundle_open_file(argv[1], &bundle, &error)) {
+        fprintf(stderr, "%s\n", error.message);
+        return 2;
+    }
+    int done = run_on_all(bundle);
+    kiln_bundle_close(bundle);
+    if (!done)
+        fputs("scale: no Vulkan device ran the kernel\n", stderr);
+    return !done;
 }
