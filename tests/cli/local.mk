@@ -10,7 +10,7 @@ TESTS += $(cli_tests) tests/cli/declared_names
 EXTRA_DIST += $(cli_tests) tests/cli/cli_support.py
 
 check_PROGRAMS += tests/cli/declared_names
-tests_cli_declared_names_SOURCES = tests/cli/footprints.c
+tests_cli_declared_names_SOURCES = tests/cli/declared_names.c
 nodist_EXTRA_tests_cli_declared_names_SOURCES = driver/link_as.cpp
 tests_cli_declared_names_LDADD = $(kiln_LDADD)
 tests_cli_declared_names_LDFLAGS = $(kiln_LDFLAGS)
