@@ -65,11 +65,12 @@ AC_DEFUN([KILN_LINK_FLAG], [
 ])
 
 AC_DEFUN([KILN_FIND_LLVM], [
-  AC_PATH_PROGS([LLVM_CONFIG], [llvm-config-22 llvm-config])
-  AS_IF([test -z "$LLVM_CONFIG"], [AC_MSG_ERROR([llvm-config is missing (Debian: llvm-22-dev); or set LLVM_CONFIG])])
+  AC_CHECK_PROGS([LLVM_CONFIG], [llvm-config-22 llvm-config-21 llvm-config-20 llvm-config-19 llvm-config])
+  AS_IF([test -z "$LLVM_CONFIG"], [AC_MSG_ERROR([llvm-config is missing (Debian: llvm-19-dev or later); or set LLVM_CONFIG])])
   llvm_version=$("$LLVM_CONFIG" --version) || AC_MSG_ERROR([cannot run $LLVM_CONFIG])
   llvm_major=${llvm_version%%.*}
-  AS_IF([test "$llvm_major" -lt 22], [AC_MSG_ERROR([kiln needs LLVM 22, but $LLVM_CONFIG is of $llvm_version])])
+  AS_IF([test "$llvm_major" -lt 19],
+    [AC_MSG_ERROR([kiln needs LLVM 19 to 22, but $LLVM_CONFIG is of $llvm_version; set LLVM_CONFIG])])
   AC_DEFINE_UNQUOTED([KILN_LLVM_VERSION], ["$llvm_version"], [The LLVM that kiln is linked with.])
 
   # Linking only these parts, statically, starts several times faster than loading libLLVM.so.
@@ -84,8 +85,16 @@ AC_DEFUN([KILN_FIND_LLVM], [
 ])
 
 AC_DEFUN([KILN_FIND_CLANG], [
-  AC_PATH_PROGS([CLANG], [clang-$llvm_major clang], [], [$PATH$PATH_SEPARATOR$("$LLVM_CONFIG" --bindir)])
-  AS_IF([test -z "$CLANG"], [AC_MSG_ERROR([clang is missing (Debian: clang-$llvm_major); or set CLANG])])
+  AC_MSG_CHECKING([for clang $llvm_major])
+  AS_IF([test -z "$CLANG"], [
+    for candidate in clang-$llvm_major "$("$LLVM_CONFIG" --bindir)/clang" clang; do
+      AS_CASE([$("$candidate" -dumpversion 2>/dev/null)], [$llvm_major.*], [CLANG=$candidate; break])
+    done])
+  AS_IF([test -z "$CLANG"], [AC_MSG_ERROR([clang $llvm_major is missing (Debian: clang-$llvm_major); or set CLANG])])
+  # kiln is to run this clang, whatever PATH its user has.
+  clang_path=$(command -v "$CLANG") || AC_MSG_ERROR([cannot find $CLANG])
+  AS_CASE([$clang_path], [/*], [CLANG=$clang_path], [CLANG=$PWD/$clang_path])
+  AC_MSG_RESULT([$CLANG])
   clang_version=$("$CLANG" -dumpversion) || AC_MSG_ERROR([cannot run $CLANG])
   AS_IF([test "${clang_version%%.*}" -gt "$llvm_major"],
     [AC_MSG_ERROR([$CLANG is version $clang_version, whose bitcode is too new for LLVM $llvm_version; set CLANG])])
@@ -113,7 +122,9 @@ AS_IF([test "$enable_compiler" != no], [
   # Only the accuracy tests need it.
   PKG_CHECK_MODULES([MPFR], [mpfr], [have_mpfr=yes], [have_mpfr=no])
 ])
+AM_CONDITIONAL([LLVM_BACKPORTS], [test "${llvm_major:-22}" -lt 22])
 AM_CONDITIONAL([HAVE_MPFR], [test "$have_mpfr" = yes])
+AC_SUBST([LLVM_MAJOR], [$llvm_major])
 AC_SUBST([LLVM_CFLAGS])
 AC_SUBST([LLVM_LIBS])
 AC_SUBST([COMPILER_LDFLAGS])

@@ -37,6 +37,7 @@ libbackend_a_SOURCES = \
 	backend/ir/uses.c \
 	backend/ir/verify.c \
 	backend/llvm/atomics.c \
+	backend/llvm/backports.h \
 	backend/llvm/body.c \
 	backend/llvm/debug_nodes.c \
 	backend/llvm/debug_nodes.h \
@@ -93,3 +94,8 @@ include backend/vulkan/local.mk
 include backend/vulkan/lib/local.mk
 include backend/warps/local.mk
 include backend/workarounds/local.mk
+
+if LLVM_BACKPORTS
+libbackend_a_SOURCES += backend/llvm/backports.cpp
+libbackend_a_CXXFLAGS = -std=c++17 -fno-exceptions -fno-rtti -DNDEBUG -Wall -Wextra $(WERROR_CFLAGS)
+endif

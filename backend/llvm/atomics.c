@@ -33,7 +33,9 @@ static const struct {
     [LLVMAtomicRMWBinOpFSub] = { SpvOpAtomicFAddEXT },
     [LLVMAtomicRMWBinOpFMax] = { SpvOpAtomicFMaxEXT },
     [LLVMAtomicRMWBinOpFMin] = { SpvOpAtomicFMinEXT },
+#if LLVM_VERSION_MAJOR >= 20
     [LLVMAtomicRMWBinOpUSubSat] = { .plain = IR_CL(USub_sat) },
+#endif
 };
 
 static IrValue *scope_of(Importer *importer, LLVMValueRef source)
@@ -127,8 +129,10 @@ static IrValue *updated_value(const Atomic *atomic, LLVMAtomicRMWBinOp operation
     }
     case LLVMAtomicRMWBinOpUDecWrap:
         return ir_build_binary(b, IR_CL(UMin), ir_build_binary_int(b, SpvOpISub, old, 1), value);
+#if LLVM_VERSION_MAJOR >= 20
     case LLVMAtomicRMWBinOpUSubCond:
         return ir_build_binary(b, IR_CL(UMin), ir_build_binary(b, SpvOpISub, old, value), old);
+#endif
     default:
         import_error(atomic->importer, "this atomicrmw operation has no form in SPIR-V");
     }

@@ -5,6 +5,7 @@
 #include <llvm-c/Core.h>
 
 #include "backend/ir/builder.h"
+#include "backend/llvm/backports.h"
 
 /* How deep a type or a constant may nest. SPIR-V allows structs 255 deep. */
 enum { IMPORT_MAX_NESTING = 255 };

@@ -492,19 +492,21 @@ static IrValue *expand_pointer_mask(const Call *call)
 }
 
 /* masked.load(pointer, mask, otherwise) and masked.store(value, pointer, mask); gather and scatter have a pointer for
- * each lane. */
+ * each lane. Before LLVM 22 the alignment is an operand that follows the pointer. */
 static IrValue *expand_masked(const Call *call, LLVMValueRef source, bool stores)
 {
     IrBuilder *b = call->b;
-    IrValue *vector = call->x[stores ? 0 : 2];
+    bool has_alignment = LLVM_VERSION_MAJOR < 22;
+    IrValue *mask = call->x[1 + stores + has_alignment], *vector = call->x[stores ? 0 : 2 + has_alignment];
+    uint32_t alignment = has_alignment ? (uint32_t)call->x[1 + stores]->words[0] : pointer_alignment(source, stores);
     const IrType *scalar = ir_type_scalar(vector->type);
     uint64_t stride = call->x[stores]->type->kind == IR_TYPE_VECTOR ? 0 : scalar->size;
     if (scalar->bits != 8 * scalar->size)
         ir_error(b->module, &b->block->function->value, "the lanes of a masked access must fill their bytes");
     for (uint32_t i = 0; i < ir_type_lanes(vector->type); i++) {
-        uint32_t align = ir_align_at(pointer_alignment(source, stores), i * stride);
+        uint32_t align = ir_align_at(alignment ? alignment : (uint32_t)scalar->size, i * stride);
         IrValue *lane = ir_build_extract(b, vector, i);
-        IrIf branch = ir_begin_if(b, ir_build_extract(b, call->x[1 + stores], i));
+        IrIf branch = ir_begin_if(b, ir_build_extract(b, mask, i));
         IrValue *pointer = ir_build_offset_bytes(b, ir_build_extract(b, call->x[stores], i), (int64_t)(i * stride));
         IrValue *access = stores ? ir_build_store(b, pointer, lane, align) : ir_build_load(b, scalar, pointer, align);
         ir_end_if(b, &branch);

@@ -359,6 +359,16 @@ static const char *argument_string(Importer *importer, const Node *node, uint32_
     return text ? text : "";
 }
 
+/* clang adds a suffix where it passes a parameter as another type. */
+static const char *parameter_name(Importer *importer, LLVMValueRef function, uint32_t index)
+{
+    const char *name = import_name(importer, LLVMGetParam(function, index));
+    const char *suffix = name ? strrchr(name, '.') : NULL;
+    if (!suffix || strcmp(suffix, ".coerce") != 0)
+        return name;
+    return arena_strndup(importer->module->arena, name, (size_t)(suffix - name));
+}
+
 static void import_arguments(Importer *importer, LLVMValueRef source, IrFunction *function)
 {
     Node names = attached(importer, source, "kernel_arg_name");
@@ -376,7 +386,7 @@ static void import_arguments(Importer *importer, LLVMValueRef source, IrFunction
         IrValue *parameter = function->parameters.items[i];
         BackendArgument *argument = &kernel->arguments[i];
         *argument = (BackendArgument){
-            .name = names.items ? argument_string(importer, &names, i) : import_name(importer, LLVMGetParam(source, i)),
+            .name = names.items ? argument_string(importer, &names, i) : parameter_name(importer, source, i),
             .type_name = argument_string(importer, &types, i),
             .base_type_name = argument_string(importer, &base_types, i),
             .access = argument_string(importer, &access, i),

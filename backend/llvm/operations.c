@@ -165,7 +165,9 @@ static IrValue *import_cast(Importer *importer, LLVMValueRef source, LLVMOpcode 
     case LLVMFPExt:
         return IR_BUILD(b, SpvOpFConvert, type, x);
     case LLVMPtrToInt:
+#if LLVM_VERSION_MAJOR >= 22
     case LLVMPtrToAddr:
+#endif
         return ir_build_resize(b, ir_build_bitcast(b, x, size), type, false);
     case LLVMIntToPtr:
         return ir_build_bitcast(b, ir_build_resize(b, x, size, false), type);
@@ -305,7 +307,9 @@ IrValue *import_operation(Importer *importer, LLVMValueRef source, LLVMOpcode op
     case LLVMFPTrunc:
     case LLVMFPExt:
     case LLVMPtrToInt:
+#if LLVM_VERSION_MAJOR >= 22
     case LLVMPtrToAddr:
+#endif
     case LLVMIntToPtr:
     case LLVMBitCast:
         return import_cast(importer, source, opcode, type);

@@ -78,8 +78,13 @@ Words cuda_command(Arena *arena, const Request *request, const Input *input, con
     VEC_PUSH(arena, &command, folder);
     VEC_PUSH(arena, &command, "-include");
     VEC_PUSH(arena, &command, arena_printf(arena, "%s/kiln/%s.h", folder, complete ? "complete" : "core"));
+    /* clang 19 writes no kernel_arg_name for CUDA, so the parameters must keep their own names. */
+    bool keeps_names = backend_llvm_major_version() < 20;
+    if (keeps_names)
+        VEC_PUSH(arena, &command, "-fno-discard-value-names");
     for (uint32_t i = 1; i < cc1_command->count; i++)
-        push_for_cc1(arena, &command, cc1_command->items[i]);
+        if (!keeps_names || strcmp(cc1_command->items[i], "-discard-value-names") != 0)
+            push_for_cc1(arena, &command, cc1_command->items[i]);
     if (request->dependencies.system_headers)
         push_for_cc1(arena, &command, "-sys-header-deps");
     /* The first error is reason enough to try again. */

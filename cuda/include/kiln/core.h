@@ -89,7 +89,7 @@ enum { __KILN_SHARED_FENCE = 1, __KILN_GLOBAL_FENCE = 2 };
 
 __KILN_INLINE void __syncthreads() { __kiln_barrier(__KILN_SHARED_FENCE | __KILN_GLOBAL_FENCE); }
 __KILN_INLINE void __threadfence_block() { __kiln_fence(__KILN_SHARED_FENCE | __KILN_GLOBAL_FENCE); }
-__KILN_INLINE void __threadfence() { __scoped_atomic_thread_fence(__ATOMIC_SEQ_CST, __MEMORY_SCOPE_DEVICE); }
+__KILN_INLINE void __threadfence() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
 
 /* ---- The C library. The host's own declarations of these names are overloads beside them. ---- */
 

@@ -35,11 +35,11 @@ __KILN_INLINE unsigned __sad(int x, int y, unsigned z) { return unsigned(max(x, 
 
 __KILN_INLINE unsigned __funnelshift_l(unsigned low, unsigned high, unsigned shift)
 {
-    return __builtin_elementwise_fshl(high, low, shift);
+    return high << (shift & 31) | low >> 1 >> (~shift & 31);
 }
 __KILN_INLINE unsigned __funnelshift_r(unsigned low, unsigned high, unsigned shift)
 {
-    return __builtin_elementwise_fshr(high, low, shift);
+    return low >> (shift & 31) | high << 1 << (~shift & 31);
 }
 __KILN_INLINE unsigned __funnelshift_lc(unsigned low, unsigned high, unsigned shift)
 {

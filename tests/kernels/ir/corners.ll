@@ -44,8 +44,8 @@ lane:
 gather:
   %from = getelementptr i32, ptr addrspace(1) %out, <3 x i64> <i64 0, i64 1, i64 3>
   %to = getelementptr i32, ptr addrspace(1) %out, <3 x i64> <i64 5, i64 4, i64 3>
-  %v = call <3 x i32> @llvm.masked.gather.v3i32.v3p1(<3 x ptr addrspace(1)> align 4 %from, <3 x i1> <i1 1, i1 1, i1 0>, <3 x i32> zeroinitializer)
-  call void @llvm.masked.scatter.v3i32.v3p1(<3 x i32> %v, <3 x ptr addrspace(1)> align 4 %to, <3 x i1> <i1 1, i1 1, i1 0>)
+  %v = call <3 x i32> @llvm.masked.gather.v3i32.v3p1(<3 x ptr addrspace(1)> %from, i32 4, <3 x i1> <i1 1, i1 1, i1 0>, <3 x i32> zeroinitializer)
+  call void @llvm.masked.scatter.v3i32.v3p1(<3 x i32> %v, <3 x ptr addrspace(1)> %to, i32 4, <3 x i1> <i1 1, i1 1, i1 0>)
   ret void
 }
 
@@ -74,3 +74,5 @@ define spir_kernel void @counts(ptr addrspace(1) %out) {
 }
 
 declare spir_func void @_Z7barrierj(i32) convergent
+declare <3 x i32> @llvm.masked.gather.v3i32.v3p1(<3 x ptr addrspace(1)>, i32, <3 x i1>, <3 x i32>)
+declare void @llvm.masked.scatter.v3i32.v3p1(<3 x i32>, <3 x ptr addrspace(1)>, i32, <3 x i1>)
