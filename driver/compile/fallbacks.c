@@ -136,6 +136,9 @@ static bool derive_target(const Plan *plan, const Product *product, const Step *
     for (const Step *earlier = step; earlier->follows; earlier--)
         if (product->last_step == earlier - 1)
             return false;
+    /* Native warps cannot do without it. */
+    if (target->native_warps && step->features[0] == FEATURE(cl_khr_subgroup_shuffle))
+        return false;
     switch (step->kind) {
     case STEP_LOWER:
     case STEP_STRIP:

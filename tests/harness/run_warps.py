@@ -185,7 +185,8 @@ class Kernel:
 
     def statement(self, context: Context) -> Statement:
         scope = self.rng.choice(["block", "warp", "lane"])
-        choices = [lambda: self.exchange(context)] * 4 + [lambda: self.jump(context), self.private_loop]
+        choices: list[Callable[[], Statement]] = [lambda: self.exchange(context)] * 4
+        choices += [lambda: self.jump(context), self.private_loop]
         if context.depth < 3:
             choices += [lambda: self.branch(context, scope), lambda: self.loop(context, scope)] * (3 - context.depth)
         return self.rng.choice(choices)()
