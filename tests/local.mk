@@ -23,6 +23,7 @@ suite_programs = kiln$(EXEEXT) tests/launcher$(EXEEXT)
 check-local: check-TESTS
 	$(AM_V_at)$(call run_suite,run_kernels.py)
 	$(AM_V_at)$(call run_suite,run_kernels.py) --translate -d pocl3 -m default $(translated_tests)
+	$(AM_V_at)$(call run_suite,run_kernels.py) --debug -d intel -d lavapipe -m O0 cuda programs
 	$(AM_V_at)$(call run_suite,run_graphs.py)
 	$(AM_V_at)$(call run_suite,run_warps.py)
 	$(AM_V_at)$(call at_both_widths,run_kernels.py,maths/rounding-doubles.cl)

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "backend/cuda/cuda.h"
+#include "backend/ir/debug.h"
 
 /* Past this many in one struct, they stay device addresses. Devices limit the buffers of a kernel. */
 enum { MOST_MEMBER_POINTERS = 16, SHARED_ALIGNMENT = 16 };
@@ -99,13 +100,14 @@ static void split_off_pointers(IrFunction *kernel, uint32_t index)
     if (!members.count || members.count > MOST_MEMBER_POINTERS)
         return;
     IrValue *given = renew_parameter(kernel, index, old->type);
-    given->flags = old->flags;
+    given->flags = old->flags & ~(uint32_t)IR_DECLARED;
     given->element = without_pointers(module, &members, old->element);
     given->align = old->align;
 
     IrBuilder b = ir_builder_at_start(kernel->first);
     IrValue *copy = ir_build_variable(&b, old->element);
     copy->align = old->align;
+    ir_inherit_declaration(copy, old);
     IrValue *size = ir_int(module, ir_type_size(module), (int64_t)old->element->size);
     IR_BUILD(&b, SpvOpCopyMemorySized, ir_type_void(module), copy, given, size)->align = old->align;
     for (uint32_t i = 0; i < members.count; i++) {

@@ -47,6 +47,7 @@ typedef struct DebugType {
     uint32_t encoding;     /* of a basic type */
     uint32_t count;        /* of a vector or an array */
     SpvStorageClass space; /* that a pointer leads to */
+    bool leads_to_code;    /* it is a function or a block, or holds or points to one */
     Vec(DebugMember) members;
 } DebugType;
 

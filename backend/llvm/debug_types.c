@@ -74,6 +74,7 @@ static const DebugType *import_pointer(Importer *importer, LLVMMetadataRef node)
     type->space = space < COUNT_OF(spaces) ? spaces[space] : SpvStorageClassCrossWorkgroup;
     type->bits = importer->module->pointer_bits;
     type->base = base_of(importer, node);
+    type->leads_to_code = type->base && (type->base->leads_to_code || strstr(type->base->name, "block_literal"));
     return type;
 }
 
@@ -87,6 +88,7 @@ static const DebugType *import_typedef(Importer *importer, LLVMMetadataRef node)
     if (!base || base->kind != DEBUG_BASIC)
         return base;
     type->base = base;
+    type->leads_to_code = base->leads_to_code;
     type->bits = base->bits;
     return type;
 }
@@ -114,6 +116,7 @@ static const DebugType *import_array(Importer *importer, LLVMMetadataRef node, D
         int64_t count = ranges.items[i] ? debug_node_number(debug_node_print(importer, ranges.items[i]), "count") : 0;
         type->count = count > 0 && count <= UINT32_MAX ? (uint32_t)count : 1;
         type->base = element;
+        type->leads_to_code = element->leads_to_code;
         if (!(LLVMDITypeGetFlags(node) & LLVMDIFlagVector)) {
             type->bits = type->count * element->bits;
         } else if (type->count <= MOST_LANES && without_typedef(element)->kind == DEBUG_BASIC) {
@@ -164,6 +167,7 @@ static const DebugType *import_record(Importer *importer, LLVMMetadataRef node, 
                                .number = (uint32_t)LLVMDITypeGetOffsetInBits(element) };
         if (!member.type)
             continue;
+        type->leads_to_code |= member.type->leads_to_code;
         member.name = LLVMGetDINodeTag(element) == DW_TAG_MEMBER ? debug_node_string(importer, element, TYPE_NAME)
                                                                  : member.type->name;
         VEC_PUSH(importer->module->arena, &type->members, member);
@@ -186,6 +190,9 @@ static const DebugType *import_composite(Importer *importer, LLVMMetadataRef nod
 
 const DebugType *import_debug_type(Importer *importer, LLVMMetadataRef node)
 {
+    static const DebugType function = { DEBUG_BASIC, "function", .leads_to_code = true };
+    if (debug_node_is(node, LLVMDISubroutineTypeMetadataKind))
+        return &function;
     const DebugType *type = map_get(&importer->debug_types, MAP_KEY(node));
     if (type || importer->debug_nesting == DEBUG_MAX_NESTING)
         return type;

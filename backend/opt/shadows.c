@@ -1,20 +1,14 @@
 #include "backend/opt/shadows.h"
 
-#include <string.h>
-
 #include "backend/ir/builder.h"
 #include "backend/ir/debug.h"
 #include "backend/passes.h"
 
-/* A block's literal holds a function, and can only be compiled if its address is never stored. */
-static bool is_block(const DebugType *type)
-{
-    return type->kind == DEBUG_POINTER && type->base && strstr(type->base->name, "block_literal");
-}
-
+/* A call through a pointer can only be compiled if it becomes a direct one, and no address of a function is left. */
 bool shadow_is_wanted(const IrModule *module, const IrValue *variable)
 {
-    return variable->flags & IR_DECLARED && !module->options->optimise && !is_block(variable->location->variable->type);
+    return variable->flags & IR_DECLARED && !module->options->optimise &&
+           !variable->location->variable->type->leads_to_code;
 }
 
 IrValue *shadow_new(IrValue *variable)
@@ -37,15 +31,27 @@ void shadow_store(IrValue *shadow, IrValue *store, uint64_t offset)
     ir_build_store(&b, pointer, value, ir_align_at(shadow->align, offset))->flags |= IR_VOLATILE | IR_SHADOW;
 }
 
-/* On Vulkan, a kernel that stores an address asks more of its host, and the address would tell a reader nothing. */
+static bool drop_addresses(IrFunction *function)
+{
+    bool dropped = false;
+    IR_EACH_FUNCTION_INST(inst, function)
+        if (inst->flags & IR_SHADOW && ir_type_scalar(ir_operand(inst, 1)->type)->kind == IR_TYPE_POINTER) {
+            ir_remove(inst);
+            dropped = true;
+        }
+    return dropped;
+}
+
+/* On Vulkan, a kernel that stores an address asks more of its host, and the address would tell a reader nothing. The
+ * variables whose address only a shadow held are then promoted, as they are without -g. */
 void opt_drop_shadow_addresses(IrModule *module)
 {
     if (!module->options->debug_info || module->options->optimise)
         return;
-    IR_EACH_FUNCTION(function, module) {
-        IR_EACH_FUNCTION_INST(inst, function)
-            if (inst->flags & IR_SHADOW && ir_type_scalar(ir_operand(inst, 1)->type)->kind == IR_TYPE_POINTER)
-                ir_remove(inst);
-        ir_remove_dead_code(function);
-    }
+    IR_EACH_FUNCTION(function, module)
+        while (drop_addresses(function)) {
+            ir_remove_dead_code(function);
+            opt_promote_function(function);
+            opt_simplify_function(function);
+        }
 }

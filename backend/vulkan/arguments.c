@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "backend/ir/debug.h"
 #include "backend/passes.h"
 #include "backend/vulkan/interface.h"
 
@@ -227,6 +228,7 @@ static IrValue *read_copy(Reader *reader, const VulkanArgument *argument, const 
     IrValue *variable =
         ir_build_variable(b, argument->size % 4 == 0 ? type : ir_type_array(module, ir_type_int(module, 32), count));
     variable->align = type->align > 4 ? type->align : 4;
+    ir_inherit_declaration(variable, argument->parameter);
     if (count <= MOST_UNROLLED_WORDS) {
         for (uint32_t i = 0; i < count; i++) {
             IrValue *word = read_word(reader, argument, 4 * i);
