@@ -55,6 +55,7 @@ libbackend_a_SOURCES = \
 	backend/llvm/metadata.c \
 	backend/llvm/operations.c \
 	backend/llvm/read.c \
+	backend/llvm/unreadable.c \
 	backend/llvm/values.c \
 	backend/lower/extensions.c \
 	backend/lower/float_atomics.c \

@@ -88,11 +88,8 @@ static Status run(Arena *arena, const CommandLine *line)
     Words arguments = { 0 };
     for (size_t i = 0; i < COUNT_OF(fixed); i++)
         VEC_PUSH(arena, &arguments, fixed[i]);
-    /* The suite asks for the device's newest language. 3.1 is 3.0 with fewer features optional, and clang lacks it. */
-    VEC_EACH(i, &line->operands) {
-        const char *option = line->operands.items[i];
-        VEC_PUSH(arena, &arguments, strcmp(option, "-cl-std=CL3.1") == 0 ? "-cl-std=CL3.0" : option);
-    }
+    VEC_EACH(i, &line->operands)
+        VEC_PUSH(arena, &arguments, line->operands.items[i]);
     return commands_hand_over(arena, "kiln", &arguments);
 }
 

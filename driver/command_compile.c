@@ -59,6 +59,8 @@ static Status make_output(Build *build, Bytes *output, Words *includes)
 {
     const Plan *plan = build->plan;
     Emit emit = plan->request->emit;
+    if (plan->request->syntax_only)
+        return STATUS_DONE;
     if (emit == EMIT_PREPROCESSED) {
         *output = preprocessed_text(plan);
         return STATUS_DONE;
@@ -106,9 +108,9 @@ static Status write_outputs(Arena *arena, const Request *request, Bytes output, 
     size_t count = 0;
     if (request->dependencies.wanted)
         files[count++] = (FileOutput){ request->dependencies.path, depfile_write(arena, request, includes) };
-    if (request->emit != EMIT_C)
+    if (request->emit != EMIT_C && !request->syntax_only)
         files[count++] = (FileOutput){ request->output, output };
-    if (request->c_output) {
+    if (request->c_output && !request->syntax_only) {
         /* The header comes second, so that make never finds it older than the source. */
         files[count++] = (FileOutput){ request->c_output, c_source_definition(arena, request->symbol, output) };
         files[count++] = (FileOutput){ names_with_extension(arena, request->c_output, ".h"),
@@ -158,9 +160,10 @@ static Status compile(Arena *arena, const Request *request, const Jobs *jobs)
         status = make_output(&build, &output, &includes);
     plan_add_includes(&plan, &includes);
     if (!status)
-        status =
-            write_outputs(arena, request, output, request->emit == EMIT_C ? c_launches_write(&build) : NULL, &includes);
-    if (!status)
+        status = write_outputs(arena, request, output,
+                               request->emit == EMIT_C && !request->syntax_only ? c_launches_write(&build) : NULL,
+                               &includes);
+    if (!status && !request->syntax_only)
         outcome_explain(&build, output);
     if (request->backend.time_passes)
         print_costs(&build);

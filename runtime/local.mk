@@ -23,7 +23,9 @@ libkiln_opencl_unlinked_la_SOURCES = \
 	runtime/opencl/profile.c \
 	runtime/opencl/program.c \
 	runtime/opencl/translation.c \
-	runtime/opencl/translation.h
+	runtime/opencl/translation.h \
+	runtime/opencl/vendor_options.c \
+	runtime/opencl/vendor_options.h
 
 lib_LTLIBRARIES += libkiln-opencl.la
 libkiln_opencl_la_SOURCES =

@@ -236,6 +236,7 @@
 #define translation_language kiln_private_translation_language
 #define translation_profile kiln_private_translation_profile
 #define usage_measure kiln_private_usage_measure
+#define vendor_options_filter kiln_private_vendor_options_filter
 #define vulkan_api kiln_private_vulkan_api
 #define vulkan_check kiln_private_vulkan_check
 #define vulkan_copy kiln_private_vulkan_copy

@@ -195,7 +195,7 @@ void importer_finish_jobs(Importer *importer)
             if (describes)
                 import_debug_global(importer, job.source, job.value);
         } else {
-            LLVMRunFunctionPassManager(importer->materialiser, job.source);
+            import_materialise(importer, job.source);
             job.value->location = (describes ? import_debug_function : import_location)(importer, job.source);
             if (ir_as_function(job.value)->kernel)
                 import_kernel(importer, job.source, ir_as_function(job.value));

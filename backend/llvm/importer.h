@@ -48,6 +48,9 @@ IrFunction *import_callee(Importer *importer, LLVMValueRef source);
 IrValue *import_global(Importer *importer, LLVMValueRef source);
 _Noreturn void import_error(Importer *importer, const char *format, ...) PRINTF_LIKE(2, 3);
 
+/* unreadable.c: parses the body of a function of a lazy module. */
+void import_materialise(Importer *importer, LLVMValueRef function);
+
 /* values.c */
 const IrType *import_type(Importer *importer, LLVMTypeRef type);
 IrValue *import_value(Importer *importer, LLVMValueRef source);

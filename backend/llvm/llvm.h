@@ -16,6 +16,8 @@ typedef struct LlvmReader {
 
 /* Parses and links the inputs. With `lazy`, a lone trusted input is parsed a function at a time as import asks. */
 void llvm_read(LlvmReader *reader, const BackendInput *inputs, size_t count, bool lazy);
+/* Reports what LLVM's parser said of clang's textual IR, at the place in the source. */
+_Noreturn void llvm_refuse_clang_text(LlvmReader *reader, const BackendInput *input, const char *report);
 const char *llvm_print(LlvmReader *reader, Arena *arena);
 /* The kernels, the exports if a library is being made, and all that they need. */
 IrModule *llvm_import(LlvmReader *reader, const BackendOptions *options);

@@ -64,6 +64,11 @@ static void allow_calls_of_kernels(LLVMModuleRef module)
     }
 }
 
+static bool is_bitcode(const BackendInput *input)
+{
+    return strncmp(input->data, "BC", strlen("BC")) == 0;
+}
+
 static LLVMModuleRef parse(LlvmReader *reader, const BackendInput *input, bool lazy)
 {
     LLVMMemoryBufferRef buffer = LLVMCreateMemoryBufferWithMemoryRange(input->data, input->size, input->name, !lazy);
@@ -78,6 +83,9 @@ static LLVMModuleRef parse(LlvmReader *reader, const BackendInput *input, bool l
     }
     bool failed = LLVMParseIRInContext2(reader->context, buffer, &module, &message);
     LLVMDisposeMemoryBuffer(buffer);
+    reader->sink->diagnostic.is_unreadable = failed && input->trusted;
+    if (failed && input->trusted && !is_bitcode(input)) 
+        llvm_refuse_clang_text(reader, input, take_message(reader->arena, message));
     if (failed)
         refuse(reader, input, "cannot read the LLVM IR", take_message(reader->arena, message));
     if (!input->trusted) {
@@ -106,7 +114,7 @@ void llvm_read(LlvmReader *reader, const BackendInput *inputs, size_t count, boo
     reader->context = LLVMContextCreate();
     LLVMContextSetDiagnosticHandler(reader->context, record_error, reader);
     for (size_t i = 0; i < count; i++) {
-        LLVMModuleRef module = parse(reader, &inputs[i], lazy && count == 1 && inputs[i].trusted);
+        LLVMModuleRef module = parse(reader, &inputs[i], lazy && count == 1 && inputs[i].trusted && is_bitcode(&inputs[i]));
         check_triple(reader, &inputs[i], module);
         if (!reader->module)
             reader->module = module;

@@ -4,9 +4,11 @@
 static void check_use(IrModule *module, const IrValue *user, const IrValue *value)
 {
     bool is_function = value->op == SpvOpFunction;
-    if ((is_function || value->op == IR_GLOBAL) && value->linkage == IR_IMPORT)
-        ir_error(module, user, "undefined %s '%s'; define it, add the input that does, or pass -create-library",
-                 is_function ? "function" : "variable", value->name);
+    if ((!is_function && value->op != IR_GLOBAL) || value->linkage != IR_IMPORT)
+        return;
+    module->sink->diagnostic.is_undefined = is_function;
+    ir_error(module, user, "undefined %s '%s'; define it, add the input that does, or pass -create-library",
+             is_function ? "function" : "variable", value->name);
 }
 
 void lower_check_links(IrModule *module)

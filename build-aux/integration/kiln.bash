@@ -34,7 +34,7 @@ _kiln() {
     elif [[ $previous == --emit ]]; then
         words='fatbin spirv asm llvm c'
     elif [[ $previous == -cl-std ]]; then
-        words='CL1.2 CL2.0 CL3.0 CLC++1.0 CLC++2021'
+        words='CL1.2 CL2.0 CL3.0 CL3.1 CLC++1.0 CLC++2021'
     elif [[ $current == -* ]]; then
         words="--help $(_kiln_listed "$kiln" "$command" --help | sed 's/^-W[A-Z]*$/-W/; s/LEVEL$//; s/OPTION$//')"
     elif ((COMP_CWORD == 1)); then

@@ -153,11 +153,19 @@ static SourceFile *find_clang_header(Flattener *flattener, const char *name)
     return NULL;
 }
 
+static SourceFile *open_in_folders(Flattener *flattener, const Words *folders, const char *name)
+{
+    SourceFile *file = NULL;
+    for (uint32_t i = 0; !file && i < folders->count; i++)
+        file = open_file(flattener, arena_printf(flattener->arena, "%s/%s", folders->items[i], name));
+    return file;
+}
+
 /* spelling is "name" or <name>. */
 static SourceFile *find_include(Flattener *flattener, const char *includer, const char *spelling)
 {
     Arena *arena = flattener->arena;
-    const Words *folders = &flattener->plan->request->include_folders;
+    const Request *request = flattener->plan->request;
     const char *name = arena_strndup(arena, spelling + 1, strcspn(spelling + 1, *spelling == '"' ? "\"" : ">"));
     if (*name == '/')
         return open_file(flattener, name);
@@ -166,8 +174,10 @@ static SourceFile *find_include(Flattener *flattener, const char *includer, cons
     if (*spelling == '"')
         file = open_file(flattener,
                          arena_printf(arena, "%.*s%s%s", folder_length, includer, folder_length ? "" : "./", name));
-    for (uint32_t i = 0; !file && i < folders->count; i++)
-        file = open_file(flattener, arena_printf(arena, "%s/%s", folders->items[i], name));
+    if (!file && *spelling == '"')
+        file = open_in_folders(flattener, &request->quote_folders, name);
+    if (!file)
+        file = open_in_folders(flattener, &request->include_folders, name);
     if (file)
         return file;
     /* The device's compiler declares the language itself. */

@@ -22,7 +22,7 @@ typedef enum Era { ERA_1, ERA_2, ERA_3 } Era;
 enum { VULKAN_OPENCL_VERSION = 300, FIRST_MODERN_VERSION = 20 };
 
 static const char *const common_arguments[] = {
-    "-fno-threadsafe-statics", "-ferror-limit", "19", "-disable-free",
+    "-fno-threadsafe-statics", "-disable-free",
     /* Below -O2 clang drops the bodies of inline functions, or marks functions and loops as not to be optimised. */
     "-O2", "-disable-llvm-passes", "-disable-llvm-verifier",
     /* Neither our passes nor SPIR-V have a use for these. */
@@ -35,13 +35,21 @@ static const char *const opencl_arguments[] = {
     "-cc1", "-finclude-default-header", "-fdeclare-opencl-builtins", "-nostdsysteminc", "-fgnuc-version=4.2.1",
     "-sys-header-deps",
     /* The drivers' own compilers only warn of this, and existing kernels count on that. */
-    "-Wno-error=incompatible-pointer-types", NULL
+    "-Wno-error=incompatible-pointer-types",
+    /* Their pragmas work, but a source that can do without them should: few of their uses can run anywhere. */
+    "-U__cl_clang_function_pointers", "-U__cl_clang_variadic_functions", NULL
 };
+
+/* They only lift restrictions of the language, and so depend on no device. */
+static const char clang_extensions[] =
+    "+__cl_clang_bitfields,+__cl_clang_function_pointers,+__cl_clang_function_scope_local_variables,"
+    "+__cl_clang_non_portable_kernel_param_types,+__cl_clang_variadic_functions,+cl_clang_storage_class_specifiers";
 
 static const char *const goal_arguments[][6] = {
     [FRONTEND_BITCODE] = { "-emit-llvm-bc" },
     [FRONTEND_BITCODE_WITH_LINES] = { "-emit-llvm-bc", "-debug-info-kind=line-tables-only",
                                       "-fdebug-compilation-dir=." },
+    [FRONTEND_TEXT_WITH_LINES] = { "-emit-llvm", "-debug-info-kind=line-tables-only", "-fdebug-compilation-dir=." },
     [FRONTEND_PREPROCESSED] = { "-E" },
     [FRONTEND_INCLUDE_DIRECTIVES] = { "-E", "-dI" },
     [FRONTEND_TYPES] = { "-emit-llvm", "-debug-info-kind=standalone" },
@@ -105,7 +113,7 @@ static void push_all(Arena *arena, Words *command, const char *const *words)
 static void push_features(Arena *arena, Words *command, const Target *target, Era era)
 {
     Text extensions = { .arena = arena };
-    text_printf(&extensions, "-cl-ext=-all");
+    text_printf(&extensions, "-cl-ext=-all,%s", clang_extensions);
     for (size_t row = 0; row < FEATURE_COUNT; row++) {
         const Feature *feature = &feature_table[row];
         bool on = target->grants[row] || is_fixed_in(era, feature);
@@ -182,6 +190,8 @@ static Words make_command(Arena *arena, const Request *request, const Target *ta
         if (request->backend.debug_source)
             VEC_PUSH(arena, &command, "-gembed-source");
     }
+    VEC_PUSH(arena, &command, "-ferror-limit");
+    VEC_PUSH(arena, &command, request->error_limit && goal != FRONTEND_PROBE ? request->error_limit : "19");
     if (!request->backend.optimise)
         VEC_PUSH(arena, &command, "-U__OPTIMIZE__");
     if (report_in_colour() && goal != FRONTEND_PROBE)

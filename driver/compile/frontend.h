@@ -8,6 +8,7 @@
 typedef enum FrontendGoal {
     FRONTEND_BITCODE,
     FRONTEND_BITCODE_WITH_LINES,
+    FRONTEND_TEXT_WITH_LINES, /* IR as text, in which even an ill-typed instruction has a place */
     FRONTEND_PREPROCESSED,
     FRONTEND_INCLUDE_DIRECTIVES, /* preprocessed, with each #include that was obeyed left in */
     FRONTEND_CHECK,

@@ -171,8 +171,11 @@ static Status check_combination(const Request *request)
     if (first->language == LANGUAGE_SPIRV && (request->inputs.count > 1 || is_text(request->emit)))
         return report_error(STATUS_BAD_USAGE, "-spirv_input makes a bundle or a module of one input");
     VEC_EACH(i, &request->inputs)
-        if (request->emit == EMIT_PREPROCESSED && !input_is_source(&request->inputs.items[i]))
-            return report_error(STATUS_BAD_USAGE, "-E needs source, which '%s' is not", request->inputs.items[i].path);
+        if ((request->emit == EMIT_PREPROCESSED || request->syntax_only) && !input_is_source(&request->inputs.items[i]))
+            return report_error(STATUS_BAD_USAGE, "%s needs source, which '%s' is not",
+                                request->syntax_only ? "-fsyntax-only" : "-E", request->inputs.items[i].path);
+    if (request->syntax_only)
+        return STATUS_DONE;
     if (!is_text(request->emit) && strcmp(request->output, "-") == 0 && isatty(STDOUT_FILENO))
         return report_error(STATUS_BAD_USAGE, "the output is binary, and standard output is a terminal; give -o FILE");
     if (request->emit == EMIT_BUNDLE && strcmp(extension_of(request->output), extensions[EMIT_SPIRV]) == 0 &&

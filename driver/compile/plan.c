@@ -18,7 +18,7 @@ typedef struct Round {
     Translation **translations;
 } Round;
 
-static FrontendGoal goal_of(const Request *request)
+FrontendGoal plan_goal(const Request *request)
 {
     if (request->emit == EMIT_PREPROCESSED)
         return FRONTEND_PREPROCESSED;
@@ -34,7 +34,7 @@ static void translate_input(void *context, size_t index)
     const Input *input = &request->inputs.items[i];
     if (input_is_source(input))
         translation->results[i] = frontend_run_leniently(&translation->arenas[i], request, &translation->target,
-                                                         translation->leniency, input, goal_of(request));
+                                                         translation->leniency, input, plan_goal(request));
     else
         translation->results[i] = (FrontendResult){ .ok = true, .output = input->content, .diagnostics = "" };
 }

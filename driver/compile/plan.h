@@ -45,5 +45,7 @@ Status plan_translate(Plan *plan, uint32_t first);
 
 /* Appends the includes of every variant. */
 void plan_add_includes(const Plan *plan, Words *includes);
+/* What clang is to make of the sources. */
+FrontendGoal plan_goal(const Request *request);
 
 #endif

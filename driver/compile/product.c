@@ -93,6 +93,39 @@ static Load *load_for(Build *build, const Translation *translation)
     return load;
 }
 
+/* The inputs after another run of clang, or NULL if that fails. */
+static BackendInput *translate_again(Arena *arena, const Request *given, const Translation *translation,
+                                     FrontendGoal goal, bool gnu_inline)
+{
+    FrontendResult *results = ARENA_ARRAY(arena, FrontendResult, given->inputs.count);
+    VEC_EACH(i, &given->inputs) {
+        const Input *input = &given->inputs.items[i];
+        Request request = *given;
+        request.clang_options = (Words){ 0 };
+        VEC_EACH(j, &given->clang_options)
+            VEC_PUSH(arena, &request.clang_options, given->clang_options.items[j]);
+        if (gnu_inline && input->language == LANGUAGE_C)
+            VEC_PUSH(arena, &request.clang_options, "-fgnu89-inline");
+        results[i] = translation->results[i];
+        if (input_is_source(input))
+            results[i] =
+                frontend_run_leniently(arena, &request, &translation->target, translation->leniency, input, goal);
+        if (!results[i].ok)
+            return NULL;
+    }
+    return backend_inputs(arena, given, results);
+}
+
+/* In C a plain inline function is only a copy of one that is defined elsewhere, and clang drops a copy that is noinline.
+ * Kernels mean it as the definition, which it is in GNU C89. */
+static void load_with_gnu_inline(const Request *request, Load *load, const BackendOptions *options)
+{
+    const BackendInput *inputs = translate_again(&load->arena, request, load->translation, plan_goal(request), true);
+    if (inputs)
+        load->program = backend_load(&load->arena, inputs, request->inputs.count, options, &(Diagnostic){ 0 });
+    load->has_gnu_inline = load->program != NULL;
+}
+
 static void load_program(void *context, size_t index)
 {
     const Build *build = context;
@@ -102,6 +135,8 @@ static void load_program(void *context, size_t index)
     expect_damage(&load->arena, request, load->translation->target.spec);
     load->program = backend_load(&load->arena, backend_inputs(&load->arena, request, load->translation->results),
                                  request->inputs.count, &options, &load->diagnostic);
+    if (load->diagnostic.is_undefined)
+        load_with_gnu_inline(request, load, &options);
 }
 
 /* One damaged count in bitcode can make LLVM fill many gigabytes. Sound input stays far below this. */
@@ -275,24 +310,17 @@ static void locate_errors(const Request *request, Compiler compiler)
 {
     Product *product = compiler.product;
     Arena *arena = compiler.arena;
-    const Translation *translation = product->translation;
-    FrontendResult *results = ARENA_ARRAY(arena, FrontendResult, request->inputs.count);
-    VEC_EACH(i, &request->inputs) {
-        const Input *input = &request->inputs.items[i];
-        results[i] = translation->results[i];
-        if (input_is_source(input))
-            results[i] = frontend_run_leniently(arena, request, &translation->target, translation->leniency, input,
-                                                FRONTEND_BITCODE_WITH_LINES);
-        if (!results[i].ok)
-            return;
-    }
+    FrontendGoal goal = product->diagnostic.is_unreadable ? FRONTEND_TEXT_WITH_LINES : FRONTEND_BITCODE_WITH_LINES;
+    const BackendInput *inputs =
+        translate_again(arena, request, product->translation, goal, product->load->has_gnu_inline);
+    if (!inputs)
+        return;
     Text log;
     Product located = { .variant = product->variant, .target = product->target };
     compiler.product = &located;
     compiler.options = options_with_log(request, arena, &log);
     compiler.options.debug_lines = true;
-    const BackendProgram *program = backend_load(arena, backend_inputs(arena, request, results), request->inputs.count,
-                                                 &compiler.options, &located.diagnostic);
+    const BackendProgram *program = backend_load(arena, inputs, request->inputs.count, &compiler.options, &located.diagnostic);
     if (program)
         compile_kernels(&compiler, program);
     if (!product->ok && !located.ok && located.diagnostic.location.file)
@@ -339,7 +367,8 @@ static void compile_product(void *context, size_t index)
     if (product->ok && product->module.words && request_makes_bundle(request))
         read_requirements(product);
     bool has_message = product->ok ? product->omitted.count : !product->diagnostic.location.file;
-    if (has_message && !product->parent && request_has_source(request) && !compiler.options.debug_lines)
+    bool lacks_lines = (has_message && !compiler.options.debug_lines) || product->diagnostic.is_unreadable;
+    if (lacks_lines && !product->parent && request_has_source(request))
         locate_errors(request, compiler);
 }
 

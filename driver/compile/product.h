@@ -12,6 +12,7 @@ typedef struct Load {
     const Translation *translation;
     const BackendProgram *program; /* NULL on failure */
     Diagnostic diagnostic;
+    bool has_gnu_inline; /* the program is of a second run of clang, with -fgnu89-inline */
     Text log;
 } Load;
 

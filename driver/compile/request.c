@@ -22,6 +22,7 @@ typedef enum OptionId {
     OUTPUT,
     EMIT,
     PREPROCESS,
+    SYNTAX_ONLY,
     SYMBOL,
     META,
     EMBED_SOURCE,
@@ -29,9 +30,9 @@ typedef enum OptionId {
     NO_SHARING,
     LANGUAGE,
     STANDARD,
-    CPP_STANDARD,
     MACRO,
     INCLUDE_FOLDER,
+    QUOTE_FOLDER,
     SYSTEM_FOLDER,
     FORCED_INCLUDE,
     PREFIX_MAP,
@@ -41,6 +42,8 @@ typedef enum OptionId {
     DEBUG_SOURCE,
     WARNING,
     NO_WARNINGS,
+    ERROR_LIMIT,
+    GNU_INLINE,
     CREATE_LIBRARY,
     ARGUMENT_INFO,
     RELAXED_MATH,
@@ -50,6 +53,7 @@ typedef enum OptionId {
     CONTRACT,
     FOR_CLANG,
     FOR_DRIVER,
+    FOR_VENDOR,
     FOR_CLANG_AND_DRIVER,
     IGNORED,
     DEPEND_ALL,
@@ -89,23 +93,28 @@ const Option request_options[] = {
     { OUTPUT, "-o", "FILE", "Write to FILE; - is standard output", .heading = "Output" },
     { EMIT, "--emit", "KIND", "fatbin (the default), spirv, asm, llvm or c" },
     { PREPROCESS, "-E", NULL, "Only preprocess" },
+    { SYNTAX_ONLY, "-fsyntax-only", NULL, "Only have clang check the source of every variant" },
     { SYMBOL, "--symbol", "NAME", "The name of the array under --emit c" },
     { META, "--meta", "KEY=VALUE", "Store this in the bundle" },
     { EMBED_SOURCE, "--embed-source", NULL, "Add the source, for OpenCL drivers that take no SPIR-V" },
     { NO_VALIDATE, "--no-validate", NULL, "Skip validation; the bundle records that" },
 
-    { STANDARD, "-cl-std", "STANDARD", "CL1.2 (the default), CL2.0, CL3.0, CLC++1.0 or CLC++2021",
+    { STANDARD, "-cl-std", "STANDARD", "CL1.2 (the default), CL2.0, CL3.0, CL3.1, CLC++1.0 or CLC++2021",
       .heading = "Language" },
-    { CPP_STANDARD, "-std", "STANDARD", "For CUDA and HIP: c++11, c++14, c++17 (the default) or c++20" },
+    { STANDARD, "--cl-std", "STANDARD", "The same" },
+    { STANDARD, "-std", "STANDARD", "The same; for CUDA and HIP, c++11, c++14, c++17 (the default) or c++20" },
     { LANGUAGE, "-x", "LANGUAGE", "Take the inputs as cl, clcpp, cuda, hip or ir", OPTION_JOINED_OR_NEXT },
     { MACRO, "-D", "NAME[=VALUE]", "Define a macro", OPTION_JOINED_OR_NEXT },
     { MACRO, "-U", "NAME", "Undefine a macro", OPTION_JOINED_OR_NEXT },
     { INCLUDE_FOLDER, "-I", "FOLDER", "Look for includes there", OPTION_JOINED_OR_NEXT },
     { SYSTEM_FOLDER, "-isystem", "FOLDER", "The same, for headers that should not warn", OPTION_JOINED_OR_NEXT },
+    { QUOTE_FOLDER, "-iquote", "FOLDER", "The same, only for #include \"...\"", OPTION_JOINED_OR_NEXT },
     { FORCED_INCLUDE, "-include", "FILE", "Include FILE first" },
     { WARNING, "-W", "WARNING", "Switch one of clang's warnings on, or off with -Wno-WARNING", OPTION_JOINED },
     { WARNING, "-Werror", NULL, "Make warnings errors" },
     { NO_WARNINGS, "-w", NULL, "Show no warnings" },
+    { ERROR_LIMIT, "-ferror-limit", "N", "Stop clang after N errors; 0 is no limit" },
+    { GNU_INLINE, "-fgnu89-inline", NULL, "Give inline the meaning that it has in GNU C89" },
 
     { OPTIMISE, "-O", "LEVEL", "-O0 optimises least; all other levels are the default", OPTION_JOINED,
       .heading = "Code" },
@@ -127,7 +136,12 @@ const Option request_options[] = {
     { FOR_CLANG_AND_DRIVER, "-cl-uniform-work-group-size", NULL, "Promise whole work-groups" },
     { FLUSH_DENORMALS, "-cl-denorms-are-zero", NULL, "Let the driver flush denormals to zero" },
     { FOR_DRIVER, "-cl-no-subgroup-ifp", NULL, "Tell the driver that subgroups need no independent progress" },
-    { FOR_DRIVER, "-cl-intel-", "OPTION", "Pass one of Intel's options to the driver", OPTION_JOINED },
+    { FOR_VENDOR, "-cl-intel-", "OPTION", "Pass an option to Intel's driver, and to no other", OPTION_JOINED },
+    { FOR_VENDOR, "-cl-nv-", "OPTION", "The same for NVIDIA's", OPTION_JOINED },
+    { FOR_VENDOR, "-cl-amd-", "OPTION", "The same for AMD's", OPTION_JOINED },
+    { FOR_VENDOR, "-cl-arm-", "OPTION", "The same for Arm's", OPTION_JOINED },
+    { FOR_VENDOR, "-cl-qcom-", "OPTION", "The same for Qualcomm's", OPTION_JOINED },
+    { FOR_VENDOR, "-qcom-", "OPTION", "The same", OPTION_JOINED },
     { IGNORED, "-cl-strict-aliasing", NULL, "Accepted, and has no effect" },
     { IGNORED, "-enable-link-options", NULL, "Accepted, and has no effect" },
     { IGNORED, "-c", NULL, "Accepted, and has no effect" },
@@ -226,23 +240,18 @@ static Status set_language(Parser *parser, const OptionUse *use)
 
 static Status set_standard(Parser *parser, const OptionUse *use)
 {
-    static const char *const standards[] = { "CL1.0", "CL1.1",    "CL1.2",     "CL2.0", "CL3.0",
-                                             "CLC++", "CLC++1.0", "CLC++2021", NULL };
+    static const char *const standards[] = { "CL1.0",    "CL1.1",     "CL1.2", "CL2.0", "CL3.0", "CL3.1", "CLC++",
+                                             "CLC++1.0", "CLC++2021", "c++11", "c++14", "c++17", "c++20", NULL };
     int choice = choose(parser, use, standards);
     if (choice < 0)
         return STATUS_BAD_USAGE;
-    parser->request->standard = standards[choice];
-    return pass_on(parser, TO_RECORD, arena_printf(parser->arena, "-cl-std=%s", standards[choice]));
-}
-
-static Status set_cpp_standard(Parser *parser, const OptionUse *use)
-{
-    static const char *const standards[] = { "c++11", "c++14", "c++17", "c++20", NULL };
-    int choice = choose(parser, use, standards);
-    if (choice < 0)
-        return STATUS_BAD_USAGE;
-    parser->request->cpp_standard = standards[choice];
-    return pass_on(parser, TO_RECORD, arena_printf(parser->arena, "-std=%s", standards[choice]));
+    /* 3.1 is 3.0 with fewer features optional, and clang lacks it. */
+    const char *standard = strcmp(standards[choice], "CL3.1") == 0 ? "CL3.0" : standards[choice];
+    bool is_opencl = *standard == 'C';
+    if (!is_opencl && strcmp(use->option->name, "-std") != 0)
+        return report_error(STATUS_BAD_USAGE, "%s is for CUDA and HIP, and goes with -std", standard);
+    *(is_opencl ? &parser->request->standard : &parser->request->cpp_standard) = standard;
+    return pass_on(parser, TO_RECORD, arena_printf(parser->arena, "%s=%s", is_opencl ? "-cl-std" : "-std", standard));
 }
 
 static Status set_optimisation(Parser *parser, const OptionUse *use)
@@ -349,6 +358,8 @@ static Status apply_build_option(Parser *parser, const OptionUse *use, const cha
         return pass_on(parser, TO_CLANG | TO_RECORD, word);
     case INCLUDE_FOLDER:
         return add_path(parser, use, &request->include_folders);
+    case QUOTE_FOLDER:
+        return add_path(parser, use, &request->quote_folders);
     case SYSTEM_FOLDER:
         return add_path(parser, use, &parser->system_folders);
     case FORCED_INCLUDE:
@@ -389,6 +400,13 @@ static Status apply_build_option(Parser *parser, const OptionUse *use, const cha
         return pass_on(parser, TO_CLANG | TO_RECORD | TO_DRIVER, "-cl-no-signed-zeros");
     case FOR_CLANG:
         return pass_on(parser, TO_CLANG | TO_RECORD | TO_SOURCE, word);
+    case GNU_INLINE:
+        return pass_on(parser, TO_CLANG | TO_RECORD, word);
+    case FOR_VENDOR:
+        /* The loader finds the end of such an option at the next space. */
+        if (strcmp(quote_shell(arena, word), word) != 0)
+            return report_error(STATUS_BAD_USAGE, "a vendor's option must be one plain word, which '%s' is not", word);
+        return pass_on(parser, TO_RECORD | TO_DRIVER, word);
     case FOR_DRIVER:
         return pass_on(parser, TO_RECORD | TO_DRIVER, word);
     case FOR_CLANG_AND_DRIVER:
@@ -428,8 +446,9 @@ static Status apply_option(Parser *parser, const OptionUse *use)
         return set_language(parser, use);
     case STANDARD:
         return set_standard(parser, use);
-    case CPP_STANDARD:
-        return set_cpp_standard(parser, use);
+    case ERROR_LIMIT:
+        request->error_limit = value;
+        return options_number(name, value, INT32_MAX, &(uint64_t){ 0 }) ? STATUS_DONE : STATUS_BAD_USAGE;
     case OPTIMISE:
         return set_optimisation(parser, use);
     case DEBUG_SOURCE:
@@ -471,6 +490,7 @@ static void read_settings(const CommandLine *line, Request *request)
     request->output = options_value(line, OUTPUT);
     request->symbol = options_value(line, SYMBOL);
     request->embed_source = options_has(line, EMBED_SOURCE);
+    request->syntax_only = options_has(line, SYNTAX_ONLY);
     request->no_validate = options_has(line, NO_VALIDATE);
     request->no_sharing = options_has(line, NO_SHARING);
     request->verbose = options_has(line, VERBOSE);

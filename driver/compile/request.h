@@ -54,12 +54,14 @@ typedef struct Request {
 
     const char *clang;
     const char *cpp_standard; /* -std, or NULL */
+    const char *error_limit;  /* -ferror-limit, or NULL */
 
     const char *standard;    /* -cl-std, or NULL */
     Words clang_options;     /* the user's, as -cc1 spells them */
     Words raw_clang_options; /* -Xclang, whose effects kiln cannot know */
     Words macros;            /* of those, each -DNAME=VALUE and -UNAME */
     Words include_folders;   /* -I, then -isystem */
+    Words quote_folders;     /* -iquote */
     Words forced_includes;   /* -include */
     Words recorded_options;  /* for the bundle: all that shapes the code, but no paths */
     Words driver_options;    /* for clBuildProgram */
@@ -75,7 +77,7 @@ typedef struct Request {
     OclocOptions ocloc;
 
     unsigned jobs; /* 0 leaves it to make or the machine */
-    bool embed_source, no_contraction, no_validate, no_sharing, verbose, quiet, no_warnings;
+    bool embed_source, no_contraction, no_validate, no_sharing, syntax_only, verbose, quiet, no_warnings;
 } Request;
 
 extern const Option request_options[];

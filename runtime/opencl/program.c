@@ -12,6 +12,7 @@
 #include "runtime/opencl/kernel_list.h"
 #include "runtime/opencl/macros.h"
 #include "runtime/opencl/translation.h"
+#include "runtime/opencl/vendor_options.h"
 #include "util/error.h"
 
 /* The devices that a program is built for, and the variant that each gets. */
@@ -113,6 +114,7 @@ static KilnStatus build_program(const Devices *devices, cl_program program, cons
         return ERROR_NO_MEMORY(error);
     snprintf(options, size, "%s%s%s%s%s", language, variant->driver_options, is_debugged ? " -g" : "",
              *extra ? " " : "", extra);
+    vendor_options_filter(options + strlen(language), strlen(variant->driver_options), devices->ids[0]);
     if (translated && !macros_remove_source_options(options + strlen(language))) {
         free(options);
         return ERROR_NO_MEMORY(error);
