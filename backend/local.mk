@@ -39,6 +39,7 @@ libbackend_a_SOURCES = \
 	backend/llvm/atomics.c \
 	backend/llvm/backports.h \
 	backend/llvm/body.c \
+	backend/llvm/constrained.c \
 	backend/llvm/debug_nodes.c \
 	backend/llvm/debug_nodes.h \
 	backend/llvm/debug_scopes.c \
@@ -55,12 +56,14 @@ libbackend_a_SOURCES = \
 	backend/llvm/metadata.c \
 	backend/llvm/operations.c \
 	backend/llvm/read.c \
+	backend/llvm/spv_intrinsics.c \
 	backend/llvm/unreadable.c \
 	backend/llvm/values.c \
 	backend/lower/extensions.c \
 	backend/lower/float_atomics.c \
 	backend/lower/float_atomics.h \
 	backend/lower/links.c \
+	backend/lower/printf_strings.c \
 	backend/lower/raw_formats.c \
 	backend/opencl/hints.c \
 	backend/opencl/indices.c \
@@ -68,6 +71,8 @@ libbackend_a_SOURCES = \
 	backend/opencl/storage.c \
 	backend/opencl/storage.h \
 	backend/opencl/work_item_globals.c \
+	backend/out_of_scope.c \
+	backend/out_of_scope.h \
 	backend/passes.h \
 	backend/pipeline.c \
 	backend/promises.c \

@@ -35,6 +35,7 @@ void opt_inline_call(IrValue *call);
 
 /* lower/: shared by both environments, and told by the target what it has. */
 void lower_check_links(IrModule *module);
+void lower_printf_strings(IrModule *module);
 void lower_initialisers(IrModule *module);
 void lower_extensions(IrModule *module);
 /* Part of lower_extensions(): an instruction that tells the raw10 or raw12 image format from others, or NULL. */

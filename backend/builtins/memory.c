@@ -62,6 +62,12 @@ static IrValue *with_element(BuiltinCall *call, IrValue *inst)
 static IrValue *expand_async_copy(BuiltinCall *call)
 {
     IrValue *const *arguments = call->arguments;
+    bool to_local = arguments[0]->type->space == SpvStorageClassWorkgroup;
+    SpvStorageClass other = arguments[to_local]->type->space;
+    if (arguments[!to_local]->type->space != SpvStorageClassWorkgroup ||
+        (other != SpvStorageClassCrossWorkgroup && other != SpvStorageClassDeviceOnlyINTEL &&
+         other != SpvStorageClassHostOnlyINTEL))
+        ir_error(call->module, call->inst, "%s needs a local pointer and a global one", call->name->identifier);
     IrValue *stride = call->count == 5 ? arguments[3] : ir_int(call->module, arguments[2]->type, 1);
     return with_element(call,
                         BUILTIN_BUILD(call, SpvOpGroupAsyncCopy, call->result, ir_u32(call->module, SpvScopeWorkgroup),

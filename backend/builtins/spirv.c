@@ -85,7 +85,7 @@ static bool yields_bool(IrOp op)
     OpcodeKind kind = ir_op_kind(op);
     return kind == OPCODE_ANY_OR_ALL || kind == OPCODE_FLOAT_TEST || kind == OPCODE_LOGICAL ||
            kind == OPCODE_INTEGER_COMPARISON || kind == OPCODE_FLOAT_COMPARISON || op == SpvOpGroupAll ||
-           op == SpvOpGroupAny;
+           op == SpvOpGroupAny || op == SpvOpGroupNonUniformBallotBitExtract;
 }
 
 static uint32_t leading_bool_operands(const BuiltinCall *call, IrOp op)
@@ -123,6 +123,9 @@ static bool fits_numeric_row(BuiltinCall *call, IrOp op)
 
 static _Noreturn void refuse_types(BuiltinCall *call)
 {
+    if (call->result->kind == IR_TYPE_OPAQUE && strstr(ir_op_name(call->result->opcode), "CooperativeMatrix"))
+        ir_error(call->module, call->inst, "%s: arithmetic and conversions on whole cooperative matrices are out of scope",
+                 call->name->identifier);
     ir_error(call->module, call->inst, "the types of this call do not fit %s", call->name->identifier);
 }
 
@@ -234,6 +237,13 @@ static IrValue *expand_copy(BuiltinCall *call)
     return with_memory_operands(call, copy, is_sized ? 3 : 2);
 }
 
+/* DPC++ passes the storage class, which only the explicit cast takes. */
+static IrValue *expand_generic_cast(BuiltinCall *call)
+{
+    call->count = 1;
+    return expand_core(call);
+}
+
 static IrValue *expand_null(BuiltinCall *call)
 {
     return call->result->kind == IR_TYPE_VOID ? NULL : ir_zero(call->module, call->result);
@@ -243,6 +253,9 @@ static IrValue *expand_spec_constant(BuiltinCall *call)
 {
     uint32_t id = builtin_constant(call, 0);
     IrValue *initial = call->arguments[1];
+    /* DPC++ gives the default of a bool as a byte. */
+    if (call->result->kind == IR_TYPE_BOOL && initial->op == SpvOpConstant && initial->type->kind == IR_TYPE_INT)
+        initial = ir_bool(call->module, !ir_is_zero(initial));
     if (initial->op != SpvOpConstant || initial->type != call->result || initial->type->bits > 64)
         ir_error(call->module, call->inst, "specialization constant %u needs a scalar constant as its default", id);
     IrValue *constant = map_get(call->spec_constants, id);
@@ -353,6 +366,7 @@ const Builtin builtins_spirv[] = {
     { CORE_PREFIX "Store", "v:p?[uu", .expand = expand_store },
     { CORE_PREFIX "CopyMemory", "v:pp[uu", .expand = expand_copy },
     { CORE_PREFIX "CopyMemorySized", "v:ppn[uu", .expand = expand_copy },
+    { CORE_PREFIX "GenericCastToPtr_*", "p:p[u", .expand = expand_generic_cast },
     { CORE_PREFIX "ConstantNull*", "?:", .expand = expand_null },
     { CORE_PREFIX "SpecConstant", "?:u?", .expand = expand_spec_constant },
     { CORE_PREFIX "{SpecConstantComposite,CompositeConstruct}", "?:?*", .expand = expand_construct },

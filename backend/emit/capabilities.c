@@ -3,6 +3,7 @@
 
 #include "backend/emit/emitter.h"
 #include "backend/ir/image.h"
+#include "backend/out_of_scope.h"
 
 static bool has_capability(const Emitter *emitter, uint32_t capability)
 {
@@ -62,6 +63,9 @@ static _Noreturn void refuse_capability(Emitter *emitter, uint32_t capability)
     const GrammarEntry *entry = find_entry(emitter, GRAMMAR_KIND_Capability, capability);
     const char *feature = target_feature_for_capability(emitter->target, capability);
     const char *extension = entry->extension_count ? grammar_extension(entry, 0) : NULL;
+    if (extension && *out_of_scope_phrase(extension))
+        ir_error(emitter->module, emitter->at, "this needs the extension %s%s", extension,
+                 out_of_scope_phrase(extension));
     if (!feature && !extension)
         ir_error(emitter->module, emitter->at, "this needs the capability %s, which the environment does not have",
                  grammar_name(entry));

@@ -42,6 +42,8 @@ static uint32_t declare_array(Emitter *emitter, const IrType *type)
     uint32_t id = emitter_new_id(emitter);
     if (length)
         WRITE(emitter, SECTION_DECLARATIONS, SpvOpTypeArray, id, element, length_id);
+    else if (!type->laid_out) /* a value of no elements, which no array can be */
+        WRITE(emitter, SECTION_DECLARATIONS, SpvOpTypeStruct, id);
     else
         WRITE(emitter, SECTION_DECLARATIONS, SpvOpTypeRuntimeArray, id, element);
     if (type->laid_out)

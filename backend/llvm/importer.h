@@ -63,6 +63,13 @@ void import_body(Importer *importer, LLVMValueRef source, IrFunction *function);
 /* operations.c: instructions other than phis and terminators, and constant expressions. NULL if there is no value. */
 IrValue *import_operation(Importer *importer, LLVMValueRef source, LLVMOpcode opcode);
 uint32_t import_fast_math(LLVMValueRef inst);
+/* These two read the first operands of any instruction or call. */
+IrValue *import_cast(Importer *importer, LLVMValueRef source, LLVMOpcode opcode, const IrType *type);
+IrValue *import_float_comparison(Importer *importer, LLVMValueRef source, LLVMRealPredicate predicate,
+                                 const IrType *type);
+/* Calls a new declaration that has just the types of this call. */
+IrValue *import_build_builtin_call(IrBuilder *b, const char *name, const IrType *type, IrValue *const *arguments,
+                                   uint32_t count);
 /* An integer operation that, unlike SPIR-V's, also takes bools. */
 IrValue *import_integer_operation(IrBuilder *b, IrOp op, IrValue *x, IrValue *y);
 
@@ -74,6 +81,8 @@ IrValue *import_atomic(Importer *importer, LLVMValueRef source, LLVMOpcode opcod
 
 /* intrinsics.c */
 bool import_is_intrinsic(LLVMValueRef function);
+/* Whether its name, after "llvm." or "llvm.experimental.constrained.", starts with these whole words. */
+bool import_intrinsic_is(LLVMValueRef callee, const char *name);
 IrValue *import_intrinsic(Importer *importer, LLVMValueRef source, LLVMValueRef callee);
 
 /* debug_scopes.c, for -g. The first two give NULL if there is no description. */
@@ -82,6 +91,10 @@ const SourceLocation *import_debug_function(Importer *importer, LLVMValueRef fun
 /* Of the variables that are declared just before an instruction. */
 void import_debug_declarations(Importer *importer, LLVMValueRef inst);
 void import_debug_global(Importer *importer, LLVMValueRef source, IrValue *global);
+
+/* constrained.c and spv_intrinsics.c. NULL leaves the call to the table in intrinsics.c. */
+IrValue *import_constrained(Importer *importer, LLVMValueRef call, LLVMValueRef callee);
+IrValue *import_spv_intrinsic(Importer *importer, LLVMValueRef call, LLVMValueRef callee);
 
 /* metadata.c */
 /* 24 bits that tell apart the layouts of the structs that the arguments are or point to; 0 if there are none. */

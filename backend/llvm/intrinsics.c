@@ -4,7 +4,10 @@
 #include <string.h>
 
 #include "backend/llvm/importer.h"
+#include "backend/out_of_scope.h"
 #include "spirv/numbers.h"
+
+#define CONSTRAINED "llvm.experimental.constrained."
 
 typedef enum Form {
     IGNORED,
@@ -33,11 +36,11 @@ typedef enum Form {
     ANNOTATION,
     MASKED_LOAD,
     MASKED_STORE,
-    INVOCATION,
+    INTEGER_DOT,
 } Form;
 
 typedef struct Intrinsic {
-    char name[32]; /* between "llvm." and the types */
+    char name[32]; /* between "llvm." or "llvm.experimental.constrained." and the types */
     Form form;
     IrOp op;
     IrOp native; /* for float with the afn flag */
@@ -75,15 +78,20 @@ static const Intrinsic intrinsics[] = {
     { "experimental.cttz.elts", FIRST_SET_LANE },
     { "experimental.noalias.scope.decl", ALIAS_SCOPE },
     { "fabs", FLOAT, IR_CL(Fabs) },
+    { "fadd", FLOAT, SpvOpFAdd },
     { "fake.use", IGNORED },
+    { "fdiv", FLOAT, SpvOpFDiv },
     { "floor", FLOAT, IR_CL(Floor) },
     { "fma", FLOAT, IR_CL(Fma) },
+    { "fmul", FLOAT, SpvOpFMul },
     { "fmuladd", FLOAT, IR_CL(Mad) },
     { "fptosi.sat", SATURATING_CONVERSION, SpvOpConvertFToS, .is_signed = true },
     { "fptoui.sat", SATURATING_CONVERSION, SpvOpConvertFToU },
+    { "frem", FLOAT, IR_CL(Fmod) },
     { "frexp", TWO_RESULTS, IR_CL(Frexp) },
     { "fshl", FUNNEL_SHIFT, SpvOpShiftLeftLogical },
     { "fshr", FUNNEL_SHIFT, SpvOpShiftRightLogical },
+    { "fsub", FLOAT, SpvOpFSub },
     { "instrprof", IGNORED },
     { "invariant.end", IGNORED },
     { "invariant.start", CONSTANT },
@@ -134,9 +142,8 @@ static const Intrinsic intrinsics[] = {
     { "smax", BINARY, IR_CL(SMax) },
     { "smin", BINARY, IR_CL(SMin) },
     { "smul.with.overflow", WITH_OVERFLOW, SpvOpIMul, .is_signed = true },
-    { "spv.group.id", INVOCATION, SpvBuiltInWorkgroupId },
-    { "spv.thread.id", INVOCATION, SpvBuiltInGlobalInvocationId },
-    { "spv.thread.id.in.group", INVOCATION, SpvBuiltInLocalInvocationId },
+    { "spv.sdot", INTEGER_DOT, SpvOpIAdd },
+    { "spv.udot", INTEGER_DOT, SpvOpIAdd },
     { "sqrt", FLOAT, IR_CL(Sqrt), IR_CL(Native_sqrt) },
     { "ssa.copy", FIRST_OPERAND },
     { "sshl.sat", SATURATING_SHIFT, SpvOpShiftRightArithmetic, .is_signed = true },
@@ -194,6 +201,18 @@ bool import_is_intrinsic(LLVMValueRef function)
     return length > strlen("llvm.") && !memcmp(name, "llvm.", strlen("llvm."));
 }
 
+static bool is_constrained(LLVMValueRef callee)
+{
+    return !strncmp(LLVMGetValueName2(callee, &(size_t){ 0 }), CONSTRAINED, strlen(CONSTRAINED));
+}
+
+bool import_intrinsic_is(LLVMValueRef callee, const char *name)
+{
+    const char *stem = LLVMGetValueName2(callee, &(size_t){ 0 }) + strlen(is_constrained(callee) ? CONSTRAINED : "llvm.");
+    size_t length = strlen(name);
+    return !strncmp(stem, name, length) && (!stem[length] || stem[length] == '.') && LLVMGetIntrinsicID(callee);
+}
+
 /* The row with the longest name that fits. */
 static const Intrinsic *find_intrinsic(Importer *importer, LLVMValueRef callee)
 {
@@ -201,14 +220,11 @@ static const Intrinsic *find_intrinsic(Importer *importer, LLVMValueRef callee)
     if (found)
         return found;
     const char *name = import_name(importer, callee);
-    const char *stem = name + strlen("llvm.");
-    for (size_t i = 0; LLVMGetIntrinsicID(callee) && i < COUNT_OF(intrinsics); i++) {
-        size_t length = strlen(intrinsics[i].name);
-        if (!strncmp(stem, intrinsics[i].name, length) && (!stem[length] || stem[length] == '.'))
+    for (size_t i = 0; i < COUNT_OF(intrinsics); i++)
+        if (import_intrinsic_is(callee, intrinsics[i].name))
             found = &intrinsics[i];
-    }
     if (!found)
-        import_error(importer, "the intrinsic '%s' is not supported", name);
+        import_error(importer, "the intrinsic '%s' is not supported%s", name, out_of_scope_phrase(name));
     map_set(importer->module->arena, &importer->intrinsics, MAP_KEY(callee), (void *)found);
     return found;
 }
@@ -516,14 +532,6 @@ static IrValue *expand_masked(const Call *call, LLVMValueRef source, bool stores
     return stores ? NULL : vector;
 }
 
-static IrValue *expand_invocation(const Call *call)
-{
-    IrBuilder *b = call->b;
-    const IrType *size = ir_type_size(b->module);
-    IrValue *all = IR_BUILD(b, IR_BUILTIN, ir_type_vector(b->module, size, 3), ir_literal(b->module, call->row->op));
-    return ir_build_resize(b, IR_BUILD(b, SpvOpVectorExtractDynamic, size, all, call->x[0]), call->type, false);
-}
-
 /* clang annotates the variable that a parameter is stored in. */
 static void import_annotation(Importer *importer, LLVMValueRef call)
 {
@@ -587,8 +595,10 @@ static IrValue *expand(Call *call, LLVMValueRef source)
     case MASKED_LOAD:
     case MASKED_STORE:
         return expand_masked(call, source, call->row->form == MASKED_STORE);
-    case INVOCATION:
-        return expand_invocation(call);
+    case INTEGER_DOT:
+        call->x[0] = import_integer_operation(b, SpvOpIMul, call->x[0], call->x[1]);
+        call->count = 1;
+        return expand_reduction(call);
     default:
         /* "Not known": false, null, or all ones for the greatest size of an object. */
         return call->row->is_signed && ir_is_zero(call->x[1]) ? ir_int(b->module, call->type, -1)
@@ -598,6 +608,13 @@ static IrValue *expand(Call *call, LLVMValueRef source)
 
 IrValue *import_intrinsic(Importer *importer, LLVMValueRef source, LLVMValueRef callee)
 {
+    IrValue *special = NULL;
+    if (is_constrained(callee))
+        special = import_constrained(importer, source, callee);
+    else if (import_intrinsic_is(callee, "spv"))
+        special = import_spv_intrinsic(importer, source, callee);
+    if (special)
+        return special;
     Call call = { .b = &importer->b, .row = find_intrinsic(importer, callee) };
     if (call.row->form == FIRST_OPERAND)
         return import_operand(importer, source, 0);
@@ -608,7 +625,8 @@ IrValue *import_intrinsic(Importer *importer, LLVMValueRef source, LLVMValueRef 
     if (call.row->form == IGNORED || call.row->form == ANNOTATION || call.row->form == ALIAS_SCOPE)
         return NULL;
     call.type = import_type(importer, LLVMTypeOf(source));
-    for (unsigned count = LLVMGetNumArgOperands(source); call.count < count && call.count < MAX_OPERANDS; call.count++)
-        call.x[call.count] = import_operand(importer, source, call.count);
+    for (unsigned i = 0, count = LLVMGetNumArgOperands(source); i < count && call.count < MAX_OPERANDS; i++)
+        if (LLVMGetValueKind(LLVMGetOperand(source, i)) != LLVMMetadataAsValueValueKind)
+            call.x[call.count++] = import_operand(importer, source, i);
     return expand(&call, source);
 }

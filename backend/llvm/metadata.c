@@ -5,6 +5,7 @@
 
 #include "backend/ir/image.h"
 #include "backend/llvm/importer.h"
+#include "backend/out_of_scope.h"
 #include "spirv/grammar.h"
 #include "spirv/numbers.h"
 
@@ -107,6 +108,10 @@ const SourceLocation *import_location(Importer *importer, LLVMValueRef source)
     return arena_copy(importer->module->arena, &location, sizeof location);
 }
 
+/* DPC++ writes these decorations, which never reached the grammar. */
+enum { FIRST_FPGA_DRAFT = 6147, LAST_FPGA_DRAFT = 6149 };
+static const char fpga_draft[] = "SPV_INTEL_global_variable_decorations";
+
 /* A node of the form (enumerant, operands...) from item `first` on, checked against the grammar. */
 static const IrAnnotation *read_annotation(Importer *importer, const Node *node, uint32_t first, GrammarKind table,
                                            const IrAnnotation *list)
@@ -114,6 +119,8 @@ static const IrAnnotation *read_annotation(Importer *importer, const Node *node,
     Arena *arena = importer->module->arena;
     uint32_t kind = integer_at(importer, node, first);
     const GrammarEntry *entry = grammar_find(table, kind);
+    if (!entry && table == GRAMMAR_KIND_Decoration && kind >= FIRST_FPGA_DRAFT && kind <= LAST_FPGA_DRAFT)
+        import_error(importer, "decoration %u is of %s%s", kind, fpga_draft, out_of_scope_phrase(fpga_draft));
     if (!entry)
         malformed(importer, node->name,
                   arena_printf(arena, "the SPIR-V grammar that kiln was built with has no number %u", kind));
@@ -158,6 +165,9 @@ static void apply_decoration(IrValue *value, const IrAnnotation *decoration)
         break;
     case SpvDecorationSaturatedConversion:
         value->flags |= IR_SATURATE;
+        break;
+    case SpvDecorationNoContraction:
+        value->flags &= ~(uint32_t)(IR_CONTRACT | IR_REASSOCIATE);
         break;
     case SpvDecorationNoSignedWrap:
         value->flags |= IR_NO_SIGNED_WRAP;

@@ -1,4 +1,6 @@
 /* Imports arithmetic, comparisons, casts, vector and aggregate operations, and calls. */
+#include <string.h>
+
 #include "backend/llvm/importer.h"
 
 uint32_t import_fast_math(LLVMValueRef inst)
@@ -115,7 +117,7 @@ static IrValue *import_integer_comparison(Importer *importer, LLVMValueRef sourc
     return import_integer_operation(b, ops[LLVMGetICmpPredicate(source)], x, y);
 }
 
-static IrValue *import_float_comparison(Importer *importer, LLVMValueRef source, const IrType *type)
+IrValue *import_float_comparison(Importer *importer, LLVMValueRef source, LLVMRealPredicate predicate, const IrType *type)
 {
     static const IrOp ops[] = {
         [LLVMRealOEQ] = SpvOpFOrdEqual,
@@ -133,7 +135,6 @@ static IrValue *import_float_comparison(Importer *importer, LLVMValueRef source,
         [LLVMRealULE] = SpvOpFUnordLessThanEqual,
         [LLVMRealUNE] = SpvOpFUnordNotEqual,
     };
-    LLVMRealPredicate predicate = LLVMGetFCmpPredicate(source);
     if (predicate == LLVMRealPredicateFalse || predicate == LLVMRealPredicateTrue)
         return ir_int(importer->module, type, predicate == LLVMRealPredicateTrue);
     IrValue *x = import_operand(importer, source, 0);
@@ -147,7 +148,7 @@ static IrValue *convert_to_float(IrBuilder *b, IrValue *x, const IrType *type, b
     return IR_BUILD(b, is_signed ? SpvOpConvertSToF : SpvOpConvertUToF, type, x);
 }
 
-static IrValue *import_cast(Importer *importer, LLVMValueRef source, LLVMOpcode opcode, const IrType *type)
+IrValue *import_cast(Importer *importer, LLVMValueRef source, LLVMOpcode opcode, const IrType *type)
 {
     IrBuilder *b = &importer->b;
     IrValue *x = import_operand(importer, source, 0);
@@ -239,6 +240,29 @@ static IrValue *import_member_access(Importer *importer, LLVMValueRef source, Ir
     return member ? member : path[count];
 }
 
+IrValue *import_build_builtin_call(IrBuilder *b, const char *name, const IrType *type, IrValue *const *arguments,
+                                   uint32_t count)
+{
+    IrFunction *declaration = ir_function_new(b->module, name, type);
+    declaration->value.linkage = IR_IMPORT;
+    for (uint32_t i = 0; i < count; i++)
+        ir_parameter_new(declaration, arguments[i]->type);
+    return ir_build_call(b, declaration, arguments);
+}
+
+/* A builtin has no body for such a call to disagree with, so the call's own types count. */
+static IrValue *import_mismatched_call(Importer *importer, LLVMValueRef source, LLVMValueRef callee)
+{
+    const char *name = import_name(importer, callee);
+    if (!LLVMIsDeclaration(callee) || (strncmp(name, "_Z", 2) != 0 && !strstr(name, "__spirv_")))
+        import_error(importer, "the call does not match the declared type of '%s'", name);
+    unsigned count = LLVMGetNumArgOperands(source);
+    IrValue **arguments = ARENA_ARRAY(importer->module->arena, IrValue *, count);
+    for (unsigned i = 0; i < count; i++)
+        arguments[i] = import_operand(importer, source, i);
+    return import_build_builtin_call(&importer->b, name, import_type(importer, LLVMTypeOf(source)), arguments, count);
+}
+
 static IrValue *import_call(Importer *importer, LLVMValueRef source)
 {
     LLVMValueRef callee = LLVMGetCalledValue(source);
@@ -249,7 +273,7 @@ static IrValue *import_call(Importer *importer, LLVMValueRef source)
                      importer->b.block->function->is_cuda ? ", such as PTX," : "");
     bool direct = LLVMIsAFunction(callee);
     if (direct && LLVMGetCalledFunctionType(source) != LLVMGlobalGetValueType(callee))
-        import_error(importer, "the call does not match the declared type of '%s'", import_name(importer, callee));
+        return import_mismatched_call(importer, source, callee);
     if (direct && import_is_intrinsic(callee))
         return import_intrinsic(importer, source, callee);
 
@@ -318,7 +342,7 @@ IrValue *import_operation(Importer *importer, LLVMValueRef source, LLVMOpcode op
     case LLVMICmp:
         return import_integer_comparison(importer, source);
     case LLVMFCmp:
-        return import_float_comparison(importer, source, type);
+        return import_float_comparison(importer, source, LLVMGetFCmpPredicate(source), type);
     case LLVMSelect:
         return import_select(importer, source);
     case LLVMFreeze: {

@@ -3,6 +3,7 @@
 
 #include "backend/cuda/cuda.h"
 #include "backend/llvm/importer.h"
+#include "backend/out_of_scope.h"
 #include "spirv/grammar.h"
 
 /* The widest integer, the longest vector and the largest object that kiln takes. */
@@ -20,7 +21,7 @@ static _Noreturn void refuse_type(Importer *importer, LLVMTypeRef type, const ch
     char *text = LLVMPrintTypeToString(type);
     const char *name = arena_strndup(importer->module->arena, text, strnlen(text, 200));
     LLVMDisposeMessage(text);
-    import_error(importer, "the type '%s' %s", name, why);
+    import_error(importer, "the type '%s' %s%s", name, why, out_of_scope_phrase(name));
 }
 
 static SpvStorageClass storage_class(Importer *importer, LLVMTypeRef pointer)

@@ -259,7 +259,9 @@ static void lower_function(Extensions *extensions, IrFunction *function)
     if (function->address_taken && function->first && !function->kernel)
         lower_parameter_pointees(function);
     lower_value(extensions, &function->value);
-    if (!extensions->float_controls2)
+    /* SPIR-V forbids the default beside either of these. */
+    if (!extensions->float_controls2 || ir_find_annotation(function->execution_modes, SpvExecutionModeContractionOff) ||
+        ir_find_annotation(function->execution_modes, SpvExecutionModeSignedZeroInfNanPreserve))
         drop_fast_math_default(function);
     if (!extensions->optnone)
         function->control &= ~(uint32_t)SpvFunctionControlOptNoneINTELMask;

@@ -11,11 +11,22 @@ static void check_use(IrModule *module, const IrValue *user, const IrValue *valu
              is_function ? "function" : "variable", value->name);
 }
 
+static void check_imports(IrModule *module)
+{
+    IR_EACH_FUNCTION(function, module)
+        IR_EACH_FUNCTION_INST(inst, function)
+            if (inst->op == SpvOpFunctionCall && inst->operand_count - 1 > ir_callee(inst)->parameters.count)
+                ir_error(module, inst, "'%s' takes a variable number of arguments, which SPIR-V cannot express",
+                         ir_callee(inst)->value.name);
+}
+
 void lower_check_links(IrModule *module)
 {
     ir_remove_unused(module);
-    if (module->options->create_library)
+    if (module->options->create_library) {
+        check_imports(module);
         return;
+    }
     IR_EACH_FUNCTION(function, module)
         IR_EACH_FUNCTION_INST(inst, function)
             for (uint32_t i = 0; i < inst->operand_count; i++)
