@@ -24,9 +24,9 @@ typedef struct Diagnostic {
     const char *pass;        /* the pass that was running */
     /* Even if nothing failed: the program passes addresses from one launch to another, which descriptors cannot. */
     bool wants_physical_addressing;
-    bool is_undefined;              /* a function is called but has no body */
-    bool is_unreadable;             /* LLVM gave up on the input */
-    bool internal; /* kiln's fault rather than the input's */
+    bool is_undefined;  /* a function is called but has no body */
+    bool is_unreadable; /* LLVM gave up on the input */
+    bool internal;      /* kiln's fault rather than the input's */
 } Diagnostic;
 
 typedef struct DiagnosticSink {

@@ -124,7 +124,8 @@ static bool fits_numeric_row(BuiltinCall *call, IrOp op)
 static _Noreturn void refuse_types(BuiltinCall *call)
 {
     if (call->result->kind == IR_TYPE_OPAQUE && strstr(ir_op_name(call->result->opcode), "CooperativeMatrix"))
-        ir_error(call->module, call->inst, "%s: arithmetic and conversions on whole cooperative matrices are out of scope",
+        ir_error(call->module, call->inst,
+                 "%s: arithmetic and conversions on whole cooperative matrices are out of scope",
                  call->name->identifier);
     ir_error(call->module, call->inst, "the types of this call do not fit %s", call->name->identifier);
 }

@@ -1,6 +1,6 @@
 /* Before clang 17, images, samplers and events were pointers to structs without a body, and LLVM now reads those as
- * plain pointers. This gives them their types back, from the mangled names of the builtins that they reach. In SPIR 1.2 a
- * sampler is an int, and those names do not say whether an image is read or written.
+ * plain pointers. This gives them their types back, from the mangled names of the builtins that they reach. In SPIR 1.2
+ * a sampler is an int, and those names do not say whether an image is read or written.
  *
  * Values that flow into each other form a class, which has one type. Requires promoted variables, and builtins that are
  * still calls. */
@@ -236,7 +236,8 @@ static IrValue *literal_sampler(const IrValue *user, IrValue *bits, const IrType
 static IrValue *loaded_constant(const IrValue *inst)
 {
     const IrValue *from = inst->op == SpvOpLoad ? ir_operand(inst, 0) : inst;
-    IrValue *value = from->op == IR_GLOBAL && from->flags & IR_NO_WRITE && from->operand_count ? ir_operand(from, 0) : NULL;
+    IrValue *value =
+        from->op == IR_GLOBAL && from->flags & IR_NO_WRITE && from->operand_count ? ir_operand(from, 0) : NULL;
     return value && value->op == SpvOpConstant && value->type == inst->type ? value : NULL;
 }
 

@@ -208,7 +208,8 @@ static bool is_constrained(LLVMValueRef callee)
 
 bool import_intrinsic_is(LLVMValueRef callee, const char *name)
 {
-    const char *stem = LLVMGetValueName2(callee, &(size_t){ 0 }) + strlen(is_constrained(callee) ? CONSTRAINED : "llvm.");
+    const char *stem =
+        LLVMGetValueName2(callee, &(size_t){ 0 }) + strlen(is_constrained(callee) ? CONSTRAINED : "llvm.");
     size_t length = strlen(name);
     return !strncmp(stem, name, length) && (!stem[length] || stem[length] == '.') && LLVMGetIntrinsicID(callee);
 }

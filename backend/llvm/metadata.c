@@ -334,6 +334,7 @@ void import_classify_argument(BackendArgument *argument, const IrValue *paramete
     };
     const IrType *type = parameter->type;
     argument->kind = argument_kind(parameter);
+    argument->size = 0;
     if (argument->kind == BACKEND_ARGUMENT_VALUE)
         argument->size = (uint32_t)(parameter->flags & IR_BY_VALUE ? parameter->element : type)->size;
     /* The host makes an image for this access, and the metadata may be missing. */

@@ -117,7 +117,8 @@ static IrValue *import_integer_comparison(Importer *importer, LLVMValueRef sourc
     return import_integer_operation(b, ops[LLVMGetICmpPredicate(source)], x, y);
 }
 
-IrValue *import_float_comparison(Importer *importer, LLVMValueRef source, LLVMRealPredicate predicate, const IrType *type)
+IrValue *import_float_comparison(Importer *importer, LLVMValueRef source, LLVMRealPredicate predicate,
+                                 const IrType *type)
 {
     static const IrOp ops[] = {
         [LLVMRealOEQ] = SpvOpFOrdEqual,

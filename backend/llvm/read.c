@@ -84,7 +84,7 @@ static LLVMModuleRef parse(LlvmReader *reader, const BackendInput *input, bool l
     bool failed = LLVMParseIRInContext2(reader->context, buffer, &module, &message);
     LLVMDisposeMemoryBuffer(buffer);
     reader->sink->diagnostic.is_unreadable = failed && input->trusted;
-    if (failed && input->trusted && !is_bitcode(input)) 
+    if (failed && input->trusted && !is_bitcode(input))
         llvm_refuse_clang_text(reader, input, take_message(reader->arena, message));
     if (failed)
         refuse(reader, input, "cannot read the LLVM IR", take_message(reader->arena, message));
@@ -114,7 +114,8 @@ void llvm_read(LlvmReader *reader, const BackendInput *inputs, size_t count, boo
     reader->context = LLVMContextCreate();
     LLVMContextSetDiagnosticHandler(reader->context, record_error, reader);
     for (size_t i = 0; i < count; i++) {
-        LLVMModuleRef module = parse(reader, &inputs[i], lazy && count == 1 && inputs[i].trusted && is_bitcode(&inputs[i]));
+        LLVMModuleRef module =
+            parse(reader, &inputs[i], lazy && count == 1 && inputs[i].trusted && is_bitcode(&inputs[i]));
         check_triple(reader, &inputs[i], module);
         if (!reader->module)
             reader->module = module;

@@ -85,8 +85,8 @@ IrValue *import_spv_intrinsic(Importer *importer, LLVMValueRef call, LLVMValueRe
     if (twin->argument)
         arguments[count++] = ir_u32(b->module, twin->argument);
     /* Of the mangled parameters only the sign of the first is read. */
-    const char *name =
-        arena_printf(b->module->arena, "_Z%zu%s%c", strlen(twin->builtin), twin->builtin, twin->is_unsigned ? 'j' : 'i');
+    const char *name = arena_printf(b->module->arena, "_Z%zu%s%c", strlen(twin->builtin), twin->builtin,
+                                    twin->is_unsigned ? 'j' : 'i');
     const IrType *type = import_type(importer, LLVMTypeOf(call));
     return as_type(b, import_build_builtin_call(b, name, without_bools(b->module, type), arguments, count), type);
 }

@@ -116,8 +116,8 @@ static BackendInput *translate_again(Arena *arena, const Request *given, const T
     return backend_inputs(arena, given, results);
 }
 
-/* In C a plain inline function is only a copy of one that is defined elsewhere, and clang drops a copy that is noinline.
- * Kernels mean it as the definition, which it is in GNU C89. */
+/* In C a plain inline function is only a copy of one that is defined elsewhere, and clang drops a copy that is
+ * noinline. Kernels mean it as the definition, which it is in GNU C89. */
 static void load_with_gnu_inline(const Request *request, Load *load, const BackendOptions *options)
 {
     const BackendInput *inputs = translate_again(&load->arena, request, load->translation, plan_goal(request), true);
@@ -320,7 +320,8 @@ static void locate_errors(const Request *request, Compiler compiler)
     compiler.product = &located;
     compiler.options = options_with_log(request, arena, &log);
     compiler.options.debug_lines = true;
-    const BackendProgram *program = backend_load(arena, inputs, request->inputs.count, &compiler.options, &located.diagnostic);
+    const BackendProgram *program =
+        backend_load(arena, inputs, request->inputs.count, &compiler.options, &located.diagnostic);
     if (program)
         compile_kernels(&compiler, program);
     if (!product->ok && !located.ok && located.diagnostic.location.file)

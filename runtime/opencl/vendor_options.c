@@ -1,5 +1,4 @@
 /* A driver fails a build for an option that it does not know, so each gets only its own vendor's. */
-#define CL_TARGET_OPENCL_VERSION 300
 #include "runtime/opencl/vendor_options.h"
 
 #include <string.h>
@@ -20,8 +19,8 @@ static bool has_vendor(cl_device_id device, const char *vendor)
 {
     cl_platform_id platform;
     char name[256];
-    return clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof platform, (void *)&platform, NULL) == CL_SUCCESS &&
-           clGetPlatformInfo(platform, CL_PLATFORM_VENDOR, sizeof name, name, NULL) == CL_SUCCESS &&
+    return CL(clGetDeviceInfo)(device, CL_DEVICE_PLATFORM, sizeof platform, (void *)&platform, NULL) == CL_SUCCESS &&
+           CL(clGetPlatformInfo)(platform, CL_PLATFORM_VENDOR, sizeof name, name, NULL) == CL_SUCCESS &&
            strncmp(name, vendor, strlen(vendor)) == 0;
 }
 

@@ -13,6 +13,12 @@ class Usage(CliTest):
             ("no input files",),
             ("did you mean '--target'", "--traget", "opencl3.0", "k.cl"),
             ("did you mean 'list'", "lsit", "k.kfb"),
+            ("'-fPIC'\n", "-fPIC", "k.cl"),
+            ("'-S'\n", "-S", "k.cl"),
+            ("'-cl-no-such-thing'\n", "-cl-no-such-thing", "k.cl"),
+            ("goes with -std", "-cl-std=c++17", "k.cl"),
+            ("one plain word", "-cl-nv-a b", "k.cl"),
+            ("takes a number", "-ferror-limit=few", "k.cl"),
             ("'-o' needs a value", "k.cl", "-o"),
             ("fatbin, spirv, asm, llvm, c", "--emit", "elf", "k.cl"),
             ("CL1.2, CL2.0", "-cl-std=CL4.0", "k.cl"),
@@ -96,6 +102,38 @@ class Inputs(CliTest):
                 self.assertEqual((done.returncode, done.stdout), (1, b""), done.stderr)
                 self.assertIn(b"error: ", done.stderr)
 
+    def test_invalid_ir_from_clang_has_a_place(self) -> None:
+        self.write("é.cl", kernel("__builtin_readcyclecounter() != 1"))
+        self.write("other.cl", "int seven(void) { return 7; }")
+        for more in ((), ("-g",), ("other.cl",)):
+            with self.subTest(more):
+                self.refuses(1, r"^é.cl:4:\d+: error: clang wrote invalid IR", "é.cl", *more)
+
+    def test_invalid_ir_is_bad_input_in_either_form(self) -> None:
+        self.write("k.cl", kernel("__builtin_readcyclecounter() != 1"))
+        for flag, name in (("-emit-llvm", "k.ll"), ("-emit-llvm-bc", "k.bc")):
+            self.execute(self.real_clang(), "-cc1", "-triple", "spir64", "-disable-llvm-verifier", flag, "k.cl", "-o", name)
+            self.refuses(1, f"{name}: error: cannot read", name)
+
+    def test_ir_that_kiln_does_not_take(self) -> None:
+        for pattern, parameter, body, declaration in [
+            ("HLSL's resources are out of scope", "", "call i32 @llvm.spv.resource.nonuniformindex(i32 0)", ""),
+            ("HLSL's graphics", "", "call void @llvm.spv.discard()", ""),
+            ("Intel's own LLVM", "", "call void @llvm.genx.fence()", "declare void @llvm.genx.fence()"),
+            ("FPGA extensions are out of scope", "ptr addrspace(1) %p", "store i32 0, ptr addrspace(1) @g",
+             "@g = addrspace(1) global i32 0, !spirv.Decorations !{!{i32 6148, i32 0}}"),
+            ("media extensions are out of scope", 'target("spirv.AvcMcePayloadINTEL") %p', "", ""),
+            ("variable number of arguments", "", "call void (i32, ...) @f(i32 1, i32 2)", "declare void @f(i32, ...)"),
+            ("does not match the declared type", "", "call void @f(i32 1)", "declare void @f()"),
+            ("a local pointer and a global one", "ptr %p",
+             "call ptr @_Z21async_work_group_copyPU3AS3iPU3AS1Kim9ocl_event(ptr %p, ptr %p, i64 1, ptr null)",
+             "declare ptr @_Z21async_work_group_copyPU3AS3iPU3AS1Kim9ocl_event(ptr, ptr, i64, ptr)"),
+        ]:
+            with self.subTest(pattern):
+                self.write("k.ll", f'target triple = "spir64"\n{declaration}\n'
+                                   f"define void @e({parameter}) {{\n{body}\nret void\n}}\n")
+                self.refuses(1, pattern, "-create-library", "k.ll")
+
     def test_ir_that_overflows_the_parsers_stack(self) -> None:
         self.let_kiln_handle_crashes()
         depth = 2_000_000
@@ -148,6 +186,38 @@ class BuildOptions(CliTest):
                   "-cl-unsafe-math-optimizations", "-cl-finite-math-only", "-cl-fast-relaxed-math",
                   "-cl-kernel-arg-info", "-create-library", "-enable-link-options")
         self.assertEqual(self.targets(), ["opencl3.0+all"])
+
+    def test_other_spellings_of_the_standard(self) -> None:
+        self.write("k.cl", kernel("__OPENCL_C_VERSION__ * 1001"))
+        for option, version in (("-std=cl2.0", "200200"), ("--cl-std=CL2.0", "200200"), ("-cl-std=CL3.1", "300300")):
+            self.assertIn(version, self.assembly(option, "k.cl"))
+
+    def test_quote_folders(self) -> None:
+        self.write("k.cl", kernel("QUOTED + ANGLED", '#include "n.h"\n#include <n.h>'))
+        self.write("first/n.h", "#define QUOTED 7000\n")
+        self.write("second/n.h", "#define ANGLED 77\n")
+        self.assertIn("7077", self.assembly("-Isecond", "-iquote", "first", "k.cl"))
+        self.kiln("-Isecond", "-iquotefirst", "--embed-source", "k.cl")
+        self.assertRegex(self.extract(len(self.variants()) - 1), b"(?s)QUOTED 7000.*ANGLED 77")
+
+    def test_syntax_only(self) -> None:
+        self.write("k.cl", kernel("elsewhere()", "int elsewhere(void);"))
+        before = self.files()
+        self.assertEqual(self.kiln("-fsyntax-only", "k.cl"), "")
+        self.assertEqual(self.files(), before)
+        self.write("k.cl", kernel("N", "#ifndef cl_khr_fp16\n#define N 1\n#endif"))
+        self.refuses(1, "undeclared identifier 'N'", "-fsyntax-only", "k.cl")
+
+    def test_error_limit(self) -> None:
+        self.write("k.cl", "".join(f"int f{i}(void) {{ return absent{i}; }}\n" for i in range(30)))
+        for limit, count in ((2, 2), (0, 30)):
+            said = self.kiln(*MODULE, f"-ferror-limit={limit}", "k.cl", status=1)
+            self.assertEqual(said.count("undeclared identifier"), count)
+
+    def test_gnu_inline_defines_the_function(self) -> None:
+        self.write("k.cl", "inline int seven(void) { return 7; }")
+        self.assertNotIn("seven", self.assembly("-create-library", "k.cl"))
+        self.assertIn('"seven" Export', self.assembly("-create-library", "-fgnu89-inline", "k.cl"))
 
     def test_lines_and_their_paths(self) -> None:
         path = str(self.folder / "k.cl")

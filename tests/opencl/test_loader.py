@@ -104,6 +104,18 @@ class SubDevices(Devices):
         self.use_driver("intel")
 
 
+class VendorOptions(Loader):
+    def test_a_driver_gets_only_its_own(self) -> None:
+        others = ["-cl-nv-maxrregcount=64", "-cl-amd-x", "-cl-arm-x", "-cl-qcom-x", "-qcom-x"]
+        self.use_driver("pocl")
+        self.environment["POCL_DEVICES"] = "cpu cpu"
+        self.assertEqual(self.results("all", self.compile(SOURCE, *others, "-cl-intel-x", "-cl-mad-enable")), "9 9")
+        self.assertIn("-cl-nv-verbose", self.refusal("all", "k.kfb", "0", "-cl-nv-verbose"))
+        self.use_driver("intel")
+        self.assertEqual(self.results("all", self.compile(SOURCE, *others)), "9 9")
+        self.assertIn("-cl-intel-x", self.refusal("all", self.compile(SOURCE, "-cl-intel-x")))
+
+
 class Macros(Loader):
     def setUp(self) -> None:
         super().setUp()

@@ -7,10 +7,8 @@
 ;! error needs the extension SPV_EXT_relaxed_printf_string_address_space
 target triple = "spir64"
 
-@format = private addrspace(1) constant [3 x i8] c"%d\00"
-
-define spir_kernel void @k(i32 %x) {
-  %status = call spir_func i32 (ptr addrspace(1), ...) @printf(ptr addrspace(1) @format, i32 %x)
+define spir_kernel void @k(ptr addrspace(1) %format, i32 %x) {
+  %status = call spir_func i32 (ptr addrspace(1), ...) @printf(ptr addrspace(1) %format, i32 %x)
   ret void
 }
 
