@@ -16,7 +16,7 @@ enum { IMAGE_DIM = 3, IMAGE_ARRAYED = 5, IMAGE_MULTISAMPLED, IMAGE_SAMPLED, IMAG
 /* What one pass over the declarations shows. */
 typedef struct Survey {
     bool beyond_opencl_2_2;
-    bool any_vector_length_allowed, has_odd_vector, has_continued_constant;
+    bool any_vector_length_allowed, has_odd_vector, has_buffer_surface, has_continued_constant;
     bool has_mipmaps;
     const char *broken_opencl_rule;
 } Survey;
@@ -87,6 +87,8 @@ static void survey_instruction(Survey *survey, const uint32_t *inst, uint32_t le
         survey->beyond_opencl_2_2 |= inst[IMAGE_MULTISAMPLED] != 0;
     } else if (opcode == SpvOpConstantCompositeContinuedINTEL || opcode == SpvOpSpecConstantCompositeContinuedINTEL) {
         survey->has_continued_constant = true;
+    } else if (opcode == SpvOpTypeBufferSurfaceINTEL) {
+        survey->has_buffer_surface = true;
     } else if (opcode == SpvOpTypeVector && length > 3) {
         survey->has_odd_vector |= inst[3] > 4 && inst[3] != 8 && inst[3] != 16;
     }
@@ -231,6 +233,8 @@ Validation validate_module(Arena *arena, TargetApi api, uint32_t api_version, co
         return impossible(arena, arena_printf(arena, "for %s", name));
     if (survey.any_vector_length_allowed && survey.has_odd_vector)
         return impossible(arena, "the vector lengths of SPV_INTEL_vector_compute");
+    if (survey.has_buffer_surface)
+        return impossible(arena, "the buffer surfaces of SPV_INTEL_vector_compute");
     if (survey.has_continued_constant)
         return impossible(arena, "the continued constants of SPV_INTEL_long_composites");
     if (api == TARGET_OPENCL && survey.broken_opencl_rule)

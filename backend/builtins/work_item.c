@@ -6,7 +6,7 @@
 
 #define VARIABLE_PREFIX "__spirv_BuiltIn"
 
-enum { DIMENSIONS = 3 };
+enum { DIMENSIONS = 3, OPENCL_C_2 = 200000 /* as OpSource has it */ };
 
 /* The type that OpenCL gives a variable, or `otherwise` for one that it does not know. */
 static const IrType *variable_type(IrModule *module, SpvBuiltIn variable, const IrType *otherwise)
@@ -50,6 +50,11 @@ static IrValue *read_variable(IrBuilder *b, const IrValue *at, SpvBuiltIn variab
     if (ir_type_scalar(wanted)->kind != IR_TYPE_INT || ir_type_lanes(wanted) != ir_type_lanes(type))
         ir_error(b->module, at, "the built-in variable %s cannot have the type %s",
                  grammar_name(grammar_find(GRAMMAR_KIND_BuiltIn, variable)), ir_type_name(b->module, wanted));
+    /* IR that names no language passes for OpenCL C 1.2, which lacks these. Drivers go by what the module says. */
+    if (b->module->source_version < OPENCL_C_2 &&
+        (variable == SpvBuiltInGlobalLinearId || variable == SpvBuiltInLocalInvocationIndex ||
+         variable == SpvBuiltInEnqueuedWorkgroupSize))
+        b->module->source_version = OPENCL_C_2;
     return ir_build_resize(b, IR_BUILD(b, IR_BUILTIN, type, ir_literal(b->module, variable)), wanted, false);
 }
 

@@ -112,7 +112,8 @@ class Inputs(CliTest):
     def test_invalid_ir_is_bad_input_in_either_form(self) -> None:
         self.write("k.cl", kernel("__builtin_readcyclecounter() != 1"))
         for flag, name in (("-emit-llvm", "k.ll"), ("-emit-llvm-bc", "k.bc")):
-            self.execute(self.real_clang(), "-cc1", "-triple", "spir64", "-disable-llvm-verifier", flag, "k.cl", "-o", name)
+            self.execute(self.real_clang(), "-cc1", "-triple", "spir64", "-disable-llvm-verifier", "-disable-llvm-passes",
+                         flag, "k.cl", "-o", name)
             self.refuses(1, f"{name}: error: cannot read", name)
 
     def test_ir_that_kiln_does_not_take(self) -> None:
