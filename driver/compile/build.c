@@ -28,16 +28,15 @@ static void validate_product(void *context, size_t index)
 }
 
 /* Such input spells out instructions and decorations itself, and only the validator knows all their rules. */
-static bool input_dictates_spirv(const Request *request, const Translation *translation)
+static bool input_dictates_spirv(const Plan *plan, const Translation *translation)
 {
     static const char *const marks[] = { "__spirv_", "spirv.Decorations", "spirv.ParameterDecorations",
                                          "spirv.ExecutionMode" };
-    VEC_EACH(i, &request->inputs) {
-        Bytes ir = translation->results[i].output;
-        for (size_t j = 0; j < COUNT_OF(marks); j++)
-            if (memmem(ir.data, ir.size, marks[j], strlen(marks[j])))
-                return true;
-    }
+    /* Bitcode does not hold the names of metadata as text. */
+    const char *ir = product_print_llvm(plan->arena, plan->request, translation, &(Diagnostic){ 0 });
+    for (size_t i = 0; ir && i < COUNT_OF(marks); i++)
+        if (strstr(ir, marks[i]))
+            return true;
     return false;
 }
 
@@ -48,7 +47,7 @@ static Status report_validation(const Plan *plan, const Product *product)
         return STATUS_DONE;
     if (product->validation.verdict == VALIDATION_IMPOSSIBLE)
         return report_error(STATUS_BAD_INPUT, "%s; --no-validate writes the module all the same [%s]", message, spec);
-    bool dictated = input_dictates_spirv(plan->request, product->translation);
+    bool dictated = input_dictates_spirv(plan, product->translation);
     report_error(STATUS_FAULT, "the module for %s is invalid, %s: %s", spec,
                  dictated ? "either by the input's own SPIR-V instructions or by kiln's fault"
                           : "which is kiln's fault",

@@ -115,6 +115,11 @@ class Inputs(CliTest):
             self.execute(self.real_clang(), "-cc1", "-triple", "spir64", "-disable-llvm-verifier", "-disable-llvm-passes",
                          flag, "k.cl", "-o", name)
             self.refuses(1, f"{name}: error: cannot read", name)
+        self.write("k.ll", 'target triple = "spir64"\n'
+                           "define spir_kernel void @k(i32 %n) !spirv.ParameterDecorations !{!{!{i32 19}}} { ret void }")
+        self.execute(self.real_clang(), "-cc1", "-triple", "spir64", "-disable-llvm-passes", "-emit-llvm-bc", "k.ll")
+        for name in ("k.ll", "k.bc"):
+            self.refuses(1, "the input's own SPIR-V", *MODULE, name)
 
     def test_ir_that_kiln_does_not_take(self) -> None:
         for pattern, parameter, body, declaration in [
