@@ -42,8 +42,8 @@ static const char *const opencl_arguments[] = {
 
 /* They only lift restrictions of the language, and so depend on no device. */
 static const char clang_extensions[] =
-    "+__cl_clang_bitfields,+__cl_clang_function_pointers,+__cl_clang_function_scope_local_variables,"
-    "+__cl_clang_non_portable_kernel_param_types,+__cl_clang_variadic_functions,+cl_clang_storage_class_specifiers";
+    "+__cl_clang_bitfields,+__cl_clang_function_pointers,+__cl_clang_non_portable_kernel_param_types,"
+    "+__cl_clang_variadic_functions,+cl_clang_storage_class_specifiers";
 
 static const char *const goal_arguments[][6] = {
     [FRONTEND_BITCODE] = { "-emit-llvm-bc" },

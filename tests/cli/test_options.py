@@ -112,11 +112,12 @@ class Inputs(CliTest):
     def test_invalid_ir_is_bad_input_in_either_form(self) -> None:
         self.write("k.cl", kernel("__builtin_readcyclecounter() != 1"))
         for flag, name in (("-emit-llvm", "k.ll"), ("-emit-llvm-bc", "k.bc")):
-            self.execute(self.real_clang(), "-cc1", "-triple", "spir64", "-disable-llvm-verifier", "-disable-llvm-passes",
-                         flag, "k.cl", "-o", name)
+            self.execute(self.real_clang(), "-cc1", "-triple", "spir64", "-disable-llvm-verifier",
+                         "-disable-llvm-passes", flag, "k.cl", "-o", name)
             self.refuses(1, f"{name}: error: cannot read", name)
         self.write("k.ll", 'target triple = "spir64"\n'
-                           "define spir_kernel void @k(i32 %n) !spirv.ParameterDecorations !{!{!{i32 19}}} { ret void }")
+                           "define spir_kernel void @k(i32 %n) !spirv.ParameterDecorations !{!{!{i32 19}}}\n"
+                           "{ ret void }")
         self.execute(self.real_clang(), "-cc1", "-triple", "spir64", "-disable-llvm-passes", "-emit-llvm-bc", "k.ll")
         for name in ("k.ll", "k.bc"):
             self.refuses(1, "the input's own SPIR-V", *MODULE, name)
