@@ -10,6 +10,9 @@ EXTRA_DIST += \
 	examples/cmake/primes.cpp \
 	examples/cmake/segment.h \
 	examples/cmake/sieve.cl \
+	examples/cuda/Makefile \
+	examples/cuda/draw.c \
+	examples/cuda/mandelbrot.cu \
 	examples/make/Makefile \
 	examples/make/blur.cl \
 	examples/make/edges.cl \

@@ -106,9 +106,21 @@ static bool write_parameter(Writer *writer, const Launchable *launchable, uint32
     return true;
 }
 
-static void write_function(Writer *writer, const Launchable *launchable)
+/* A name of C++ has its words joined: image::fill<float,3> gives image_fill_float_3. Any other is left as it is. */
+static const char *function_name(Arena *arena, const char *kernel)
 {
-    const char *name = launchable->kernel->name;
+    static const char punctuation[] = ":<>,()*& -";
+    Text text = { .arena = arena };
+    for (const char *at = kernel; *at;) {
+        size_t length = strcspn(at, punctuation);
+        text_printf(&text, "%s%.*s", at == kernel ? "" : "_", (int)length, at);
+        at += length + strspn(at + length, punctuation);
+    }
+    return text_string(&text);
+}
+
+static void write_function(Writer *writer, const Launchable *launchable, const char *name)
+{
     uint32_t count = launchable->kernel->argument_count;
     Text *text = &writer->functions, parameters = { .arena = writer->arena }, args = { .arena = writer->arena };
     if (launchable->varies) {
@@ -122,7 +134,7 @@ static void write_function(Writer *writer, const Launchable *launchable)
                 text_string(&parameters));
     if (count)
         text_printf(text, "    const KilnArg kiln_args[] = {\n%s    };\n", text_string(&args));
-    text_printf(text, "    return kiln_launch(kiln_queue, \"%s\", kiln_size, %s, %u);\n}\n", name,
+    text_printf(text, "    return kiln_launch(kiln_queue, \"%s\", kiln_size, %s, %u);\n}\n", launchable->kernel->name,
                 count ? "kiln_args" : "NULL", count);
     text_printf(
         text, "#ifdef KILN_CHECKED_CALL\n#define %s_launch(...) KILN_CHECKED_CALL(%s_launch(__VA_ARGS__))\n#endif\n\n",
@@ -169,8 +181,18 @@ const char *c_launches_write(const Build *build)
     Writer writer = {
         build, arena, { { .arena = arena }, arena_strndup(arena, symbol, length) }, .functions = { .arena = arena }
     };
-    VEC_EACH(i, &kernels)
-        if (c_types_is_identifier(kernels.items[i]->kernel->name))
-            write_function(&writer, kernels.items[i]);
+    /* Where joining makes names equal, only a kernel that is really called so gets the function. */
+    Map owners = { 0 };
+    VEC_EACH(i, &kernels) {
+        const char *name = function_name(arena, kernels.items[i]->kernel->name);
+        void **owner = map_slot_bytes(arena, &owners, name, strlen(name));
+        *owner = *owner ? (void *)&owners : kernels.items[i];
+    }
+    VEC_EACH(i, &kernels) {
+        const char *kernel = kernels.items[i]->kernel->name, *name = function_name(arena, kernel);
+        if (c_types_is_identifier(name) &&
+            (strcmp(name, kernel) == 0 || map_get_bytes(&owners, name, strlen(name)) == kernels.items[i]))
+            write_function(&writer, kernels.items[i], name);
+    }
     return arena_printf(arena, "%s%s", text_string(&writer.types.text), text_string(&writer.functions));
 }

@@ -83,6 +83,22 @@ class Examples(CliTest):
         self.build("make", "-j2", "CFLAGS=-O0 -Wall -Werror")
         self.assertEqual(self.run_on("vulkan", "./scale", "scale.kfb"), "2 4 6 8\n")
 
+    def test_cuda(self) -> None:
+        self.copy("cuda")
+        self.build("make", "-j2", "CFLAGS=-O0 -Wall -Werror")
+        # The set's area is 1.507; points that escape after the kernel's last step add a little.
+        self.assertRegex(self.run_on("vulkan", "./draw", "out.pgm"), r"^vulkan:0: the set's area is about 1\.5\d\n")
+        pixels = self.read("out.pgm")[-256 * 256:]
+        # All 32 samples of the corner escape at once, and the origin is inside.
+        self.assertEqual((pixels[0], pixels[128 * 256 + 204]), (int(255 / 96 ** 0.5), 0))
+
+    def test_typed_launches_of_cuda_names(self) -> None:
+        self.write("k.cu", "namespace a { template <int N> __global__ void set(int *p) { *p = N; } }\n" +
+                   "".join(f"template __global__ void a::set<{n}>(int *);\n" for n in (1, -1, 2)))
+        self.build("kiln", "k.cu", "--emit", "c")
+        self.assertEqual(re.findall(r"KilnStatus (\w+)\(", self.read("k_kfb.h").decode()), ["a_set_2_launch"])
+        self.assertIn(b'"a::set<2>"', self.read("k_kfb.h"))
+
     def test_the_program_of_the_readme_on_every_driver(self) -> None:
         readme = (SOURCE / "README.md").read_text()
         for text, name in re.findall(r"(?s)```c\n(// (\S+)\n.*?)```", readme):
