@@ -88,6 +88,8 @@ const BackendProgram *backend_keep_kernels(Arena *arena, const BackendProgram *p
 const char *backend_print_llvm(Arena *arena, const BackendInput *inputs, size_t input_count, Diagnostic *diagnostic);
 
 const BackendKernel *backend_kernels(Arena *arena, const BackendProgram *program, uint32_t *count);
+/* Whether the source has a specialization constant with this id. */
+bool backend_has_spec_id(const BackendProgram *program, uint32_t spec_id);
 /* 32 or 64, as the program's triple has it. */
 uint32_t backend_pointer_bits(const BackendProgram *program);
 bool backend_uses_warps(const BackendProgram *program);

@@ -292,6 +292,11 @@ const char *backend_print_llvm(Arena *arena, const BackendInput *inputs, size_t 
     return text;
 }
 
+bool backend_has_spec_id(const BackendProgram *program, uint32_t spec_id)
+{
+    return map_get(&program->module->spec_ids, spec_id) != NULL;
+}
+
 uint32_t backend_pointer_bits(const BackendProgram *program)
 {
     return program->module->pointer_bits;

@@ -27,6 +27,8 @@ EXTRA_DIST += \
 	bench/kernels \
 	bench/measure.py \
 	bench/one-line.cl \
+	bench/parameters \
+	bench/parameters.py \
 	bench/real_programs.py \
 	bench/run.py \
 	bench/run_time.py

@@ -12,11 +12,12 @@ import gpu_code
 import first_launch
 import growth
 import host
+import parameters
 import real_programs
 import run_time
 from measure import print_goals
 
-PARTS = ["compile", "run", "host", "real", "first-launch", "aco", "growth", "bundles"]
+PARTS = ["compile", "run", "host", "parameters", "real", "first-launch", "aco", "growth", "bundles"]
 
 
 def main() -> int:
@@ -45,6 +46,8 @@ def main() -> int:
                                   settings.repeats)
         if "host" in parts:
             goals += host.run(build, scratch, settings.driver or run_time.DRIVERS, settings.repeats)
+        if "parameters" in parts:
+            goals += parameters.run(build, scratch, settings.driver or run_time.DRIVERS, settings.repeats)
         if "aco" in parts:
             goals += gpu_code.run(build, scratch)
         if "real" in parts:

@@ -5,6 +5,7 @@
 #include "driver/bundle_file.h"
 #include "driver/commands.h"
 #include "driver/profile_json.h"
+#include "driver/variants.h"
 #include "fatbin/bundle.h"
 #include "fatbin/writer.h"
 #include "module/requirements.h"
@@ -123,6 +124,11 @@ static bool add_module(Contents *contents, const char *path, Bytes content)
                                     words[GENERATOR_WORD] & UINT16_MAX);
     signatures_read(arena, words, count, &variant);
     requirements_describe(arena, &requirements, &variant);
+    /* On Vulkan, they may be the loader's to set. */
+    ParameterList constants =
+        variant.api == KILN_OPENCL ? variants_list_constants(arena, words, count) : (ParameterList){ 0 };
+    variant.parameters = constants.items;
+    variant.parameter_count = constants.count;
     VEC_PUSH(arena, &contents->variants, (WriterVariant){ variant, words });
     VEC_PUSH(arena, &contents->origins, path);
     return true;
@@ -224,6 +230,7 @@ static Status write_bundle(Contents *contents, const Words *paths, const char *o
     KilnError error;
     if (writer_write(contents->arena, &input, &data, &size, &error) != KILN_OK)
         return report_error(STATUS_BAD_INPUT, "%s", error.message);
+    variants_warn_of_hidden(data, size, (const void *const *)contents->origins.items);
     return file_write(output, data, size) ? STATUS_DONE : STATUS_BAD_INPUT;
 }
 

@@ -114,6 +114,17 @@ static void print_kernels(Arena *arena, const KilnVariant *variant)
         print_line(arena, "omits", arena_printf(arena, "%s: %s", variant->omitted[i].name, variant->omitted[i].reason));
 }
 
+static const char *declaration_of_parameter(Arena *arena, const KilnParameter *parameter)
+{
+    Text text = { .arena = arena };
+    add_word(&text, parameter->type_name);
+    add_word(&text, parameter->name);
+    text_printf(&text, " = %s", parameter->value);
+    for (size_t i = 0; i < parameter->value_count; i++)
+        text_printf(&text, "%s%s%s", i ? ", " : ", of ", parameter->values[i], i ? "" : " (the default)");
+    return text_string(&text);
+}
+
 static void print_bundle(Arena *arena, const KilnBundle *bundle)
 {
     const char *key;
@@ -127,6 +138,8 @@ static void print_bundle(Arena *arena, const KilnBundle *bundle)
         print_line(arena, "producer", variant->producer);
         print_line(arena, "options", variant->build_options);
         print_line(arena, "driver", variant->driver_options);
+        for (size_t j = 0; j < variant->parameter_count; j++)
+            print_line(arena, "parameter", declaration_of_parameter(arena, variant->parameters[j]));
         print_line(arena, "requires",
                    needs_list(arena, variant->api, kiln_variant_requirements(variant, SIZE_MAX), NULL));
         print_kernels(arena, variant);
@@ -188,6 +201,19 @@ static void write_kernel(Text *json, const KilnVariant *variant, size_t index)
     text_printf(json, "\n          ]\n        }");
 }
 
+static void write_parameter(Text *json, const KilnParameter *parameter)
+{
+    Arena *arena = json->arena;
+    text_printf(json, "{\"name\": %s, \"value\": %s, ", quote_json(arena, parameter->name),
+                quote_json(arena, parameter->value));
+    if (!parameter->value_count)
+        text_printf(json, "\"type\": %s, \"spec_id\": %u}", quote_json(arena, parameter->type_name),
+                    parameter->spec_id);
+    for (size_t i = 0; i < parameter->value_count; i++)
+        text_printf(json, "%s%s%s", i ? ", " : "\"values\": [", quote_json(arena, parameter->values[i]),
+                    i + 1 < parameter->value_count ? "" : "]}");
+}
+
 static void write_variant(Text *json, const KilnVariant *variant)
 {
     const struct {
@@ -206,7 +232,12 @@ static void write_variant(Text *json, const KilnVariant *variant)
     text_printf(json, "      \"size\": %zu,\n      \"library\": %s,\n      \"validated\": %s,\n", variant->code_size,
                 boolean(variant->library), boolean(variant->format == KILN_FORMAT_SPIRV && !variant->unvalidated));
     write_requirements(json, variant, SIZE_MAX, "      ");
-    text_printf(json, "      \"omitted\": {");
+    text_printf(json, "      \"parameters\": [");
+    for (size_t i = 0; i < variant->parameter_count; i++) {
+        text_printf(json, "%s", i ? ", " : "");
+        write_parameter(json, variant->parameters[i]);
+    }
+    text_printf(json, "],\n      \"omitted\": {");
     for (size_t i = 0; i < variant->omitted_count; i++)
         text_printf(json, "%s%s: %s", i ? ", " : "", quote_json(json->arena, variant->omitted[i].name),
                     quote_json(json->arena, variant->omitted[i].reason));

@@ -19,6 +19,8 @@ libcommands_a_SOURCES = \
 	driver/quote.h \
 	driver/report.c \
 	driver/report.h \
+	driver/variants.c \
+	driver/variants.h \
 	driver/words.c \
 	driver/words.h
 
@@ -78,6 +80,8 @@ libcompile_a_SOURCES = \
 	driver/compile/outcome.h \
 	driver/compile/pack.c \
 	driver/compile/pack.h \
+	driver/compile/parameters.c \
+	driver/compile/parameters.h \
 	driver/compile/plan.c \
 	driver/compile/plan.h \
 	driver/compile/probe.c \

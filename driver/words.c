@@ -94,3 +94,12 @@ bool words_expand(Arena *arena, const char *word, Words *words, Words *paths)
     }
     return true;
 }
+
+const char *words_build_options(Arena *arena, const CommandLine *line, int id)
+{
+    Words words = { 0 };
+    VEC_EACH(i, &line->uses)
+        if (line->uses.items[i].option->id == id)
+            VEC_PUSH(arena, &words, arena_printf(arena, "-D%s", line->uses.items[i].value));
+    return words_join(arena, &words);
+}

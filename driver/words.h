@@ -14,6 +14,10 @@ void words_add_once(Arena *arena, Words *words, const char *word);
 /* The words with spaces between them, each quoted for a shell if it needs that. */
 const char *words_join(Arena *arena, const Words *words);
 
+/* A row for a table of options, and the build options that a line's uses of it stand for. */
+#define WORDS_PARAMETER_OPTION(id) { id, "-D", "NAME=VALUE", "Set a parameter of the bundle", OPTION_JOINED_OR_NEXT }
+const char *words_build_options(Arena *arena, const CommandLine *line, int id);
+
 /* Appends the word, or if it is @FILE the words in that file, in turn expanded; and to *paths each such
  * file. Reports a failure. */
 bool words_expand(Arena *arena, const char *word, Words *words, Words *paths);

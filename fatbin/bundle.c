@@ -96,7 +96,7 @@ static KilnStatus truncated(const KilnBundle *bundle, KilnError *error)
 }
 
 typedef struct KnownSections {
-    const Extent *directory, *code, *kernels;
+    const Extent *directory, *code, *kernels, *parameters;
 } KnownSections;
 
 static KilnStatus read_sections(KilnBundle *bundle, Cursor *entries, uint64_t offset, KnownSections *known,
@@ -120,6 +120,8 @@ static KilnStatus read_sections(KilnBundle *bundle, Cursor *entries, uint64_t of
             role = &known->code;
         else if (memcmp(tag, FORMAT_TAG_KERNELS, FORMAT_TAG_SIZE) == 0)
             role = &known->kernels;
+        else if (memcmp(tag, FORMAT_TAG_PARAMETERS, FORMAT_TAG_SIZE) == 0)
+            role = &known->parameters;
         if (flags & ~(uint64_t)FORMAT_SECTION_REQUIRED || (!role && flags))
             return ERROR_SET(error, KILN_ERROR_UNSUPPORTED, "section %" PRIu32 " of the bundle needs a newer libkiln",
                              i);
@@ -171,6 +173,21 @@ static KilnStatus read_header(KilnBundle *bundle, KnownSections *known, KilnErro
 
 /* ---- Opening and closing ---- */
 
+/* A section that adds to what the directory says. */
+static KilnStatus read_addition(KilnBundle *bundle, const Extent *section, const char *what,
+                                KilnStatus (*take)(KilnBundle *bundle, Span section, KilnError *error),
+                                KilnError *error)
+{
+    uint8_t *data = NULL;
+    size_t size = 0;
+    KilnStatus status =
+        bundle_inflate(bundle, section, bundle->strings, FORMAT_MAX_DIRECTORY_SIZE, what, &data, &size, error);
+    if (status == KILN_OK)
+        status = take(bundle, (Span){ data, size }, error);
+    free(data);
+    return status;
+}
+
 /* Takes over source's descriptor. */
 static KilnStatus open_bundle(const KilnBundle *source, KilnBundle **result, KilnError *error)
 {
@@ -192,13 +209,10 @@ static KilnStatus open_bundle(const KilnBundle *source, KilnBundle **result, Kil
     if (status == KILN_OK)
         status = directory_read(bundle, (Span){ directory, size }, known.code, error);
     free(directory);
-    uint8_t *kernels = NULL;
     if (status == KILN_OK && known.kernels)
-        status = bundle_inflate(bundle, known.kernels, bundle->strings, FORMAT_MAX_DIRECTORY_SIZE,
-                                "its description of kernels", &kernels, &size, error);
-    if (status == KILN_OK && known.kernels)
-        status = kernels_read(bundle, (Span){ kernels, size }, error);
-    free(kernels);
+        status = read_addition(bundle, known.kernels, "its description of kernels", kernels_read, error);
+    if (status == KILN_OK && known.parameters)
+        status = read_addition(bundle, known.parameters, "its description of parameters", parameters_read, error);
     if (status == KILN_OK)
         *result = bundle;
     else

@@ -70,6 +70,8 @@ KilnStatus directory_read(KilnBundle *bundle, Span directory, const Extent *code
 
 /* Adds to the variants what the inflated KRNL section says. */
 KilnStatus kernels_read(KilnBundle *bundle, Span section, KilnError *error);
+/* The same for the PARM section. */
+KilnStatus parameters_read(KilnBundle *bundle, Span section, KilnError *error);
 /* The index of a kernel, searching from the one where it is likely to be; kernel_count if there is none. */
 size_t kernels_find(const KilnVariant *variant, const char *name, size_t likely);
 

@@ -136,8 +136,8 @@ KilnStatus explain_variant(const Wish *wish, const KilnVariant *variant, KilnErr
 
 static void append_reasons(const Wish *wish, bool of_own_api, KilnError *error)
 {
-    for (uint32_t i = 0; i < wish->bundle->variant_count; i++) {
-        const KilnVariant *variant = &wish->bundle->variants[i].public;
+    for (uint32_t i = 0; i < wish->pool->count; i++) {
+        const KilnVariant *variant = wish->pool->variants[i];
         if ((variant->api == kiln_profile_api(wish->profile)) == of_own_api) {
             error_append(error, "\n  ");
             append_reason(wish, variant, error);
@@ -149,8 +149,8 @@ static const char *find_unknown_name(const Wish *wish)
 {
     for (size_t i = 0; i < wish->count; i++) {
         bool is_known = false;
-        for (uint32_t j = 0; j < wish->bundle->variant_count && !is_known; j++)
-            is_known = knows(&wish->bundle->variants[j].public, wish->names[i]);
+        for (uint32_t j = 0; j < wish->pool->count && !is_known; j++)
+            is_known = knows(wish->pool->variants[j], wish->names[i]);
         if (!is_known)
             return wish->names[i];
     }
@@ -167,8 +167,8 @@ KilnStatus explain_bundle(const Wish *wish, KilnError *error)
         return KILN_ERROR_NO_MATCH;
     bool could_embed = kiln_profile_api(profile) == KILN_OPENCL && !wish->own, runs_some = false;
     const KilnVariant *fallback = NULL;
-    for (uint32_t i = 0; i < wish->bundle->variant_count; i++) {
-        const KilnVariant *variant = &wish->bundle->variants[i].public;
+    for (uint32_t i = 0; i < wish->pool->count; i++) {
+        const KilnVariant *variant = wish->pool->variants[i];
         could_embed &= variant->format != KILN_FORMAT_SOURCE;
         runs_some |= select_fits(&(Wish){ .profile = profile }, variant) && !select_differing_kernel(wish, variant);
         fallback = !fallback && select_fits(wish, variant) ? variant : fallback;

@@ -9,6 +9,7 @@
 #define FORMAT_TAG_DIRECTORY "DIRS"
 #define FORMAT_TAG_CODE "CODE"
 #define FORMAT_TAG_KERNELS "KRNL"
+#define FORMAT_TAG_PARAMETERS "PARM"
 
 enum {
     FORMAT_VERSION = 1,
@@ -34,6 +35,7 @@ enum {
     FORMAT_MAX_SECTIONS = 64,
     FORMAT_MAX_METADATA = 4096,
     FORMAT_MAX_VARIANTS = 1024,
+    FORMAT_MAX_PARAMETERS = 1024,             /* of a variant */
     FORMAT_MAX_KERNEL_REQUIREMENTS = 1 << 20, /* in all the sets of KRNL */
     FORMAT_MAX_DEPTH = 3,                     /* of a blob's chain of bases */
     FORMAT_MAX_DIRECTORY_SIZE = 16 << 20,

@@ -2,38 +2,19 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "fatbin/bundle.h"
-#include "fatbin/cursor.h"
+#include "fatbin/section.h"
 #include "module/cut.h"
 #include "target/trait.h"
 
-typedef struct Reader {
-    KilnBundle *bundle;
-    Cursor cursor;
-    size_t trait_count;
-    bool out_of_memory;
-} Reader;
-
-/* If memory runs out, *count becomes 0. */
-static void *allocate(Reader *reader, size_t *count, size_t size)
-{
-    void *items = bundle_allocate(reader->bundle, *count, size);
-    if (!items) {
-        reader->out_of_memory = true;
-        *count = cursor_fail(&reader->cursor);
-    }
-    return items;
-}
-
 /* The variant's requirements, with some left out and some lowered. */
-static KilnRequirements read_set(Reader *reader, const KilnVariant *variant)
+static KilnRequirements read_set(SectionReader *reader, const KilnVariant *variant)
 {
     Cursor *cursor = &reader->cursor;
     size_t count = variant->requirement_count, kept = 0, at = 0;
     reader->trait_count += count + 1;
     if (reader->trait_count > FORMAT_MAX_KERNEL_REQUIREMENTS)
         count = cursor_fail(cursor);
-    KilnTrait *traits = allocate(reader, &count, sizeof *traits);
+    KilnTrait *traits = section_allocate(reader, &count, sizeof *traits);
     for (uint32_t changes = cursor_bounded(cursor, count); changes && !cursor->failed; changes--, at++) {
         size_t index = at + cursor_bounded(cursor, count - at);
         uint64_t value = cursor_varint64(cursor);
@@ -53,13 +34,13 @@ static KilnRequirements read_set(Reader *reader, const KilnVariant *variant)
     return (KilnRequirements){ traits, kept };
 }
 
-static void read_requirements(Reader *reader, KilnVariant *variant)
+static void read_requirements(SectionReader *reader, KilnVariant *variant)
 {
     size_t set_count = cursor_bounded(&reader->cursor, variant->kernel_count), count = variant->kernel_count;
     if (!set_count)
         return;
-    KilnRequirements *sets = allocate(reader, &set_count, sizeof *sets);
-    KilnRequirements *of_kernels = allocate(reader, &count, sizeof *of_kernels);
+    KilnRequirements *sets = section_allocate(reader, &set_count, sizeof *sets);
+    KilnRequirements *of_kernels = section_allocate(reader, &count, sizeof *of_kernels);
     for (size_t i = 0; i < set_count && !reader->cursor.failed; i++)
         sets[i] = read_set(reader, variant);
     for (size_t i = 0; i < count && !reader->cursor.failed; i++)
@@ -67,35 +48,26 @@ static void read_requirements(Reader *reader, KilnVariant *variant)
     variant->kernel_requirements = of_kernels;
 }
 
-static const char *read_text(Reader *reader)
-{
-    Span span = cursor_span(&reader->cursor, cursor_varint(&reader->cursor));
-    size_t size = span.size + 1;
-    char *text = allocate(reader, &size, 1);
-    return size && span.size ? memcpy(text, span.data, span.size) : "";
-}
-
-static void read_omitted(Reader *reader, KilnVariant *variant)
+static void read_omitted(SectionReader *reader, KilnVariant *variant)
 {
     variant->omitted_count = cursor_count(&reader->cursor, 2);
-    KilnOmission *omitted = variant->omitted_count ? allocate(reader, &variant->omitted_count, sizeof *omitted) : NULL;
+    KilnOmission *omitted =
+        variant->omitted_count ? section_allocate(reader, &variant->omitted_count, sizeof *omitted) : NULL;
     for (size_t i = 0; i < variant->omitted_count; i++) {
-        omitted[i].name = read_text(reader);
-        omitted[i].reason = read_text(reader);
+        omitted[i].name = section_text(reader);
+        omitted[i].reason = section_text(reader);
     }
     variant->omitted = omitted;
 }
 
 KilnStatus kernels_read(KilnBundle *bundle, Span section, KilnError *error)
 {
-    Reader reader = { .bundle = bundle, .cursor = cursor_over(section) };
+    SectionReader reader = { .bundle = bundle, .cursor = cursor_over(section) };
     for (uint32_t i = 0; i < bundle->variant_count; i++) {
         read_requirements(&reader, &bundle->variants[i].public);
         read_omitted(&reader, &bundle->variants[i].public);
     }
-    if (reader.out_of_memory)
-        return ERROR_NO_MEMORY(error);
-    return cursor_finished(&reader.cursor) ? KILN_OK : ERROR_DAMAGED(error, "its kernels contradict its directory");
+    return section_finish(&reader, "kernels", error);
 }
 
 KilnRequirements kiln_variant_requirements(const KilnVariant *variant, size_t kernel)

@@ -14,9 +14,13 @@ libkiln_core_la_SOURCES = \
 	fatbin/explain.c \
 	fatbin/format.h \
 	fatbin/kernels.c \
+	fatbin/parameters.c \
+	fatbin/parameters.h \
 	fatbin/profile.c \
+	fatbin/section.h \
 	fatbin/select.c \
 	fatbin/select.h \
+	fatbin/specialize.c \
 	fatbin/streams.c \
 	fatbin/streams.h \
 	fatbin/translation.c \

@@ -3,11 +3,10 @@
 
 #include <string.h>
 
+#include "fatbin/parameters.h"
 #include "target/trait.h"
 
 typedef enum Limits { LIMITS_COUNT, LIMITS_IGNORED } Limits;
-
-#define ALL_KERNELS SIZE_MAX
 
 bool select_meets(const KilnProfile *profile, const KilnTrait *trait)
 {
@@ -31,7 +30,7 @@ static bool runs_some(const KilnVariant *variant, const KilnProfile *profile, Li
     for (size_t i = 0; variant->kernel_requirements && i < variant->kernel_count; i++)
         if (runs(variant, i, profile, limits))
             return true;
-    return runs(variant, ALL_KERNELS, profile, limits);
+    return runs(variant, KILN_ALL_KERNELS, profile, limits);
 }
 
 /* Moves *index to the kernel, and is quick if the next one that is asked for follows it. */
@@ -44,7 +43,7 @@ static bool runs_named(const KilnVariant *variant, const char *name, const KilnP
 bool select_fits(const Wish *wish, const KilnVariant *variant)
 {
     if (wish->is_whole)
-        return !variant->omitted_count && runs(variant, ALL_KERNELS, wish->profile, LIMITS_COUNT);
+        return !variant->omitted_count && runs(variant, KILN_ALL_KERNELS, wish->profile, LIMITS_COUNT);
     for (size_t i = 0, index = 0; i < wish->count; i++)
         if (!runs_named(variant, wish->names[i], wish->profile, &index))
             return false;
@@ -87,11 +86,6 @@ static bool outranks(const KilnVariant *rival, const KilnVariant *variant)
            (!includes(variant, rival, false) || (includes(rival, variant, true) && !includes(variant, rival, true)));
 }
 
-typedef struct Candidates {
-    const KilnVariant *variants[FORMAT_MAX_VARIANTS];
-    size_t count;
-} Candidates;
-
 /* The latest are tried first, since variants that are out of order tend to be in ascending order. */
 static bool is_outranked(const KilnVariant *variant, const Candidates *rivals)
 {
@@ -110,16 +104,48 @@ static const KilnVariant *best_of(const Candidates *candidates)
     return NULL;
 }
 
+static bool requires_no_more(const KilnVariant *first, size_t first_kernel, const KilnVariant *second,
+                             size_t second_kernel)
+{
+    KilnRequirements own = kiln_variant_requirements(first, first_kernel);
+    KilnRequirements other = kiln_variant_requirements(second, second_kernel);
+    for (size_t i = 0; i < own.count; i++)
+        if (!trait_is_included(other.traits, other.count, &own.traits[i]) &&
+            !trait_is_universal(first->api, &own.traits[i]))
+            return false;
+    return true;
+}
+
+bool select_hides(const KilnVariant *earlier, const KilnVariant *later)
+{
+    if (earlier->api != later->api || earlier->format != later->format || earlier->omitted_count ||
+        strstr(earlier->target, ",unless=") || !requires_no_more(earlier, KILN_ALL_KERNELS, later, KILN_ALL_KERNELS) ||
+        !requires_no_more(later, KILN_ALL_KERNELS, earlier, KILN_ALL_KERNELS))
+        return false;
+    for (size_t i = 0; i < earlier->parameter_count; i++) {
+        const KilnParameter *own = earlier->parameters[i];
+        const KilnParameter *other = own->value_count ? parameters_find(later, own->name) : own;
+        if (!other || strcmp(own->value, other->value) != 0)
+            return false;
+    }
+    for (size_t i = 0, index = 0; i < later->kernel_count; i++) {
+        index = kernels_find(earlier, later->kernels[i]->name, index);
+        if (index == earlier->kernel_count || !requires_no_more(earlier, index, later, i))
+            return false;
+    }
+    return true;
+}
+
 /* ---- Choosing ---- */
 
 static const KilnVariant *best_but_for_limits(const Wish *wish, bool is_whole)
 {
     Candidates fitting;
     fitting.count = 0;
-    for (uint32_t i = 0; i < wish->bundle->variant_count; i++) {
-        const KilnVariant *variant = &wish->bundle->variants[i].public;
+    for (uint32_t i = 0; i < wish->pool->count; i++) {
+        const KilnVariant *variant = wish->pool->variants[i];
         if (variant->format == KILN_FORMAT_SPIRV &&
-            (is_whole ? runs(variant, ALL_KERNELS, wish->profile, LIMITS_IGNORED)
+            (is_whole ? runs(variant, KILN_ALL_KERNELS, wish->profile, LIMITS_IGNORED)
                       : runs_some(variant, wish->profile, LIMITS_IGNORED)))
             fitting.variants[fitting.count++] = variant;
     }
@@ -132,9 +158,9 @@ static const KilnVariant *find_own_branch(const Wish *wish)
 {
     const KilnVariant *own = best_but_for_limits(wish, true);
     own = own ? own : best_but_for_limits(wish, false);
-    for (uint32_t i = 0; own && i < wish->bundle->variant_count; i++) {
-        const KilnVariant *rival = &wish->bundle->variants[i].public;
-        if (rival->api == own->api && !runs(rival, ALL_KERNELS, wish->profile, LIMITS_IGNORED) &&
+    for (uint32_t i = 0; own && i < wish->pool->count; i++) {
+        const KilnVariant *rival = wish->pool->variants[i];
+        if (rival->api == own->api && !runs(rival, KILN_ALL_KERNELS, wish->profile, LIMITS_IGNORED) &&
             branch_is_nearer(rival, own, wish->profile))
             own = rival;
     }
@@ -146,7 +172,7 @@ static const KilnVariant *find_own_branch(const Wish *wish)
 static size_t shortfall(const Wish *wish, const KilnVariant *variant)
 {
     const KilnVariant *own = wish->own;
-    bool is_whole = runs(variant, ALL_KERNELS, wish->profile, LIMITS_COUNT);
+    bool is_whole = runs(variant, KILN_ALL_KERNELS, wish->profile, LIMITS_COUNT);
     size_t missing = 0;
     if (wish->is_whole || variant->format != KILN_FORMAT_SPIRV || (variant == own && is_whole && !own->omitted_count))
         return 0;
@@ -164,8 +190,8 @@ static const KilnVariant *choose(const Wish *wish, KilnFormat format)
     Candidates fitting;
     fitting.count = 0;
     size_t least = SIZE_MAX;
-    for (uint32_t i = 0; i < wish->bundle->variant_count; i++) {
-        const KilnVariant *variant = &wish->bundle->variants[i].public;
+    for (uint32_t i = 0; i < wish->pool->count; i++) {
+        const KilnVariant *variant = wish->pool->variants[i];
         if (variant->format != format || !select_fits(wish, variant) || select_differing_kernel(wish, variant))
             continue;
         size_t lack = shortfall(wish, variant);
@@ -179,10 +205,6 @@ static const KilnVariant *choose(const Wish *wish, KilnFormat format)
 
 static KilnStatus grant(Wish wish, const KilnVariant **variant, KilnError *error)
 {
-    if (variant)
-        *variant = NULL;
-    if (!wish.bundle || !wish.profile || !variant || (!wish.names && wish.count))
-        return ERROR_NULL_ARGUMENT(error);
     wish.own = find_own_branch(&wish);
     const KilnVariant *module = choose(&wish, KILN_FORMAT_SPIRV);
     /* Source may give the kernels that no module does, and comes before a translation since the user chose to ship it.
@@ -194,23 +216,55 @@ static KilnStatus grant(Wish wish, const KilnVariant **variant, KilnError *error
     return *variant ? KILN_OK : explain_bundle(&wish, error);
 }
 
+/* If it stays empty because of a bad value, the error is about that. */
+static KilnStatus fill_pool(const KilnBundle *bundle, const Macros *wanted, Candidates *pool, KilnError *error)
+{
+    pool->count = 0;
+    for (uint32_t i = 0; i < bundle->variant_count; i++)
+        if (!parameters_check(&bundle->variants[i].public, wanted, UNSET_IS_DEFAULT, NULL))
+            pool->variants[pool->count++] = &bundle->variants[i].public;
+    if (pool->count || !bundle->variant_count)
+        return KILN_OK;
+    KilnStatus status = parameters_check(&bundle->variants[0].public, wanted, UNSET_IS_DEFAULT, error);
+    if (status == KILN_ERROR_NO_MATCH)
+        error_write(error, status, "the bundle has no variant for these values of its parameters");
+    return status;
+}
+
+KilnStatus kiln_bundle_select_with_options(const KilnBundle *bundle, const KilnProfile *profile, const char *options,
+                                           const char *const *names, size_t count, const KilnVariant **variant,
+                                           KilnError *error)
+{
+    Candidates pool;
+    Wish wish = { &pool, profile, count == KILN_ALL_KERNELS, names, count == KILN_ALL_KERNELS ? 0 : count };
+    if (variant)
+        *variant = NULL;
+    if (!bundle || !profile || !variant || (!names && wish.count))
+        return ERROR_NULL_ARGUMENT(error);
+    Macros wanted = { 0 };
+    KilnStatus status = !options || macros_read(options, NULL, &wanted) ? fill_pool(bundle, &wanted, &pool, error)
+                                                                        : ERROR_NO_MEMORY(error);
+    macros_close(&wanted);
+    return status ? status : grant(wish, variant, error);
+}
+
 KilnStatus kiln_bundle_select(const KilnBundle *bundle, const KilnProfile *profile, const KilnVariant **variant,
                               KilnError *error)
 {
-    return grant((Wish){ bundle, profile, .is_whole = true }, variant, error);
+    return kiln_bundle_select_with_options(bundle, profile, NULL, NULL, KILN_ALL_KERNELS, variant, error);
 }
 
 KilnStatus kiln_bundle_select_kernels(const KilnBundle *bundle, const KilnProfile *profile, const char *const *names,
                                       size_t count, const KilnVariant **variant, KilnError *error)
 {
-    return grant((Wish){ bundle, profile, .names = names, .count = count }, variant, error);
+    return kiln_bundle_select_with_options(bundle, profile, NULL, names, count, variant, error);
 }
 
 KilnStatus kiln_variant_check(const KilnVariant *variant, const KilnProfile *profile, KilnError *error)
 {
     if (!variant || !profile)
         return ERROR_NULL_ARGUMENT(error);
-    if (runs(variant, ALL_KERNELS, profile, LIMITS_COUNT))
+    if (runs(variant, KILN_ALL_KERNELS, profile, LIMITS_COUNT))
         return KILN_OK;
     return explain_variant(&(Wish){ .profile = profile, .is_whole = true }, variant, error);
 }

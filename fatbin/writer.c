@@ -18,6 +18,15 @@ typedef struct Writer {
     PackedBlobs blobs;
 } Writer;
 
+typedef struct Section {
+    const char *tag;
+    uint32_t flags;
+    Buffer bytes;
+} Section;
+
+/* In the order of the file. */
+enum { DIRECTORY, KERNELS, PARAMETERS, CODE, SECTION_COUNT };
+
 /* With no writer, the text itself is written: that makes a record into a key. */
 static void write_string(Writer *writer, Buffer *buffer, const char *text)
 {
@@ -255,6 +264,41 @@ static KilnStatus write_kernel_section(const Writer *writer, const WriterInput *
     return pack_deflate(&plain, buffer_span(&writer->strings), section) ? KILN_OK : ERROR_NO_MEMORY(error);
 }
 
+/* ---- Parameters ---- */
+
+static void write_parameter(Buffer *buffer, const KilnParameter *parameter)
+{
+    write_text(buffer, parameter->name);
+    write_text(buffer, parameter->type_name);
+    write_text(buffer, parameter->value);
+    buffer_varint(buffer, parameter->spec_id);
+    buffer_varint(buffer, parameter->value_count);
+    for (size_t i = 0; i < parameter->value_count; i++)
+        write_text(buffer, parameter->values[i]);
+}
+
+/* Leaves the section empty if there are none. A reader that skipped listed values would select among them blindly. */
+static KilnStatus write_parameter_section(const Writer *writer, const WriterInput *input, Section *section,
+                                          KilnError *error)
+{
+    Buffer plain = { .arena = writer->arena };
+    for (size_t i = 0; i < input->variant_count; i++) {
+        const KilnVariant *variant = &input->variants[i].description;
+        buffer_varint(&plain, variant->parameter_count);
+        for (size_t j = 0; j < variant->parameter_count; j++) {
+            write_parameter(&plain, variant->parameters[j]);
+            section->flags |= variant->parameters[j]->value_count ? FORMAT_SECTION_REQUIRED : 0;
+        }
+        if (variant->parameter_count > FORMAT_MAX_PARAMETERS || plain.size > FORMAT_MAX_DIRECTORY_SIZE)
+            return ERROR_SET(error, KILN_ERROR_UNSUPPORTED,
+                             "a variant may have at most %d parameters, and a bundle %d MiB of them",
+                             FORMAT_MAX_PARAMETERS, FORMAT_MAX_DIRECTORY_SIZE >> 20);
+    }
+    if (plain.size == input->variant_count)
+        return KILN_OK;
+    return pack_deflate(&plain, buffer_span(&writer->strings), &section->bytes) ? KILN_OK : ERROR_NO_MEMORY(error);
+}
+
 /* ---- The file ---- */
 
 static uint32_t checksum_from(const Buffer *buffer, size_t start)
@@ -282,28 +326,31 @@ static bool write_blobs(const Writer *writer, Buffer *records, Buffer *code)
     return true;
 }
 
-static void write_entry(Buffer *file, const char *tag, uint32_t flags, const Buffer *section)
+static bool is_written(const Section *section)
 {
-    buffer_append(file, tag, FORMAT_TAG_SIZE);
-    buffer_fixed(file, flags, 4);
-    buffer_fixed(file, section->size, 8);
-    buffer_fixed(file, checksum_from(section, 0), FORMAT_CHECKSUM_SIZE);
+    return section->bytes.size || section->flags;
 }
 
-static void write_file(Buffer *file, const Buffer *directory, const Buffer *code, const Buffer *kernels)
+static void write_file(Buffer *file, const Section *sections)
 {
+    uint32_t count = 0;
+    for (size_t i = 0; i < SECTION_COUNT; i++)
+        count += is_written(&sections[i]);
     buffer_append(file, FORMAT_MAGIC, FORMAT_MAGIC_SIZE);
     buffer_fixed(file, FORMAT_VERSION, 2);
     buffer_fixed(file, 0, 2);
-    buffer_fixed(file, kernels->size ? 3 : 2, 4);
-    write_entry(file, FORMAT_TAG_DIRECTORY, FORMAT_SECTION_REQUIRED, directory);
-    if (kernels->size)
-        write_entry(file, FORMAT_TAG_KERNELS, 0, kernels);
-    write_entry(file, FORMAT_TAG_CODE, FORMAT_SECTION_REQUIRED, code);
+    buffer_fixed(file, count, 4);
+    for (const Section *section = sections; section < sections + SECTION_COUNT; section++) {
+        if (!is_written(section))
+            continue;
+        buffer_append(file, section->tag, FORMAT_TAG_SIZE);
+        buffer_fixed(file, section->flags, 4);
+        buffer_fixed(file, section->bytes.size, 8);
+        buffer_fixed(file, checksum_from(&section->bytes, 0), FORMAT_CHECKSUM_SIZE);
+    }
     buffer_fixed(file, checksum_from(file, 0), FORMAT_CHECKSUM_SIZE);
-    buffer_append(file, directory->data, directory->size);
-    buffer_append(file, kernels->data, kernels->size);
-    buffer_append(file, code->data, code->size);
+    for (size_t i = 0; i < SECTION_COUNT; i++)
+        buffer_append(file, sections[i].bytes.data, sections[i].bytes.size);
 }
 
 KilnStatus writer_write(Arena *arena, const WriterInput *input, const void **data, size_t *size, KilnError *error)
@@ -327,22 +374,30 @@ KilnStatus writer_write(Arena *arena, const WriterInput *input, const void **dat
         buffer_join(&records, &kernel_lists[i]);
     }
 
-    Buffer directory = empty, deflated = empty, code = empty, kernels = empty, file = empty;
+    Section sections[SECTION_COUNT] = {
+        [DIRECTORY] = { FORMAT_TAG_DIRECTORY, FORMAT_SECTION_REQUIRED, empty },
+        [KERNELS] = { FORMAT_TAG_KERNELS, 0, empty },
+        [PARAMETERS] = { FORMAT_TAG_PARAMETERS, 0, empty },
+        [CODE] = { FORMAT_TAG_CODE, FORMAT_SECTION_REQUIRED, empty },
+    };
+    Buffer directory = empty, file = empty;
     buffer_varint(&directory, writer.strings.size);
     buffer_join(&directory, &writer.strings);
     buffer_cut(&directory);
-    if (!write_blobs(&writer, &directory, &code))
+    if (!write_blobs(&writer, &directory, &sections[CODE].bytes))
         return ERROR_NO_MEMORY(error);
     buffer_join(&directory, &records);
     if (directory.size > FORMAT_MAX_DIRECTORY_SIZE)
         return ERROR_SET(error, KILN_ERROR_UNSUPPORTED, "a bundle's descriptions and metadata may take at most %d MiB",
                          FORMAT_MAX_DIRECTORY_SIZE >> 20);
-    if (!pack_deflate(&directory, (Span){ 0 }, &deflated))
+    if (!pack_deflate(&directory, (Span){ 0 }, &sections[DIRECTORY].bytes))
         return ERROR_NO_MEMORY(error);
-    status = write_kernel_section(&writer, input, &kernels, error);
+    status = write_kernel_section(&writer, input, &sections[KERNELS].bytes, error);
+    if (status == KILN_OK)
+        status = write_parameter_section(&writer, input, &sections[PARAMETERS], error);
     if (status != KILN_OK)
         return status;
-    write_file(&file, &deflated, &code, &kernels);
+    write_file(&file, sections);
     *data = file.data;
     *size = file.size;
     return KILN_OK;

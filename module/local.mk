@@ -1,4 +1,10 @@
-libkiln_common_la_SOURCES += module/cut.c module/cut.h module/strip.c module/strip.h
+libkiln_common_la_SOURCES += \
+	module/cut.c \
+	module/cut.h \
+	module/spec_constant.c \
+	module/spec_constant.h \
+	module/strip.c \
+	module/strip.h
 
 if BUILD_COMPILER
 libbase_a_SOURCES += \

@@ -18,8 +18,6 @@ libkiln_opencl_unlinked_la_SOURCES = \
 	runtime/opencl/debug.h \
 	runtime/opencl/kernel_list.c \
 	runtime/opencl/kernel_list.h \
-	runtime/opencl/macros.c \
-	runtime/opencl/macros.h \
 	runtime/opencl/profile.c \
 	runtime/opencl/program.c \
 	runtime/opencl/translation.c \

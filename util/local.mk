@@ -3,6 +3,10 @@ libkiln_common_la_SOURCES += \
 	util/digest.h \
 	util/error.c \
 	util/error.h \
+	util/literal.c \
+	util/literal.h \
+	util/macros.c \
+	util/macros.h \
 	util/names.h \
 	util/reals.h
 

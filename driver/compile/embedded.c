@@ -11,6 +11,7 @@ static Request as_for_driver(const Plan *plan, const Words *more)
     const Request *whole = plan->request;
     Request request = *whole;
     request.clang_options = (Words){ 0 };
+    request.parameter_prelude = NULL;
     VEC_EACH(i, &whole->clang_options)
         VEC_EACH(j, &whole->source_options)
             if (strcmp(whole->clang_options.items[i], whole->source_options.items[j]) == 0)

@@ -311,10 +311,11 @@ Status fallbacks_add(Build *build)
 {
     Status status = STATUS_DONE;
     bool are_many = false;
+    uint32_t settings = build->plan->asked.count / build->plan->targets_per_setting;
     for (const Step *step = steps; !status && step < steps + COUNT_OF(steps); step++) {
         status = exhaust_step(build, step);
         if (!is_lowering(step))
-            are_many = build->products.count > MOST_PRODUCTS_FOR_EVERY_LOWERING;
+            are_many = build->products.count > MOST_PRODUCTS_FOR_EVERY_LOWERING * settings;
         else if (are_many)
             keep_only_ends(&build->products);
     }

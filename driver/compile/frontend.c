@@ -172,8 +172,6 @@ static void push_opencl_arguments(Arena *arena, Words *command, const char *stan
     push_features(arena, command, target, era_of(standard));
     if (prelude.all_declarations)
         push_all(arena, command, (const char *const[]){ "-include", "opencl-c.h", NULL });
-    if (prelude.text)
-        push_all(arena, command, (const char *const[]){ "-include", PROCESS_EXTRA_INPUT_PATH, NULL });
 }
 
 static Words make_command(Arena *arena, const Request *request, const Target *target, const Input *input,
@@ -183,6 +181,8 @@ static Words make_command(Arena *arena, const Request *request, const Target *ta
     VEC_PUSH(arena, &command, request->clang);
     if (input_is_opencl(input))
         push_opencl_arguments(arena, &command, frontend_standard(request, input), target, prelude);
+    if (prelude.text)
+        push_all(arena, &command, (const char *const[]){ "-include", PROCESS_EXTRA_INPUT_PATH, NULL });
     push_all(arena, &command, common_arguments);
     push_all(arena, &command, goal_arguments[goal]);
     if (goal == FRONTEND_BITCODE_WITH_LINES && request->backend.debug_info) {
@@ -268,6 +268,8 @@ static const char *find_failure(Arena *arena, const Request *request, const Inpu
 static FrontendResult run_clang(Arena *arena, const Request *request, const Target *target, const Input *input,
                                 FrontendGoal goal, Prelude prelude)
 {
+    if (request->parameter_prelude)
+        prelude.text = arena_printf(arena, "%s%s", prelude.text ? prelude.text : "", request->parameter_prelude);
     Words command = make_command(arena, request, target, input, goal, prelude);
     if (request->verbose)
         (void)fputs(arena_printf(arena, "%s\n", quote_line(arena, words_join(arena, &command))), stderr);
@@ -297,7 +299,7 @@ static FrontendResult run_with_declarations(Arena *arena, const Request *request
         (input_is_opencl(input) && !declarations_might_help(result.diagnostics)))
         return result;
     prelude.all_declarations = true;
-    prelude.text = declarations_text;
+    prelude.text = input_is_opencl(input) ? declarations_text : NULL;
     return run_clang(arena, request, target, input, goal, prelude);
 }
 
@@ -346,9 +348,8 @@ FrontendResult frontend_run_leniently(Arena *arena, const Request *request, cons
     prelude.warnings = leniency.ignores_warnings ? no_warnings : NULL;
     prelude.narrows_literals =
         target_has_feature(&richer, FEATURE(cl_khr_fp64)) && !target_has_feature(target, FEATURE(cl_khr_fp64));
-    if (leniency.hides_macros) {
-        prelude.all_declarations = true;
+    prelude.all_declarations = leniency.hides_macros;
+    if (leniency.hides_macros && input_is_opencl(input))
         prelude.text = hide_macros(arena, target, &richer, era_of(frontend_standard(request, input)));
-    }
     return run_with_declarations(arena, request, &richer, input, goal, prelude);
 }

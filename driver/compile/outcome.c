@@ -97,8 +97,10 @@ typedef struct Form {
     const Omission *omission; /* or NULL */
 } Form;
 
+/* Under one setting of the parameters. */
 typedef struct Kernel {
     const char *name;
+    uint32_t setting;
     Vec(Form) forms; /* in the products' order */
 } Kernel;
 
@@ -107,12 +109,12 @@ typedef struct Kernels {
     Map by_name;
 } Kernels;
 
-static void add_form(Arena *arena, Kernels *kernels, const BackendKernel *described, Form form)
+static void add_form(Arena *arena, Kernels *kernels, uint32_t setting, const BackendKernel *described, Form form)
 {
     void **slot = map_slot_bytes(arena, &kernels->by_name, described->name, strlen(described->name));
     Kernel *kernel = *slot;
-    if (!kernel) {
-        *slot = kernel = arena_copy(arena, &(Kernel){ described->name }, sizeof *kernel);
+    if (!kernel || kernel->setting != setting) {
+        *slot = kernel = arena_copy(arena, &(Kernel){ described->name, setting }, sizeof *kernel);
         VEC_PUSH(arena, &kernels->list, kernel);
     }
     form.signature = signature_of(arena, described);
@@ -125,10 +127,11 @@ static Kernels list_kernels(const Build *build)
     Kernels kernels = { 0 };
     VEC_EACH(i, &build->products) {
         const Product *product = build->products.items[i];
+        uint32_t setting = plan_setting_of(build->plan, product->variant);
         for (uint32_t j = 0; product->ok && j < product->module.kernel_count; j++)
-            add_form(arena, &kernels, &product->module.kernels[j], (Form){ i });
+            add_form(arena, &kernels, setting, &product->module.kernels[j], (Form){ i });
         VEC_EACH(j, &product->omitted)
-            add_form(arena, &kernels, product->omitted.items[j].kernel,
+            add_form(arena, &kernels, setting, product->omitted.items[j].kernel,
                      (Form){ i, .omission = &product->omitted.items[j] });
     }
     return kernels;
@@ -141,7 +144,10 @@ static void warn_of_forms(const Build *build, const Kernel *kernel)
         if (!kernel->forms.items[i].omission)
             messages_add(&signatures, kernel->forms.items[i].signature,
                          build->products.items[kernel->forms.items[i].product]->target.spec, NULL);
-    if (!signatures.list.count || (signatures.list.count == 1 && kernel->forms.count == build->products.count))
+    uint32_t count = 0;
+    VEC_EACH(i, &build->products)
+        count += plan_setting_of(build->plan, build->products.items[i]->variant) == kernel->setting;
+    if (!signatures.list.count || (signatures.list.count == 1 && kernel->forms.count == count))
         return;
     report_warning("the kernel '%s' %s, so the host must ask which variant it got", kernel->name,
                    signatures.list.count > 1 ? "has different signatures" : "is missing from some variants");

@@ -5,6 +5,7 @@
 
 #include <string.h>
 
+#include "driver/compile/parameters.h"
 #include "driver/words.h"
 #include "module/requirements.h"
 #include "target/features.h"
@@ -36,12 +37,14 @@ static const char *recorded_options(const Plan *plan)
     return words_join(plan->arena, &options);
 }
 
-static const char *recorded_spec(Arena *arena, const Target *target)
+static const char *recorded_spec(const Plan *plan, const Target *target)
 {
+    Arena *arena = plan->arena;
     Text text = { .arena = arena };
     for (char *rest = arena_strdup(arena, target->spec); rest;) {
-        const char *part = hide_value(arena, strsep(&rest, ","), "define=");
-        text_printf(&text, "%s%s", part, rest ? "," : "");
+        const char *part = strsep(&rest, ","), *equals = strchr(part, '=');
+        bool is_parameter = equals && parameter_named(plan->request, equals + 1);
+        text_printf(&text, "%s%s", is_parameter ? part : hide_value(arena, part, "define="), rest ? "," : "");
     }
     return text_string(&text);
 }
@@ -114,6 +117,23 @@ static const KilnOmission *describe_omissions(Arena *arena, const Product *produ
     return omitted;
 }
 
+/* The request's, and then the source's own specialization constants. Vulkan's interface has further ones. */
+static ParameterList describe_parameters(const Plan *plan, const Product *product)
+{
+    ParameterList list = { 0 };
+    parameter_list_describe(plan->arena, plan->request, &product->target, &list);
+    uint32_t declared = list.count;
+    ParameterList constants = variants_list_constants(plan->arena, product->module.words, product->module.word_count);
+    VEC_EACH(i, &constants) {
+        bool is_own = backend_has_spec_id(product->load->program, constants.items[i]->spec_id);
+        for (uint32_t j = 0; j < declared; j++)
+            is_own &= list.items[j]->value_count || list.items[j]->spec_id != constants.items[i]->spec_id;
+        if (is_own)
+            VEC_PUSH(plan->arena, &list, constants.items[i]);
+    }
+    return list;
+}
+
 static void describe_module(const Plan *plan, const Product *product, WriterVariant *variant)
 {
     Arena *arena = plan->arena;
@@ -144,16 +164,20 @@ static void describe_module(const Plan *plan, const Product *product, WriterVari
     *variant = (WriterVariant){ describe_variant(plan, &requirements), module->words };
     variant->description.format = KILN_FORMAT_SPIRV;
     variant->description.code_size = module->word_count * sizeof *module->words;
-    variant->description.target = recorded_spec(arena, target);
+    variant->description.target = recorded_spec(plan, target);
     variant->description.kernels = kernels;
     variant->description.kernel_count = module->kernel_count;
     variant->description.unvalidated = plan->request->no_validate;
     variant->description.omitted = describe_omissions(arena, product);
     variant->description.omitted_count = product->omitted.count;
+    ParameterList parameters = describe_parameters(plan, product);
+    variant->description.parameters = parameters.items;
+    variant->description.parameter_count = parameters.count;
     requirements_describe(arena, &requirements, &variant->description);
 }
 
-/* Its kernels are those of the first OpenCL variant, or else of the first at all. */
+/* For the modules of one setting of the parameters. Its kernels are those of the first for OpenCL, or else the first.
+ */
 static WriterVariant describe_source(const Plan *plan, const WriterVariant *modules, uint32_t count, Bytes source)
 {
     const Request *request = plan->request;
@@ -164,6 +188,8 @@ static WriterVariant describe_source(const Plan *plan, const WriterVariant *modu
     variant.description.format = KILN_FORMAT_SOURCE;
     variant.description.code_size = source.size;
     variant.description.target = "source";
+    variant.description.parameters = modules->description.parameters;
+    variant.description.parameter_count = request->parameters.count;
 
     Words options = { 0 };
     VEC_PUSH(plan->arena, &options, arena_printf(plan->arena, "-cl-std=%s", standard));
@@ -184,17 +210,26 @@ Status pack_bundle(const Build *build, const Bytes *source, Bytes *bundle)
 {
     const Plan *plan = build->plan;
     const Request *request = plan->request;
-    uint32_t count = build->products.count;
-    WriterVariant *variants = ARENA_ARRAY(plan->arena, WriterVariant, count + 1);
-    VEC_EACH(i, &build->products)
-        describe_module(plan, build->products.items[i], &variants[i]);
-    if (source)
-        variants[count] = describe_source(plan, variants, count, *source);
-    WriterInput input = { variants, count + (source != NULL), request->metadata.items, request->metadata.count };
+    Product *const *products = build->products.items;
+    uint32_t module_count = build->products.count, count = module_count;
+    WriterVariant *variants = ARENA_ARRAY(plan->arena, WriterVariant, 2 * module_count);
+    const void **origins = ARENA_ARRAY(plan->arena, const void *, 2 * module_count);
+    for (uint32_t i = 0, first = 0; i < module_count; i++) {
+        describe_module(plan, products[i], &variants[i]);
+        origins[i] = products[i]->parent ? NULL : products[i]->variant->asked;
+        if (source && (i + 1 == module_count || plan_setting_of(plan, products[i + 1]->variant) !=
+                                                    plan_setting_of(plan, products[i]->variant))) {
+            variants[count++] = describe_source(plan, variants + first, i + 1 - first, *source);
+            first = i + 1;
+        }
+    }
+    WriterInput input = { variants, count, request->metadata.items, request->metadata.count };
     KilnError error;
     const void *data = NULL;
     if (writer_write(plan->arena, &input, &data, &bundle->size, &error) != KILN_OK)
         return report_error(STATUS_BAD_INPUT, "%s", error.message);
     bundle->data = data;
+    if (!request->no_warnings && (request->specs.count || request->profiles.count))
+        variants_warn_of_hidden(data, bundle->size, origins);
     return STATUS_DONE;
 }

@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "driver/compile/messages.h"
+#include "driver/compile/parameters.h"
 #include "driver/compile/rejections.h"
 #include "driver/compile/sharing.h"
 
@@ -54,7 +55,8 @@ Translation *plan_add_translation(Plan *plan, const Target *target, Leniency len
 
 static bool needs_vocabulary(const Plan *plan)
 {
-    return plan->asked.count > 1 || (plan->asked.count && plan->asked.items[0].automatic);
+    return plan->asked.count > 1 || (plan->asked.count && plan->asked.items[0].automatic) ||
+           plan->request->parameter_prelude;
 }
 
 static Status absorb(Plan *plan, Translation *translation)
@@ -225,17 +227,20 @@ static Status settle_variants(Plan *plan)
     if (status)
         return status;
     Messages messages = { .arena = plan->arena };
+    const Translation *rejected = NULL;
     VEC_EACH(i, &plan->variants) {
         const Variant *variant = &plan->variants.items[i];
-        if (!variant->translation->ok)
-            status = STATUS_BAD_INPUT;
+        if (!variant->translation->ok && !rejected)
+            rejected = variant->translation;
         VEC_EACH(j, &plan->request->inputs)
             messages_add_clang(&messages, variant->translation->results[j].diagnostics, variant->target.spec);
     }
     messages_print_clang(&messages, plan->variants.count);
-    if (status)
-        check_encodings(plan);
-    return status;
+    if (!rejected)
+        return parameter_check_strings(plan);
+    check_encodings(plan);
+    parameter_explain_rejection(plan, rejected);
+    return STATUS_BAD_INPUT;
 }
 
 Status plan_make(Plan *plan)
@@ -243,6 +248,8 @@ Status plan_make(Plan *plan)
     plan->vocabulary = (Vocabulary){ .arena = plan->arena };
     plan->explorer = (Explorer){ plan->arena, plan->request, plan->jobs, &plan->vocabulary };
     Status status = specs_collect(plan->arena, plan->request, &plan->asked);
+    if (!status)
+        status = parameter_targets_multiply(plan);
     if (status)
         return status;
     if (needs_vocabulary(plan))

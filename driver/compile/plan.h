@@ -26,7 +26,8 @@ typedef struct Plan {
     Arena *arena;
     const Request *request;
     const Jobs *jobs;
-    Targets asked;
+    Targets asked; /* those of the command line, for each setting of the parameters that have listed values */
+    uint32_t targets_per_setting;
     Vec(Variant) variants;
     Vec(Translation *) translations;
     Vocabulary vocabulary;
@@ -42,6 +43,12 @@ void plan_release(Plan *plan);
  * clang is not reported, but any other failure is. */
 Translation *plan_add_translation(Plan *plan, const Target *target, Leniency leniency);
 Status plan_translate(Plan *plan, uint32_t first);
+
+/* The variants of one setting of the parameters follow each other, and stand in for no others. */
+static inline uint32_t plan_setting_of(const Plan *plan, const Variant *variant)
+{
+    return (uint32_t)(variant->asked - plan->asked.items) / plan->targets_per_setting;
+}
 
 /* Appends the includes of every variant. */
 void plan_add_includes(const Plan *plan, Words *includes);

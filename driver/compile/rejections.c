@@ -44,13 +44,15 @@ static bool has_all_that_is_on(const Variant *other, const Combination *combinat
 
 /* Whether each of its lines is accepted in a richer combination. It then has no code of its own that could be wrong,
  * and only misses what the other branches define. */
-static bool is_only_incomplete(const Plan *plan, const Branch *branch)
+static bool is_only_incomplete(const Plan *plan, const Variant *variant)
 {
+    const Branch *branch = variant->branch;
     Arena arena = { 0 };
     Map lines = { 0 };
     VEC_EACH(i, &plan->variants) {
         const Variant *other = &plan->variants.items[i];
         if (other->translation->ok && other->branch && other->branch->probe &&
+            plan_setting_of(plan, other) == plan_setting_of(plan, variant) &&
             has_all_that_is_on(other, &branch->combination))
             probe_add_lines(other->branch->probe, &arena, &lines);
     }
@@ -112,7 +114,7 @@ static Status find_incomplete(Judge *judge)
         Rejection *rejection = &judge->rejections.items[i];
         const Variant *variant = rejection->variant;
         rejection->retry = NULL;
-        if (is_pending(rejection) && variant->branch->probe && is_only_incomplete(plan, variant->branch))
+        if (is_pending(rejection) && variant->branch->probe && is_only_incomplete(plan, variant))
             rejection->retry = plan_add_translation(plan, &variant->target, (Leniency){ .ignores_warnings = true });
     }
     Status status = plan_translate(plan, first);

@@ -8,6 +8,7 @@
 #include <strings.h>
 
 #include "driver/compile/names.h"
+#include "driver/compile/parameters.h"
 #include "driver/quote.h"
 #include "driver/words.h"
 #include "target/tables.h"
@@ -30,6 +31,7 @@ typedef enum OptionId {
     NO_SHARING,
     LANGUAGE,
     STANDARD,
+    PARAMETER,
     MACRO,
     INCLUDE_FOLDER,
     QUOTE_FOLDER,
@@ -106,6 +108,8 @@ const Option request_options[] = {
     { LANGUAGE, "-x", "LANGUAGE", "Take the inputs as cl, clcpp, cuda, hip or ir", OPTION_JOINED_OR_NEXT },
     { MACRO, "-D", "NAME[=VALUE]", "Define a macro", OPTION_JOINED_OR_NEXT },
     { MACRO, "-U", "NAME", "Undefine a macro", OPTION_JOINED_OR_NEXT },
+    { PARAMETER, "--parameter", "NAME=VALUE,...",
+      "A macro that is set when loading: to any number, or to one of a list" },
     { INCLUDE_FOLDER, "-I", "FOLDER", "Look for includes there", OPTION_JOINED_OR_NEXT },
     { SYSTEM_FOLDER, "-isystem", "FOLDER", "The same, for headers that should not warn", OPTION_JOINED_OR_NEXT },
     { QUOTE_FOLDER, "-iquote", "FOLDER", "The same, only for #include \"...\"", OPTION_JOINED_OR_NEXT },
@@ -438,6 +442,8 @@ static Status apply_option(Parser *parser, const OptionUse *use)
         return STATUS_DONE;
     case SPIRV_EXT:
         return add_extensions(parser, value);
+    case PARAMETER:
+        return parameter_option_add(arena, request, value);
     case EMIT:
         return set_emit(parser, use);
     case META:
@@ -599,7 +605,8 @@ Status request_parse(Arena *arena, const CommandLine *line, Request *request)
         VEC_PUSH(arena, &request->include_folders, parser.system_folders.items[i]);
     VEC_EACH(i, &flat.operands)
         VEC_PUSH(arena, &request->inputs, (Input){ .path = flat.operands.items[i] });
-    return names_settle(arena, request);
+    status = names_settle(arena, request);
+    return status ? status : parameter_options_settle(arena, request);
 }
 
 bool request_has_source(const Request *request)

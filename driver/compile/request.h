@@ -6,7 +6,7 @@
 #include "driver/file.h"
 #include "driver/options.h"
 #include "driver/report.h"
-#include "fatbin/writer.h"
+#include "driver/variants.h"
 
 typedef enum Language {
     LANGUAGE_UNKNOWN,
@@ -67,6 +67,8 @@ typedef struct Request {
     Words driver_options;    /* for clBuildProgram */
     Words source_options;    /* the same, when it builds embedded source */
     BackendOptions backend;
+    ParameterList parameters;      /* with their defaults, which are among the macros too */
+    const char *parameter_prelude; /* defines those that are specialization constants; NULL if there are none */
 
     Emit emit;
     const char *output;

@@ -133,6 +133,7 @@ static void add_token(Vocabulary *vocabulary, Token token, const char *user, Lin
     if (token.kind == TOKEN_LITERAL)
         add_words_in_literal(vocabulary, token);
     vocabulary->pastes |= token.kind == TOKEN_PASTE;
+    vocabulary->stringifies |= token_is(token, "#") && token.kind != TOKEN_DIRECTIVE;
 }
 
 static LineKind kind_after(LineKind kind, Token token)

@@ -17,7 +17,7 @@ typedef struct Vocabulary {
     Arena *arena;
     Map words, files;
     Vec(struct VocabularyWord *) by_initial[UCHAR_MAX + 1];
-    bool pastes;                               /* ## occurs */
+    bool pastes, stringifies;                  /* ## occurs; # does, other than to start a directive */
     bool has_double_literal, has_half_literal; /* 1.0 and 1.0h */
     bool incomplete;                           /* some text could not be read with certainty */
 } Vocabulary;

@@ -37,25 +37,28 @@ static Status report_failure(const KilnError *error)
 
 /* The first device that can run the kernel. */
 static KilnStatus choose_device(Arena *arena, const CommandLine *line, const KilnBundle *bundle,
-                                const KilnDevices *devices, const KilnDevice **device, const KilnVariant **variant,
+                                const KilnDevices *devices, KilnQueueOptions *wishes, const KilnVariant **variant,
                                 KilnError *error)
 {
     error_write(error, KILN_ERROR_NO_MATCH,
                 kiln_device(devices, 0) ? "no device can run the kernel"
                                         : "this machine has no OpenCL or Vulkan device");
-    for (size_t i = 0; (*device = kiln_device(devices, i)); i++) {
+    for (size_t i = 0; (wishes->device = kiln_device(devices, i)); i++) {
         KilnError reasons;
         KilnProfile *profile;
-        KilnStatus status = kiln_profile_with_translation((*device)->profile, &profile, error);
+        KilnStatus status = kiln_profile_with_translation(wishes->device->profile, &profile, error);
         if (status)
             return status;
-        status = kiln_bundle_select_kernels(bundle, profile, &line->operands.items[1], 1, variant, &reasons);
+        status = kiln_bundle_select_with_options(bundle, profile, wishes->build_options, &line->operands.items[1], 1,
+                                                 variant, &reasons);
         kiln_profile_destroy(profile);
         if (status == KILN_ERROR_NOT_FOUND)
             return launch_refuse_kernel(arena, kiln_bundle_variant(bundle, 0), line->operands.items[1], error);
-        if (status == KILN_OK)
-            return KILN_OK;
-        error_append(error, "\n%s: %s", (*device)->id, reasons.message);
+        if (status == KILN_ERROR_ARGUMENT)
+            *error = reasons;
+        if (status == KILN_OK || status == KILN_ERROR_ARGUMENT)
+            return status;
+        error_append(error, "\n%s: %s", wishes->device->id, reasons.message);
     }
     return KILN_ERROR_NO_MATCH;
 }
@@ -196,12 +199,12 @@ static Status run(Arena *arena, const CommandLine *line)
     KilnDevices *devices = NULL;
     KilnQueue *queue = NULL;
     const KilnVariant *variant = NULL;
-    KilnQueueOptions wishes = { .flags =
-                                    KILN_TIME_LAUNCHES | (options_has(line, OPTION_VALIDATE) ? KILN_VALIDATE : 0) };
+    KilnQueueOptions wishes = { .flags = KILN_TIME_LAUNCHES | (options_has(line, OPTION_VALIDATE) ? KILN_VALIDATE : 0),
+                                .build_options = words_build_options(arena, line, LAUNCH_PARAMETER) };
     Status status;
     if (kiln_bundle_open_file(line->operands.items[0], &bundle, &error) ||
         kiln_devices_open(options_value(line, OPTION_DEVICE), wishes.flags, &devices, &error) ||
-        choose_device(arena, line, bundle, devices, &wishes.device, &variant, &error) ||
+        choose_device(arena, line, bundle, devices, &wishes, &variant, &error) ||
         kiln_queue_open(&bundle, 1, &wishes, &queue, &error))
         status = report_failure(&error);
     else

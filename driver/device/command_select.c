@@ -7,13 +7,15 @@
 #include "driver/device/launch.h"
 #include "driver/profile_json.h"
 #include "driver/quote.h"
+#include "driver/words.h"
 
-enum { OPTION_DEVICE, OPTION_PROFILE, OPTION_KERNEL, OPTION_JSON };
+enum { OPTION_DEVICE, OPTION_PROFILE, OPTION_KERNEL, OPTION_PARAMETER, OPTION_JSON };
 
 static const Option options[] = {
     { OPTION_DEVICE, "--device", "DEVICE", DEVICES_CHOICE_HELP },
     { OPTION_PROFILE, "--profile", "FILE", "The devices that kiln devices --json saved there; may be repeated" },
     { OPTION_KERNEL, "--kernel", "NAME", "Ask only for this kernel; may be repeated" },
+    WORDS_PARAMETER_OPTION(OPTION_PARAMETER),
     { OPTION_JSON, "--json", NULL, "Print an object with an array of devices" },
     { 0 },
 };
@@ -22,7 +24,8 @@ typedef Vec(KilnDevice) Devices;
 
 typedef struct Choice {
     const KilnDevice *device;
-    const Words *kernels;       /* that are asked for; none stands for all */
+    const Words *kernels; /* that are asked for; none stands for all */
+    const char *options;
     KilnProfile *profile;       /* the device's, as the loaders see it */
     const KilnVariant *variant; /* NULL if none fits, and then error says why */
     KilnError error;
@@ -39,6 +42,8 @@ static const char *reason_against(Arena *arena, const Choice *choice, const Kiln
 {
     KilnError error;
     const KilnProfile *profile = choice->profile;
+    if (kiln_variant_check_options(variant, choice->options, &error))
+        return arena_strdup(arena, error.message);
     if (!choice->kernels->count &&
         (kiln_variant_check(variant, profile, &error) ||
          (variant->omitted_count && kiln_variant_check_kernel(variant, variant->omitted[0].name, profile, &error))))
@@ -62,7 +67,8 @@ static void print_choice(Arena *arena, const KilnBundle *bundle, const Choice *c
     const KilnVariant *chosen = choice->variant, *variant;
     Text reasons = { .arena = arena };
     for (size_t i = 0; (variant = kiln_bundle_variant(bundle, i)); i++)
-        if (!chosen || (variant != chosen && variant->api == chosen->api))
+        if ((!chosen && choice->error.status != KILN_ERROR_ARGUMENT) ||
+            (chosen && variant != chosen && variant->api == chosen->api))
             text_printf(&reasons, "\n  %s", quote_line(arena, reason_against(arena, choice, variant)));
     if (chosen) {
         printf("%s (%s) gets variant %zu (%s)%s%s\n", quote_line(arena, device->id),
@@ -92,9 +98,25 @@ static void print_choice_json(Arena *arena, const KilnBundle *bundle, const Choi
     printf("\n    ]}");
 }
 
+/* Only loading finds a -D that names no parameter. */
+static bool choose(const KilnBundle *bundle, Choice *choice)
+{
+    const Words *kernels = choice->kernels;
+    void *code = NULL;
+    if (kiln_bundle_select_with_options(bundle, choice->profile, choice->options, kernels->items,
+                                        kernels->count ? kernels->count : KILN_ALL_KERNELS, &choice->variant,
+                                        &choice->error) ||
+        (*choice->options &&
+         kiln_variant_specialize(choice->variant, choice->options, &code, &(size_t){ 0 }, &choice->error)))
+        choice->variant = NULL;
+    kiln_code_free(code);
+    return choice->variant != NULL;
+}
+
 static Status select_for_all(Arena *arena, const KilnBundle *bundle, const Devices *devices, const CommandLine *line)
 {
     bool as_json = options_has(line, OPTION_JSON);
+    const char *build_options = words_build_options(arena, line, OPTION_PARAMETER);
     Words kernels = { 0 };
     VEC_EACH(i, &line->uses)
         if (line->uses.items[i].option->id == OPTION_KERNEL)
@@ -103,13 +125,10 @@ static Status select_for_all(Arena *arena, const KilnBundle *bundle, const Devic
     if (as_json)
         printf("{\n  \"devices\": [\n");
     VEC_EACH(i, devices) {
-        Choice choice = { .device = &devices->items[i], .kernels = &kernels };
+        Choice choice = { .device = &devices->items[i], .kernels = &kernels, .options = build_options };
         if (kiln_profile_with_translation(choice.device->profile, &choice.profile, &choice.error))
             return report_error(STATUS_BAD_INPUT, "%s", choice.error.message);
-        const KilnProfile *profile = choice.profile;
-        if (kernels.count ? kiln_bundle_select_kernels(bundle, profile, kernels.items, kernels.count, &choice.variant,
-                                                       &choice.error)
-                          : kiln_bundle_select(bundle, profile, &choice.variant, &choice.error))
+        if (!choose(bundle, &choice))
             status = STATUS_BAD_INPUT;
         if (as_json) {
             print_choice_json(arena, bundle, &choice);
@@ -164,7 +183,7 @@ static Status run_select(Arena *arena, const CommandLine *line)
 
 const Command command_select = {
     .name = "select",
-    .usage = "BUNDLE [DEVICE] [--profile FILE]... [--kernel NAME]... [--json]",
+    .usage = "BUNDLE [DEVICE] [--profile FILE]... [--kernel NAME]... [-DNAME=VALUE]... [--json]",
     .summary = "Show which variant of a bundle a device gets, and why",
     .details =
         "Without a device or a profile, each of this machine's devices is tried. The exit status is 1 if one of\n"

@@ -164,7 +164,7 @@ static KilnStatus parse_sizes(const CommandLine *line, Launch *launch, KilnError
     uint32_t *const sizes[] = { [LAUNCH_GLOBAL] = launch->global_size,
                                 [LAUNCH_LOCAL] = launch->local_size,
                                 [LAUNCH_OFFSET] = launch->offset };
-    for (int id = LAUNCH_GLOBAL; id < LAUNCH_OPTION_COUNT; id++) {
+    for (int id = LAUNCH_GLOBAL; id <= LAUNCH_OFFSET; id++) {
         const char *text = options_value(line, id), *rest = text;
         if (!text)
             continue;

@@ -3,15 +3,16 @@
 #define KILN_DRIVER_DEVICE_LAUNCH_LINE_H
 
 #include "driver/device/values.h"
-#include "driver/options.h"
+#include "driver/words.h"
 
-enum { LAUNCH_GLOBAL, LAUNCH_LOCAL, LAUNCH_OFFSET, LAUNCH_OPTION_COUNT };
+enum { LAUNCH_GLOBAL, LAUNCH_LOCAL, LAUNCH_OFFSET, LAUNCH_PARAMETER, LAUNCH_OPTION_COUNT };
 
 /* Rows for a table of options. */
 #define LAUNCH_OPTIONS                                                                                            \
     { LAUNCH_GLOBAL, "--global", "X[,Y[,Z]]", "Work-items in each dimension (default: 1)" },                      \
         { LAUNCH_LOCAL, "--local", "X[,Y[,Z]]", "Size of a work-group (default: the kernel's or the device's)" }, \
-        { LAUNCH_OFFSET, "--offset", "X[,Y[,Z]]", "The first global id (default: 0)" }
+        { LAUNCH_OFFSET, "--offset", "X[,Y[,Z]]", "The first global id (default: 0)" },                           \
+        WORDS_PARAMETER_OPTION(LAUNCH_PARAMETER)
 
 /* Operand `first` of the line names the kernel, and the rest are its arguments. An argument kept(N) takes its buffer
  * from `previous`, which is NULL if there was no such launch. */

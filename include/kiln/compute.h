@@ -65,11 +65,12 @@ typedef struct KilnQueue KilnQueue;
 
 /* Give it an initialiser, so that what it leaves out is zero. */
 typedef struct KilnQueueOptions {
-    const char *choice;       /* as for kiln_devices_open. NULL stands for $KILN_DEVICE, or else for all devices */
-    const KilnDevice *device; /* instead of a choice; its list must outlive the queue */
-    const char *cache_folder; /* keeps the driver's compiled code; it is made if it is missing */
-    uint32_t flags;           /* of KilnComputeFlag */
-    const void *next;         /* NULL; for later releases */
+    const char *choice;        /* as for kiln_devices_open. NULL stands for $KILN_DEVICE, or else for all devices */
+    const KilnDevice *device;  /* instead of a choice; its list must outlive the queue */
+    const char *cache_folder;  /* keeps the driver's compiled code; it is made if it is missing */
+    uint32_t flags;            /* of KilnComputeFlag */
+    const char *build_options; /* the first, as for kiln_set_build_options; the device is chosen for them */
+    const void *next;          /* NULL; for later releases */
 } KilnQueueOptions;
 
 /* Opens the best of the chosen devices: one that can run all the kernels comes before one that can run some, and then
@@ -282,9 +283,12 @@ KILN_API double kiln_launch_seconds(KilnQueue *queue);
 /* Loads a kernel now, not on its first launch. NULL stands for all that the device can run. */
 KILN_API KilnStatus kiln_prepare(KilnQueue *queue, const char *kernel);
 /* Later launches use kernels that are built with these options, which are as for clBuildProgram. Each set of options
- * has its own kernels and program-scope variables, and they are kept. A -D takes effect in embedded source; for a
- * module it is an error unless the module was compiled with the same. Vulkan has no other options. */
+ * has its own kernels and program-scope variables, and they are kept. A -D sets a parameter in the bundles that have
+ * it. Any other takes effect in embedded source; for a module it is an error unless the module was compiled with the
+ * same. Vulkan has no other options. */
 KILN_API KilnStatus kiln_set_build_options(KilnQueue *queue, const char *options);
+/* Adds -DNAME=VALUE to the present build options. KILN_ERROR_NOT_FOUND if no bundle has that parameter. */
+KILN_API KilnStatus kiln_set_parameter(KilnQueue *queue, const char *name, const char *value);
 
 /* For the headers that kiln writes. */
 typedef uint16_t kiln_half; /* its bits */

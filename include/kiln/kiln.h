@@ -149,6 +149,16 @@ typedef struct KilnOmission {
     const char *reason; /* for people: "Vulkan cannot express pipes" */
 } KilnOmission;
 
+/* A macro whose value is chosen when loading: kiln compile --parameter, or a module's own specialization constant. */
+typedef struct KilnParameter {
+    const char *name;
+    const char *type_name;     /* of a specialization constant: "int", "float". Empty if the values are listed */
+    const char *value;         /* a specialization constant's default, or the listed value that this variant is for */
+    const char *const *values; /* the listed values, of which the first is the default */
+    size_t value_count;        /* 0 for a specialization constant */
+    uint32_t spec_id;          /* of a specialization constant */
+} KilnParameter;
+
 typedef struct KilnVariant {
     size_t index; /* in its bundle, from 0 */
     KilnApi api;
@@ -168,6 +178,8 @@ typedef struct KilnVariant {
     const KilnRequirements *kernel_requirements; /* one for each kernel, or NULL; see kiln_variant_requirements */
     const KilnOmission *omitted;
     size_t omitted_count;
+    const KilnParameter *const *parameters;
+    size_t parameter_count;
 } KilnVariant;
 
 /* ---- Bundles ---- */
@@ -190,6 +202,9 @@ KILN_API const char *kiln_bundle_metadata(const KilnBundle *bundle, const char *
 /* The keys, in order; NULL past the last. */
 KILN_API const char *kiln_bundle_metadata_key(const KilnBundle *bundle, size_t index);
 
+/* The parameter as the first variant that has it describes it, or NULL. */
+KILN_API const KilnParameter *kiln_bundle_parameter(const KilnBundle *bundle, const char *name);
+
 /* Checks every checksum, those of sections that this release does not understand too, and inflates all the code. */
 KILN_API KilnStatus kiln_bundle_verify(const KilnBundle *bundle, KilnError *error);
 
@@ -201,6 +216,11 @@ KILN_API KilnRequirements kiln_variant_requirements(const KilnVariant *variant, 
 /* Inflates and checks the code: variant->code_size bytes, aligned for any type, and then a NUL that ends source text.
  * SPIR-V is in the host's byte order. Release it with kiln_code_free; it may outlive the bundle. */
 KILN_API KilnStatus kiln_variant_inflate(const KilnVariant *variant, void **code, KilnError *error);
+/* The same, with *size bytes, under build options, which may be NULL. -DNAME=VALUE sets a parameter; a listed value
+ * must be the variant's own, or it is KILN_ERROR_NO_MATCH. Any other -D or -U is KILN_ERROR_ARGUMENT, unless a module
+ * was compiled with the same. Source loses its own definition instead, so give the driver the options too. */
+KILN_API KilnStatus kiln_variant_specialize(const KilnVariant *variant, const char *options, void **code, size_t *size,
+                                            KilnError *error);
 /* From the inflated SPIR-V of a variant, makes a module of *size bytes that has only the named kernels, and requires
  * only what they do. Release it with kiln_code_free. */
 KILN_API KilnStatus kiln_variant_cut(const KilnVariant *variant, const void *code, const char *const *names,
@@ -242,6 +262,14 @@ KILN_API KilnStatus kiln_bundle_select(const KilnBundle *bundle, const KilnProfi
 KILN_API KilnStatus kiln_bundle_select_kernels(const KilnBundle *bundle, const KilnProfile *profile,
                                                const char *const *names, size_t count, const KilnVariant **variant,
                                                KilnError *error);
+/* Those two take each parameter's default. This one takes the values of the -DNAME=VALUE in options, which may be NULL,
+ * and one that a parameter cannot have is KILN_ERROR_ARGUMENT. A count of KILN_ALL_KERNELS is kiln_bundle_select. */
+KILN_API KilnStatus kiln_bundle_select_with_options(const KilnBundle *bundle, const KilnProfile *profile,
+                                                    const char *options, const char *const *names, size_t count,
+                                                    const KilnVariant **variant, KilnError *error);
+#define KILN_ALL_KERNELS SIZE_MAX
+/* KILN_OK if the variant is among those that it chooses from; KILN_ERROR_NO_MATCH if it is for other values. */
+KILN_API KilnStatus kiln_variant_check_options(const KilnVariant *variant, const char *options, KilnError *error);
 /* KILN_OK if the device can run this variant; otherwise KILN_ERROR_NO_MATCH, and a sentence on what it lacks. */
 KILN_API KilnStatus kiln_variant_check(const KilnVariant *variant, const KilnProfile *profile, KilnError *error);
 /* The same for one kernel. KILN_ERROR_NOT_FOUND if the variant knows nothing of it. */

@@ -33,8 +33,8 @@ KILN_API KilnStatus kiln_opencl_kernel(const KilnVariant *variant, cl_program pr
                                        cl_kernel *kernel, KilnError *error);
 
 /* Builds a variant for the device and for the context's others that can run it; if device is NULL, all must. The driver
- * gets the options that the variant carries and then options, which may be NULL. A -D there takes effect in embedded
- * source; for a module it is KILN_ERROR_ARGUMENT unless the module was compiled with the same.
+ * gets the options that the variant carries and then options, which may be NULL. A -D there sets a parameter.
+ * Any other takes effect in embedded source, and is KILN_ERROR_ARGUMENT unless a module was compiled with the same.
  * A library is only compiled, ready for clLinkProgram. With KILN_ERROR_BUILD the message has the build log.
  * Release the program with clReleaseProgram; it may outlive the bundle. */
 KILN_API KilnStatus kiln_opencl_build(const KilnVariant *variant, cl_context context, cl_device_id device,

@@ -21,7 +21,11 @@ typedef struct KilnVulkanExtension {
     const struct KilnVulkanExtension *next;
 } KilnVulkanExtension;
 
-typedef enum KilnVulkanExtensionType { KILN_VULKAN_FUNCTIONS = 1, KILN_VULKAN_RECORDING = 2 } KilnVulkanExtensionType;
+typedef enum KilnVulkanExtensionType {
+    KILN_VULKAN_FUNCTIONS = 1,
+    KILN_VULKAN_RECORDING = 2,
+    KILN_VULKAN_OPTIONS = 3
+} KilnVulkanExtensionType;
 
 /* ---- Before the device exists ----
  *
@@ -31,7 +35,7 @@ typedef enum KilnVulkanExtensionType { KILN_VULKAN_FUNCTIONS = 1, KILN_VULKAN_RE
 KILN_API KilnStatus kiln_vulkan_profile(VkPhysicalDevice physical_device, uint32_t api_version,
                                         const VkDeviceCreateInfo *enabled, KilnProfile **profile, KilnError *error);
 
-/* The features and extensions that the bundle's best variant for this device needs. */
+/* The features and extensions that the bundle's best variant for this device needs, whatever its parameters are. */
 typedef struct KilnVulkanFeatures KilnVulkanFeatures;
 
 KILN_API KilnStatus kiln_vulkan_features_create(const KilnBundle *bundle, VkPhysicalDevice physical_device,
@@ -59,6 +63,13 @@ typedef struct KilnVulkanFunctions {
     VkInstance instance;
     PFN_vkGetInstanceProcAddr get_instance_proc_addr;
 } KilnVulkanFunctions;
+
+/* For KilnVulkanDevice.next: -DNAME=VALUE sets a parameter of the program that is loaded or built. Any other -D is
+ * KILN_ERROR_ARGUMENT unless the module was compiled with the same. Other options are ignored. */
+typedef struct KilnVulkanOptions {
+    KilnVulkanExtension header; /* KILN_VULKAN_OPTIONS */
+    const char *options;        /* read only while loading */
+} KilnVulkanOptions;
 
 /* kiln_vulkan_profile and kiln_vulkan_features_create with a `next` chain. device->device may be VK_NULL_HANDLE. */
 KILN_API KilnStatus kiln_vulkan_device_profile(const KilnVulkanDevice *device, KilnProfile **profile, KilnError *error);

@@ -26,12 +26,13 @@ void cache_key_add_text(Digest *key, const char *text)
     cache_key_add(key, text, strlen(text));
 }
 
-bool cache_key_add_variant(Digest *key, const KilnVariant *variant)
+bool cache_key_add_variant(Digest *key, const KilnVariant *variant, const char *options)
 {
     void *code;
-    if (kiln_variant_inflate(variant, &code, NULL))
+    size_t size;
+    if (kiln_variant_specialize(variant, options, &code, &size, NULL))
         return false;
-    cache_key_add(key, code, variant->code_size);
+    cache_key_add(key, code, size);
     cache_key_add_text(key, variant->driver_options);
     kiln_code_free(code);
     return true;

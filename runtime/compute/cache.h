@@ -13,7 +13,7 @@ Digest cache_key(void);
 void cache_key_add(Digest *key, const void *data, size_t size);
 void cache_key_add_text(Digest *key, const char *text);
 /* False if the variant's code cannot be read. */
-bool cache_key_add_variant(Digest *key, const KilnVariant *variant);
+bool cache_key_add_variant(Digest *key, const KilnVariant *variant, const char *options);
 
 /* From malloc; NULL if the entry is missing or damaged. */
 void *cache_read(const char *folder, const Digest *key, size_t *size);

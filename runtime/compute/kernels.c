@@ -1,8 +1,10 @@
 /* Loads kernels on first use, checks a launch against its kernel's signature, and queues it. */
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "runtime/compute/queue.h"
+#include "util/macros.h"
 
 /* ---- Programs ---- */
 
@@ -30,13 +32,36 @@ void kernels_close(KilnQueue *queue)
         queue->configurations = first->next;
 }
 
+static bool has_parameter(const KilnQueue *queue, const char *name)
+{
+    for (size_t i = 0; i < queue->bundle_count; i++)
+        if (kiln_bundle_parameter(queue->bundles[i], name))
+            return true;
+    return false;
+}
+
+typedef struct Member {
+    const KilnQueue *queue;
+    const KilnBundle *bundle;
+} Member;
+
+static bool is_for_other_bundles(const void *context, const char *name)
+{
+    const Member *member = context;
+    return !kiln_bundle_parameter(member->bundle, name) && has_parameter(member->queue, name);
+}
+
 static KilnStatus create_programs(KilnQueue *queue, Configuration *configuration)
 {
     Program **link = &configuration->programs;
+    size_t size = strlen(configuration->options) + 1;
     for (size_t i = 0; i < queue->bundle_count; i++, link = &(*link)->next) {
-        if (!(*link = calloc(1, queue->api->program_size)))
+        if (!(*link = calloc(1, queue->api->program_size + size)))
             return ERROR_NO_MEMORY(&queue->error);
-        **link = (Program){ .bundle = queue->bundles[i], .options = configuration->options };
+        char *options = memcpy((char *)*link + queue->api->program_size, configuration->options, size);
+        **link = (Program){ .bundle = queue->bundles[i], .options = options };
+        if (!macros_blank(options, is_for_other_bundles, &(Member){ queue, queue->bundles[i] }))
+            return ERROR_NO_MEMORY(&queue->error);
         if (queue->api->create_program(queue, *link))
             return queue->error.status;
     }
@@ -67,6 +92,37 @@ KilnStatus kiln_set_build_options(KilnQueue *queue, const char *options)
     return KILN_OK;
 }
 
+/* An earlier -D for the name is replaced where it stands, so that a return to earlier values finds their kernels. */
+KilnStatus kiln_set_parameter(KilnQueue *queue, const char *name, const char *value)
+{
+    if (queue->error.status)
+        return queue->error.status;
+    if (!name || !value)
+        return ERROR_NULL_ARGUMENT(&queue->error);
+    if (!has_parameter(queue, name))
+        return ERROR_SET(&queue->error, KILN_ERROR_NOT_FOUND, "there is no parameter '%s'", name);
+    const char *present = queue->configuration->options;
+    size_t length = strlen(present);
+    char *options = malloc(length + strlen(name) + 2 * strlen(value) + sizeof " -D=");
+    Macros macros;
+    if (macros_read(present, NULL, &macros) && options) {
+        const Macro *earlier = macros_find(&macros, name);
+        char *at = options + sprintf(options, "%.*s%s-D%s=", (int)(earlier ? earlier->start : length), present,
+                                     earlier || !length ? "" : " ", name);
+        for (; *value; *at++ = *value++)
+            if (strchr(MACROS_SPACE "\\\"'", *value))
+                *at++ = '\\';
+        const char *rest = present + (earlier ? earlier->end : length);
+        memcpy(at, rest, strlen(rest) + 1);
+        kiln_set_build_options(queue, options);
+    } else {
+        (void)ERROR_NO_MEMORY(&queue->error);
+    }
+    macros_close(&macros);
+    free(options);
+    return queue->error.status;
+}
+
 const KilnVariant *kiln_queue_variant(const KilnQueue *queue, size_t index)
 {
     const Program *program = queue->configuration->programs;
@@ -82,8 +138,8 @@ static bool knows_kernel(const KilnQueue *queue, const Program *program, const c
 {
     const KilnVariant *variant;
     return kiln_variant_kernel(program->variant, name) ||
-           (program->bundle && kiln_bundle_select_kernels(program->bundle, queue->device->reach, &name, 1, &variant,
-                                                          NULL) != KILN_ERROR_NOT_FOUND);
+           (program->bundle && kiln_bundle_select_with_options(program->bundle, queue->device->reach, program->options,
+                                                               &name, 1, &variant, NULL) != KILN_ERROR_NOT_FOUND);
 }
 
 static Kernel *load_kernel(KilnQueue *queue, Program *program, const char *name)

@@ -21,8 +21,6 @@ libkiln_compute_core_la_SOURCES += \
 	runtime/compute/opencl.h \
 	runtime/compute/opencl_library.c \
 	runtime/compute/opencl_programs.c
-else
-libkiln_compute_core_la_SOURCES += runtime/opencl/macros.c
 endif
 if HAVE_VULKAN
 libkiln_compute_core_la_LIBADD += libkiln-vulkan-unlinked.la

@@ -9,7 +9,8 @@
 
 KilnStatus opencl_create_program(KilnQueue *queue, Program *program)
 {
-    return kiln_bundle_select_kernels(program->bundle, queue->device->reach, NULL, 0, &program->variant, &queue->error);
+    return kiln_bundle_select_with_options(program->bundle, queue->device->reach, program->options, NULL, 0,
+                                           &program->variant, &queue->error);
 }
 
 void opencl_destroy_program(KilnQueue *queue, Program *program)
@@ -78,10 +79,8 @@ static bool make_key(const OpenclQueue *queue, const Program *program, const Kil
     bool translates = kiln_profile_has(queue->base.device->reach, KILN_TRAIT_FEATURE, KILN_FEATURE_TRANSLATION, 0);
     cache_key_add(key, &translates, sizeof translates);
     cache_key_add_text(key, program->options);
-    /* Of a -D for a module, the loader checks that it agrees with these. */
-    cache_key_add_text(key, variant->build_options);
     cache_key_add_text(key, name && variant->format == KILN_FORMAT_SPIRV ? name : "");
-    return cache_key_add_variant(key, variant);
+    return cache_key_add_variant(key, variant, program->options);
 }
 
 static cl_program build_binary(const OpenclQueue *queue, const KilnVariant *variant, const unsigned char *binary,
@@ -127,7 +126,8 @@ static KilnStatus build(KilnQueue *base, Program *program, const char *name)
     const OpenclQueue *queue = (OpenclQueue *)base;
     const KilnVariant *variant;
     size_t count = name != NULL;
-    if (kiln_bundle_select_kernels(program->bundle, base->device->reach, &name, count, &variant, &base->error))
+    if (kiln_bundle_select_with_options(program->bundle, base->device->reach, program->options, &name, count, &variant,
+                                        &base->error))
         return base->error.status;
     Digest key;
     bool has_key = base->cache_folder && make_key(queue, program, variant, name, &key);

@@ -41,7 +41,7 @@ static KilnStatus open_device(const Order *order, const KilnDevice *facts, KilnQ
     for (size_t i = 0; i < order->count && !queue->error.status; i++)
         queue->bundles[queue->bundle_count++] = order->bundles[i];
     if (!queue->error.status && !queue->api->open(queue))
-        kiln_set_build_options(queue, "");
+        kiln_set_build_options(queue, order->options.build_options);
 
     KilnStatus status = queue->error.status;
     if (!status) {
@@ -60,7 +60,8 @@ static int rank(const Order *order, const KilnDevice *device)
 {
     const KilnVariant *variant;
     for (size_t i = 0; i < order->count; i++)
-        if (kiln_bundle_select(order->bundles[i], ((const Device *)device)->reach, &variant, NULL))
+        if (kiln_bundle_select_with_options(order->bundles[i], ((const Device *)device)->reach,
+                                            order->options.build_options, NULL, KILN_ALL_KERNELS, &variant, NULL))
             return (int)device->type;
     return RUNS_ALL_KERNELS + (int)device->type;
 }

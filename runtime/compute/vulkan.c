@@ -5,8 +5,8 @@
 #include <stdlib.h>
 
 #include "runtime/compute/cache.h"
-#include "runtime/opencl/macros.h"
 #include "runtime/vulkan/program.h"
+#include "runtime/vulkan/switches.h"
 
 /* A program can reuse its descriptor sets only when all its launches have run, so a long series pauses once in this
  * many. */
@@ -32,7 +32,7 @@ static KilnStatus open_cache(VulkanQueue *queue)
     for (size_t i = 0; i < base->bundle_count; i++) {
         const KilnVariant *variant;
         if (!kiln_bundle_select_kernels(base->bundles[i], base->device->reach, NULL, 0, &variant, NULL))
-            cache_key_add_variant(&queue->cache_key, variant);
+            cache_key_add_variant(&queue->cache_key, variant, NULL);
     }
     void *data = cache_read(base->cache_folder, &queue->cache_key, &queue->cached_size);
     if (!data)
@@ -93,6 +93,10 @@ static KilnStatus open_queue(KilnQueue *base)
         return vulkan_report_complaints(base, base->error.status);
     queue->is_unified = !(base->flags & KILN_ALWAYS_STAGE) && has_unified_memory(queue);
     queue->buffer_usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT;
+    /* The variant for a parameter's other value may need the addresses of buffers that exist by then. */
+    const VkBool32 *has_addresses = switch_find(&queue->enabled, FEATURE(bufferDeviceAddress));
+    if (has_addresses && *has_addresses)
+        queue->buffer_usage |= VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
     return vulkan_report_complaints(base, KILN_OK);
 }
 
@@ -146,11 +150,12 @@ static KilnStatus create_program(KilnQueue *base, Program *program)
 {
     VulkanQueue *queue = (VulkanQueue *)base;
     KilnVulkanProgram **handle = &((VulkanProgram *)program)->handle;
-    if (vulkan_program_create(program->bundle, NULL, &queue->device, &queue->enabled, handle, &base->error))
+    if (vulkan_program_create(program->bundle, NULL, &queue->device, &queue->enabled, program->options, handle,
+                              &base->error))
         return base->error.status;
     program->variant = (*handle)->variant;
     queue->buffer_usage |= kiln_vulkan_buffer_usage(*handle);
-    return macros_apply(program->variant, (*handle)->code, program->options, &base->error);
+    return KILN_OK;
 }
 
 static void destroy_program(KilnQueue *base, Program *program)

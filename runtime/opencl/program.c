@@ -10,10 +10,10 @@
 #include "runtime/opencl/build_log.h"
 #include "runtime/opencl/debug.h"
 #include "runtime/opencl/kernel_list.h"
-#include "runtime/opencl/macros.h"
 #include "runtime/opencl/translation.h"
 #include "runtime/opencl/vendor_options.h"
 #include "util/error.h"
+#include "util/macros.h"
 
 /* The devices that a program is built for, and the variant that each gets. */
 typedef struct Devices {
@@ -47,10 +47,8 @@ static KilnStatus create_program(const Devices *devices, cl_context context, con
 {
     const KilnVariant *variant = devices->variants[0];
     void *code = NULL;
-    size_t size = variant->code_size;
-    KilnStatus status = kiln_variant_inflate(variant, &code, error);
-    if (!status)
-        status = macros_apply(variant, code, options, error);
+    size_t size;
+    KilnStatus status = kiln_variant_specialize(variant, options, &code, &size, error);
     if (!status)
         status = kernel_list_cut(devices->kernels, variant, &code, &size, error);
     if (!status && variant->format == KILN_FORMAT_SPIRV)
@@ -103,6 +101,16 @@ static const char *language_option(const KilnVariant *variant)
     return "";
 }
 
+/* Its value is in the code by now, and drivers differ in how they read quotation marks. */
+static bool is_parameter(const void *context, const char *name)
+{
+    const KilnVariant *variant = context;
+    for (size_t i = 0; i < variant->parameter_count; i++)
+        if (strcmp(variant->parameters[i]->name, name) == 0)
+            return true;
+    return false;
+}
+
 static KilnStatus build_program(const Devices *devices, cl_program program, const char *translated, bool is_debugged,
                                 const char *extra, KilnError *error)
 {
@@ -115,7 +123,8 @@ static KilnStatus build_program(const Devices *devices, cl_program program, cons
     snprintf(options, size, "%s%s%s%s%s", language, variant->driver_options, is_debugged ? " -g" : "",
              *extra ? " " : "", extra);
     vendor_options_filter(options + strlen(language), strlen(variant->driver_options), devices->ids[0]);
-    if (translated && !macros_remove_source_options(options + strlen(language))) {
+    if (!macros_blank(options, is_parameter, variant) ||
+        (translated && !translation_remove_source_options(options + strlen(language)))) {
         free(options);
         return ERROR_NO_MEMORY(error);
     }
@@ -247,8 +256,9 @@ static KilnStatus choose_variant(const Order *order, cl_device_id device, Kernel
     if (!status && order->variant)
         status = kiln_variant_check(order->variant, profile, error);
     else if (!status)
-        status = kiln_bundle_select_kernels(order->bundle, profile, narrows ? order->names : kernels->names,
-                                            narrows ? order->count : kernels->count, variant, error);
+        status = kiln_bundle_select_with_options(order->bundle, profile, order->options,
+                                                 narrows ? order->names : kernels->names,
+                                                 narrows ? order->count : kernels->count, variant, error);
     if (!status && !order->variant && narrows)
         status = kernel_list_narrow(kernels, *variant, profile, order->names, order->count, error);
     kiln_profile_destroy(profile);

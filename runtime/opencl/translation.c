@@ -3,8 +3,12 @@
 
 #include "runtime/opencl/translation.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 #include "translate/translate.h"
 #include "util/error.h"
+#include "util/macros.h"
 
 static const char oldest_language[] = "-cl-std=CL1.2 ";
 
@@ -83,4 +87,21 @@ KilnStatus translation_check_kernel(const KilnVariant *variant, const char *name
     kiln_code_free(code);
     kiln_code_free(whole);
     return status;
+}
+
+bool translation_remove_source_options(char *options)
+{
+    char *word = malloc(strlen(options) + 1);
+    bool is_value = false;
+    for (char *at = options, *end; word && *(at += strspn(at, MACROS_SPACE)); at = end) {
+        end = at + (macros_read_word(at, word) - at);
+        bool is_macro = !is_value && word[0] == '-' && (word[1] == 'D' || word[1] == 'U');
+        if (is_value || is_macro || strncmp(word, "-cl-std=", strlen("-cl-std=")) == 0 ||
+            strcmp(word, "-Werror") == 0 || strcmp(word, "-cl-single-precision-constant") == 0)
+            memset(at, ' ', (size_t)(end - at));
+        is_value = is_macro && !word[2];
+    }
+    bool had_memory = word;
+    free(word);
+    return had_memory;
 }

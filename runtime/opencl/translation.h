@@ -18,5 +18,7 @@ KilnStatus translation_create(const KilnVariant *variant, const void *code, size
 cl_kernel translation_create_kernel(cl_program program, const char *name, cl_int *result);
 /* Says why the kernel has no translation, if it has none. */
 KilnStatus translation_check_kernel(const KilnVariant *variant, const char *name, KilnError *error);
+/* Blanks the options that have had their effect on a module, and would change its translation. False without memory. */
+bool translation_remove_source_options(char *options);
 
 #endif

@@ -6,36 +6,35 @@
 
 #include "util/names.h"
 
-#define VULKAN_INSTANCE_CALLS(X)                                                                          \
-    X(vkEnumerateDeviceExtensionProperties)                                                               \
-    X(vkGetDeviceProcAddr)                                                                                \
-    X(vkGetPhysicalDeviceFeatures) X(vkGetPhysicalDeviceFeatures2) X(vkGetPhysicalDeviceFormatProperties) \
-        X(vkGetPhysicalDeviceImageFormatProperties) X(vkGetPhysicalDeviceMemoryProperties)                \
-            X(vkGetPhysicalDeviceProperties) X(vkGetPhysicalDeviceProperties2)
+#define VULKAN_INSTANCE_CALLS(X)                                                                                       \
+    X(vkEnumerateDeviceExtensionProperties)                                                                            \
+    X(vkGetDeviceProcAddr)                                                                                             \
+    X(vkGetPhysicalDeviceFeatures)                                                                                     \
+    X(vkGetPhysicalDeviceFeatures2) X(vkGetPhysicalDeviceFormatProperties) X(vkGetPhysicalDeviceImageFormatProperties) \
+        X(vkGetPhysicalDeviceMemoryProperties) X(vkGetPhysicalDeviceProperties) X(vkGetPhysicalDeviceProperties2)
 
 #define VULKAN_DEVICE_CALLS(X)                                                                                         \
     X(vkAllocateCommandBuffers)                                                                                        \
     X(vkAllocateDescriptorSets)                                                                                        \
-    X(vkAllocateMemory) X(vkBeginCommandBuffer) X(vkBindBufferMemory) X(vkBindImageMemory) X(vkCmdBindDescriptorSets)  \
-        X(vkCmdBindPipeline) X(vkCmdCopyBuffer) X(vkCmdCopyBufferToImage) X(vkCmdCopyImageToBuffer) X(vkCmdDispatch)   \
-            X(vkCmdFillBuffer) X(vkCmdPipelineBarrier) X(vkCmdPushConstants) X(vkCmdResetQueryPool)                    \
-                X(vkCmdWriteTimestamp) X(vkCreateBuffer) X(vkCreateBufferView) X(vkCreateCommandPool)                  \
-                    X(vkCreateComputePipelines) X(vkCreateDescriptorPool) X(vkCreateDescriptorSetLayout)               \
-                        X(vkCreateFence) X(vkCreateImage) X(vkCreateImageView) X(vkCreatePipelineCache)                \
-                            X(vkCreatePipelineLayout) X(vkCreateQueryPool) X(vkCreateSampler) X(vkCreateShaderModule)  \
-                                X(vkDestroyBuffer) X(vkDestroyBufferView) X(vkDestroyCommandPool)                      \
-                                    X(vkDestroyDescriptorPool) X(vkDestroyDescriptorSetLayout) X(vkDestroyDevice)      \
-                                        X(vkDestroyFence) X(vkDestroyImage) X(vkDestroyImageView) X(vkDestroyPipeline) \
-                                            X(vkDestroyPipelineCache) X(vkDestroyPipelineLayout) X(vkDestroyQueryPool) \
-                                                X(vkDestroySampler) X(vkDestroyShaderModule) X(vkDeviceWaitIdle)       \
-                                                    X(vkEndCommandBuffer) X(vkFreeMemory)                              \
-                                                        X(vkGetBufferMemoryRequirements) X(vkGetDeviceQueue)           \
-                                                            X(vkGetImageMemoryRequirements) X(vkGetPipelineCacheData)  \
-                                                                X(vkGetQueryPoolResults) X(vkMapMemory)                \
-                                                                    X(vkQueueSubmit) X(vkResetCommandPool)             \
-                                                                        X(vkResetDescriptorPool) X(vkResetFences)      \
-                                                                            X(vkUpdateDescriptorSets)                  \
-                                                                                X(vkWaitForFences)
+    X(vkAllocateMemory)                                                                                                \
+    X(vkBeginCommandBuffer) X(vkBindBufferMemory) X(vkBindImageMemory) X(vkCmdBindDescriptorSets) X(vkCmdBindPipeline) \
+        X(vkCmdCopyBuffer) X(vkCmdCopyBufferToImage) X(vkCmdCopyImageToBuffer) X(vkCmdDispatch) X(vkCmdFillBuffer)     \
+            X(vkCmdPipelineBarrier) X(vkCmdPushConstants) X(vkCmdResetQueryPool) X(vkCmdWriteTimestamp)                \
+                X(vkCreateBuffer) X(vkCreateBufferView) X(vkCreateCommandPool) X(vkCreateComputePipelines)             \
+                    X(vkCreateDescriptorPool) X(vkCreateDescriptorSetLayout) X(vkCreateFence) X(vkCreateImage)         \
+                        X(vkCreateImageView) X(vkCreatePipelineCache) X(vkCreatePipelineLayout) X(vkCreateQueryPool)   \
+                            X(vkCreateSampler) X(vkCreateShaderModule) X(vkDestroyBuffer) X(vkDestroyBufferView)       \
+                                X(vkDestroyCommandPool) X(vkDestroyDescriptorPool) X(vkDestroyDescriptorSetLayout)     \
+                                    X(vkDestroyDevice) X(vkDestroyFence) X(vkDestroyImage) X(vkDestroyImageView)       \
+                                        X(vkDestroyPipeline) X(vkDestroyPipelineCache) X(vkDestroyPipelineLayout)      \
+                                            X(vkDestroyQueryPool) X(vkDestroySampler) X(vkDestroyShaderModule)         \
+                                                X(vkDeviceWaitIdle) X(vkEndCommandBuffer) X(vkFreeMemory)              \
+                                                    X(vkGetBufferMemoryRequirements) X(vkGetDeviceQueue)               \
+                                                        X(vkGetImageMemoryRequirements) X(vkGetPipelineCacheData)      \
+                                                            X(vkGetQueryPoolResults) X(vkMapMemory) X(vkQueueSubmit)   \
+                                                                X(vkResetCommandPool) X(vkResetDescriptorPool)         \
+                                                                    X(vkResetFences) X(vkUpdateDescriptorSets)         \
+                                                                        X(vkWaitForFences)
 
 typedef struct VulkanDevice {
     VkPhysicalDevice physical_device;
@@ -65,6 +64,7 @@ KilnStatus vulkan_profile(const VulkanDevice *device, const VkDeviceCreateInfo *
 KilnStatus vulkan_features_create(const KilnBundle *bundle, const VulkanDevice *device, KilnVulkanFeatures **features,
                                   KilnError *error);
 KilnStatus vulkan_program_create(const KilnBundle *bundle, const KilnVariant *variant, const VulkanDevice *device,
-                                 const VkDeviceCreateInfo *enabled, KilnVulkanProgram **program, KilnError *error);
+                                 const VkDeviceCreateInfo *enabled, const char *options, KilnVulkanProgram **program,
+                                 KilnError *error);
 
 #endif

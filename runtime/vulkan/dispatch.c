@@ -103,7 +103,7 @@ static KilnStatus complete_range(const KilnVulkanKernel *kernel, const KilnVulka
         memcpy(range->local_size, kernel->reflected->required_size, sizeof range->local_size);
     else if (!range->local_size[0])
         choose_local_size(range);
-    KilnStatus status = program_check_extensions(given->next, KILN_VULKAN_RECORDING, error);
+    KilnStatus status = program_check_extensions(given->next, 1U << KILN_VULKAN_RECORDING, error);
     if (!status)
         status = check_local_size(kernel, range, error);
     return status ? status : check_global_size(kernel, range, error);

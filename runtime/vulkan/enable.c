@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "runtime/vulkan/calls.h"
+#include "runtime/vulkan/program.h"
 #include "runtime/vulkan/switches.h"
 #include "spirv/enumerants.h"
 #include "target/features.h"
@@ -114,18 +115,40 @@ static void want_requirements(const Chooser *chooser, const KilnVariant *variant
     want(chooser, "VK_KHR_portability_subset");
 }
 
+static bool has_listed_values(const KilnVariant *variant)
+{
+    for (size_t i = 0; i < variant->parameter_count; i++)
+        if (variant->parameters[i]->value_count)
+            return true;
+    return false;
+}
+
+/* Any of the values may be loaded later. The defaults need not be among those that the device can run. */
+static KilnStatus want_variants(const Chooser *chooser, const KilnBundle *bundle, KilnError *error)
+{
+    const KilnVariant *variant;
+    KilnStatus status = kiln_bundle_select_kernels(bundle, chooser->supported, NULL, 0, &variant, error);
+    if (status == KILN_OK)
+        want_requirements(chooser, variant);
+    for (size_t i = 0; (variant = kiln_bundle_variant(bundle, i)); i++) {
+        if (!has_listed_values(variant) || program_check_some_kernel(variant, chooser->supported, NULL))
+            continue;
+        want_requirements(chooser, variant);
+        status = KILN_OK;
+    }
+    return status;
+}
+
 static KilnStatus choose(const KilnBundle *bundle, const KilnProfile *supported, KilnVulkanFeatures *features,
                          KilnError *error)
 {
-    const KilnVariant *variant;
-    KilnStatus status = kiln_bundle_select_kernels(bundle, supported, NULL, 0, &variant, error);
-    if (status != KILN_OK)
-        return status;
     Chooser chooser = { supported, 10, &features->wanted };
     while (chooser.version < 19 &&
            kiln_profile_has(supported, KILN_TRAIT_API_VERSION, NULL, KILN_MAKE_VERSION(1, chooser.version - 9)))
         chooser.version++;
-    want_requirements(&chooser, variant);
+    KilnStatus status = want_variants(&chooser, bundle, error);
+    if (status != KILN_OK)
+        return status;
     features->has_device_scope =
         kiln_profile_has(supported, KILN_TRAIT_FEATURE, FEATURE(vulkanMemoryModelDeviceScope)->name, 0);
 

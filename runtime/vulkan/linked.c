@@ -16,7 +16,7 @@ static KilnStatus describe_device(const KilnVulkanDevice *given, VulkanDevice *d
         if (device->device)
             calls_find_for_device(device);
     }
-    return program_check_extensions(given->next, KILN_VULKAN_FUNCTIONS, error);
+    return program_check_extensions(given->next, 1U << KILN_VULKAN_FUNCTIONS | 1U << KILN_VULKAN_OPTIONS, error);
 }
 
 KilnStatus kiln_vulkan_device_profile(const KilnVulkanDevice *device, KilnProfile **profile, KilnError *error)
@@ -66,7 +66,10 @@ static KilnStatus create_program(const KilnBundle *bundle, const KilnVariant *va
         return ERROR_SET(error, KILN_ERROR_ARGUMENT, "KilnVulkanDevice.enabled must say how the device was created");
     VulkanDevice described;
     KilnStatus status = describe_device(device, &described, error);
-    return status ? status : vulkan_program_create(bundle, variant, &described, device->enabled, program, error);
+    const KilnVulkanOptions *given = (const void *)program_find_extension(device->next, KILN_VULKAN_OPTIONS);
+    const char *options = given ? given->options : NULL;
+    return status ? status
+                  : vulkan_program_create(bundle, variant, &described, device->enabled, options, program, error);
 }
 
 KilnStatus kiln_vulkan_build(const KilnVariant *variant, const KilnVulkanDevice *device, KilnVulkanProgram **program,

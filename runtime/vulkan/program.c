@@ -12,7 +12,7 @@
 KilnStatus program_check_extensions(const KilnVulkanExtension *chain, uint32_t known, KilnError *error)
 {
     for (; chain; chain = chain->next)
-        if (!known || chain->type != known)
+        if (chain->type >= 32 || !(known >> chain->type & 1))
             return ERROR_SET(error, KILN_ERROR_UNSUPPORTED,
                              "the structure of type %u needs a newer libkiln-vulkan, or another place", chain->type);
     return KILN_OK;
@@ -186,21 +186,21 @@ KilnStatus program_create_buffers(KilnVulkanProgram *program, KilnError *error)
     return status;
 }
 
-static KilnStatus fill_program(KilnVulkanProgram *program, KilnError *error)
+static KilnStatus fill_program(KilnVulkanProgram *program, const char *options, KilnError *error)
 {
     const KilnProfile *profile = program->profile;
     identify_driver(program, profile);
     read_properties(program, profile);
-    KilnStatus status = kiln_variant_inflate(program->variant, &program->code, error);
+    size_t size;
+    KilnStatus status = kiln_variant_specialize(program->variant, options, &program->code, &size, error);
     if (!status)
-        status =
-            reflection_read(program->code, program->variant->code_size / sizeof(uint32_t), &program->reflection, error);
+        status = reflection_read(program->code, size / sizeof(uint32_t), &program->reflection, error);
     if (!status && !(program->kernels = calloc(program->reflection.kernel_count + 1, sizeof *program->kernels)))
         status = ERROR_NO_MEMORY(error);
     return status ? status : find_address_function(program, profile, error);
 }
 
-static KilnStatus check_some_kernel(const KilnVariant *variant, const KilnProfile *profile, KilnError *error)
+KilnStatus program_check_some_kernel(const KilnVariant *variant, const KilnProfile *profile, KilnError *error)
 {
     for (size_t i = 0; i < variant->kernel_count; i++)
         if (!kiln_variant_check_kernel(variant, variant->kernels[i]->name, profile, NULL))
@@ -209,7 +209,8 @@ static KilnStatus check_some_kernel(const KilnVariant *variant, const KilnProfil
 }
 
 KilnStatus vulkan_program_create(const KilnBundle *bundle, const KilnVariant *variant, const VulkanDevice *device,
-                                 const VkDeviceCreateInfo *enabled, KilnVulkanProgram **result, KilnError *error)
+                                 const VkDeviceCreateInfo *enabled, const char *options, KilnVulkanProgram **result,
+                                 KilnError *error)
 {
     *result = NULL;
     KilnVulkanProgram *program = calloc(1, sizeof *program);
@@ -219,10 +220,11 @@ KilnStatus vulkan_program_create(const KilnBundle *bundle, const KilnVariant *va
     program->variant = variant;
     KilnStatus status = vulkan_profile(device, enabled, &program->profile, error);
     if (!status)
-        status = variant ? check_some_kernel(variant, program->profile, error)
-                         : kiln_bundle_select_kernels(bundle, program->profile, NULL, 0, &program->variant, error);
+        status = variant ? program_check_some_kernel(variant, program->profile, error)
+                         : kiln_bundle_select_with_options(bundle, program->profile, options, NULL, 0,
+                                                           &program->variant, error);
     if (!status)
-        status = fill_program(program, error);
+        status = fill_program(program, options, error);
     if (status)
         kiln_vulkan_program_destroy(program);
     else

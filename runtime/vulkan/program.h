@@ -93,9 +93,11 @@ struct KilnVulkanKernel {
 };
 
 /* program.c */
-/* Refuses a chain that has a structure of any type but the known one, which is 0 if there is none. */
+/* Refuses a chain that has a structure of any type but the known ones, of which each has a bit. */
 KilnStatus program_check_extensions(const KilnVulkanExtension *chain, uint32_t known, KilnError *error);
 const KilnVulkanExtension *program_find_extension(const KilnVulkanExtension *chain, uint32_t type);
+/* Whether the device can run at least one of the variant's kernels. */
+KilnStatus program_check_some_kernel(const KilnVariant *variant, const KilnProfile *profile, KilnError *error);
 VkDeviceAddress program_address(const KilnVulkanProgram *program, VkBuffer buffer);
 /* The first dispatch calls it, so that loading and creating pipelines take no device memory. */
 KilnStatus program_create_buffers(KilnVulkanProgram *program, KilnError *error);

@@ -95,6 +95,7 @@ class Variant:
     kernels: list[Kernel]
     kernel_requirements: list[list[tuple[int, str, int]]] = field(default_factory=list)
     omitted: dict[str, str] = field(default_factory=dict)
+    parameters: list[tuple[str, str, str, int, list[str]]] = field(default_factory=list)
 
 
 def inflate(data: bytes, dictionary: bytes = b"") -> bytes:
@@ -113,7 +114,7 @@ def read_sections(data: bytes) -> list[Section]:
     for tag, flags, size, checksum in entries:
         sections.append(Section(tag, flags, file.take(size)))
         check(zlib.crc32(sections[-1].data) == checksum, "section checksum")
-        check(flags <= (tag in (b"DIRS", b"CODE")), "required section")
+        check(flags <= (tag in (b"DIRS", b"CODE", b"PARM")), "required section")
     check(not file, "bytes after the end")
     return sections
 
@@ -131,6 +132,14 @@ def read_kernel_requirements(stream: Stream, variant: Variant) -> None:
     variant.omitted = dict((stream.sized().data.decode(), stream.sized().data.decode()) for _ in range(stream.varint()))
 
 
+def read_parameters(stream: Stream, variant: Variant) -> None:
+    def text() -> str:
+        return stream.sized().data.decode()
+
+    variant.parameters = [(text(), text(), text(), stream.varint(), [text() for _ in range(stream.varint())])
+                          for _ in range(stream.varint())]
+
+
 class Bundle:
     def __init__(self, data: bytes) -> None:
         sections = {section.tag: section.data for section in read_sections(data)}
@@ -144,9 +153,11 @@ class Bundle:
         self.kernels = [self.read_kernel() for _ in range(directory.varint())]
         self.variants = [self.read_variant() for _ in range(directory.varint())]
         kernels = Stream(inflate(sections[b"KRNL"], self.table) if b"KRNL" in sections else bytes(2 * len(self.variants)))
+        parameters = Stream(inflate(sections[b"PARM"], self.table) if b"PARM" in sections else bytes(len(self.variants)))
         for variant in self.variants:
             read_kernel_requirements(kernels, variant)
-        check(not directory and not code and not kernels, "bytes after the end")
+            read_parameters(parameters, variant)
+        check(not directory and not code and not kernels and not parameters, "bytes after the end")
 
     def string(self) -> str:
         number = self.directory.varint()

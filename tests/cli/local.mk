@@ -6,6 +6,7 @@ cli_tests = \
 	tests/cli/test_documents.py \
 	tests/cli/test_installed.py \
 	tests/cli/test_options.py \
+	tests/cli/test_parameters.py \
 	tests/cli/test_variants.py
 TESTS += $(cli_tests) tests/cli/declared_names
 EXTRA_DIST += $(cli_tests) tests/cli/cli_support.py
@@ -15,6 +16,9 @@ tests_cli_declared_names_SOURCES = tests/cli/declared_names.c
 nodist_EXTRA_tests_cli_declared_names_SOURCES = driver/link_as.cpp
 tests_cli_declared_names_LDADD = $(kiln_LDADD)
 tests_cli_declared_names_LDFLAGS = $(kiln_LDFLAGS)
+
+check_PROGRAMS += tests/cli/parameters
+tests_cli_parameters_LDADD = libkiln-compute-core.la libkiln-core.la
 
 parser_sources = tests/cli/fuzz_parsers.c spirv/grammar.c target/target.c target/tables.c target/workarounds.c \
 	$(addprefix util/,arena.c map.c suggest.c text.c) target/feature_table.c target/features.c \

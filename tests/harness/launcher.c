@@ -148,6 +148,14 @@ static KilnStatus create_pipelines(Launcher *launcher, const Words *words, KilnE
 }
 #endif
 
+static KilnStatus set_parameters(Launcher *launcher, const char *options, KilnError *error)
+{
+    if (kiln_set_build_options(launcher->queue, options))
+        return kiln_wait(launcher->queue, error);
+    launcher->variant = kiln_queue_variant(launcher->queue, 0);
+    return KILN_OK;
+}
+
 static KilnStatus run(Launcher *launcher, const Words *words, KilnError *error)
 {
     static const Option options[] = { LAUNCH_OPTIONS, { 0 } };
@@ -156,8 +164,10 @@ static KilnStatus run(Launcher *launcher, const Words *words, KilnError *error)
     Launch launch = { 0 }, *previous = launcher->launch.arguments ? &launcher->launch : NULL;
     KilnStatus status =
         options_parse(&arena, options, words, &line)
-            ? launch_parse(&arena, launcher->variant, &line, 0, previous, &launch, error)
-            : ERROR_SET(error, KILN_ERROR_ARGUMENT, "the options of a launch are --global, --local and --offset");
+            ? set_parameters(launcher, words_build_options(&arena, &line, LAUNCH_PARAMETER), error)
+            : ERROR_SET(error, KILN_ERROR_ARGUMENT, "the options of a launch are --global, --local, --offset and -D");
+    if (!status)
+        status = launch_parse(&arena, launcher->variant, &line, 0, previous, &launch, error);
     forget_launch(launcher);
     launcher->launch_arena = arena;
     launcher->launch = launch;

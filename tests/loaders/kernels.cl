@@ -26,7 +26,11 @@ kernel __attribute__((reqd_work_group_size(2, 1, 1))) void pairs(global uint *ou
     out[get_global_id(0)] = get_local_size(0);
 }
 
+#ifndef SKEW
+#define SKEW 0
+#endif
+
 kernel void apart(global int *out, global char *from, global char *to)
 {
-    *out = to - from;
+    *out = to - from + SKEW;
 }

@@ -14,7 +14,8 @@ CL_R = 0x10B0
 class VulkanLoader(ScriptTest):
     def check(self, target: str) -> None:
         self.use_any_driver("vulkan")
-        self.command(KILN, "compile", "-cl-std=CL1.2", "--target", target, SOURCE, "-o", "kernels.kfb")
+        self.command(KILN, "compile", "-cl-std=CL1.2", "--target", target, "--parameter", "SKEW=9", SOURCE,
+                     "-o", "kernels.kfb")
         self.assertEqual(self.command(KILN.parent / "tests/loaders/vulkan", "kernels.kfb").stdout, "")
 
     def test_descriptors(self) -> None:

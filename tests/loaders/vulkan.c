@@ -65,7 +65,10 @@ static void load(Fixture *fixture, const KilnBundle *bundle)
     VULKAN(vkCreateDevice, device->physical_device, &info, NULL, &device->device);
     FAILS(KILN_ERROR_ARGUMENT, "enabled", kiln_vulkan_load, bundle, device, &fixture->program, NULL);
     device->enabled = &info;
-    KilnVulkanFunctions functions = { { KILN_VULKAN_FUNCTIONS }, fixture->instance, vkGetInstanceProcAddr };
+    KilnVulkanOptions options = { { KILN_VULKAN_OPTIONS }, "-DSKEW=0" };
+    KilnVulkanFunctions functions = { { KILN_VULKAN_FUNCTIONS, &options.header },
+                                      fixture->instance,
+                                      vkGetInstanceProcAddr };
     device->next = &functions.header;
     SUCCEEDS(kiln_vulkan_load, bundle, device, &fixture->program, &fixture->variant);
     device->enabled = NULL;
