@@ -2,7 +2,9 @@
  *
  * A driver for a CPU wraps the code between barriers in a loop over the work-items and vectorises that, but may fail to
  * if a loop is left inside. Only innermost loops with one exit and no call or group function are taken. The copies come
- * first, and the original blocks serve as the last iteration, so the code after the loop keeps its operands. */
+ * first, and the original blocks serve as the last iteration, so the code after the loop keeps its operands.
+ *
+ * If the count depends on a specialization constant, whose default would have it unrolled, the driver is asked to. */
 #include <stdlib.h>
 
 #include "backend/opt/fold.h"
@@ -21,8 +23,9 @@ typedef struct Loop {
     IrBlock *header, *entry, *latch;
     IrBlock *blocks[MOST_BLOCKS]; /* in reverse postorder */
     uint32_t block_count, size;
-    IrValue *test; /* the one branch that can leave */
-    uint32_t exit; /* which of its successors does */
+    IrValue *test;   /* the one branch that can leave */
+    uint32_t exit;   /* which of its successors does */
+    bool is_assumed; /* its count is that for the defaults of specialization constants */
 } Loop;
 
 static bool loop_has(const Loop *loop, const IrBlock *block)
@@ -89,11 +92,33 @@ static bool find_loop(IrBlock *header, Loop *loop)
     return loop->test != NULL;
 }
 
+/* x itself if it is a constant, or what a few operations make of specialization constants' defaults; or else NULL. */
+static IrValue *default_of(IrModule *module, IrValue *x, int steps)
+{
+    if (x->op == SpvOpConstant)
+        return x;
+    if (x->op == SpvOpSpecConstant && x->type->kind == IR_TYPE_INT)
+        return ir_int(module, x->type, (int64_t)x->words[0]);
+    if (!steps || !x->block || x->op == SpvOpPhi || !ir_is_pure(x) || !x->operand_count || x->operand_count > 2)
+        return NULL;
+    IrValue *values[2] = { 0 };
+    for (uint32_t i = 0; i < x->operand_count; i++)
+        if (!(values[i] = default_of(module, ir_operand(x, i), steps - 1)))
+            return NULL;
+    return fold_evaluate(module, x, values[0], values[1]);
+}
+
+static IrValue *assume(IrModule *module, Loop *loop, IrValue *x)
+{
+    loop->is_assumed |= x->op != SpvOpConstant;
+    return default_of(module, x, MOST_STEPS);
+}
+
 /* What x is computed from by a few operations with constants. */
-static IrValue *root_of(IrValue *x)
+static IrValue *root_of(IrModule *module, IrValue *x)
 {
     for (int step = 0; step < MOST_STEPS && x->block && ir_is_pure(x) && x->operand_count; step++) {
-        if (x->operand_count > 2 || (x->operand_count == 2 && ir_operand(x, 1)->op != SpvOpConstant))
+        if (x->operand_count > 2 || (x->operand_count == 2 && !default_of(module, ir_operand(x, 1), MOST_STEPS)))
             break;
         x = ir_operand(x, 0);
     }
@@ -101,29 +126,31 @@ static IrValue *root_of(IrValue *x)
 }
 
 /* The value of x when its root has this value, or NULL. */
-static IrValue *evaluate(IrModule *module, const IrValue *x, const IrValue *root, IrValue *value)
+static IrValue *evaluate(IrModule *module, Loop *loop, const IrValue *x, const IrValue *root, IrValue *value)
 {
     if (x == root)
         return value;
-    value = evaluate(module, ir_operand(x, 0), root, value);
-    return value ? fold_evaluate(module, x, value, x->operand_count == 2 ? ir_operand(x, 1) : NULL) : NULL;
+    value = evaluate(module, loop, ir_operand(x, 0), root, value);
+    return value
+               ? fold_evaluate(module, x, value, x->operand_count == 2 ? assume(module, loop, ir_operand(x, 1)) : NULL)
+               : NULL;
 }
 
 /* How often the back edge is taken, found by running the counter. Returns false if that is unknown or too often. */
-static bool count_turns(IrModule *module, const Loop *loop, uint32_t *turns)
+static bool count_turns(IrModule *module, Loop *loop, uint32_t *turns)
 {
-    const IrValue *counter = root_of(ir_operand(loop->test, 0));
+    const IrValue *counter = root_of(module, ir_operand(loop->test, 0));
     if (counter->op != SpvOpPhi || counter->block != loop->header)
         return false;
     IrValue *step = ir_phi_incoming(counter, loop->latch);
-    IrValue *value = ir_phi_incoming(counter, loop->entry);
-    if (root_of(step) != counter || value->op != SpvOpConstant)
+    IrValue *value = assume(module, loop, ir_phi_incoming(counter, loop->entry));
+    if (root_of(module, step) != counter)
         return false;
     for (*turns = 0; value && *turns <= MOST_TURNS && *turns * loop->size <= LARGEST_RESULT; ++*turns) {
-        const IrValue *condition = evaluate(module, ir_operand(loop->test, 0), counter, value);
+        const IrValue *condition = evaluate(module, loop, ir_operand(loop->test, 0), counter, value);
         if (!condition || ir_is_zero(condition) == loop->exit)
             return condition != NULL;
-        value = evaluate(module, step, counter, value);
+        value = evaluate(module, loop, step, counter, value);
     }
     return false;
 }
@@ -183,6 +210,10 @@ static bool unroll_innermost_loops(IrFunction *function)
         uint32_t turns = 0;
         if (!find_loop(header, &loop) || !count_turns(function->module, &loop, &turns))
             continue;
+        if (loop.is_assumed) {
+            header->loop_control = header->loop_control ? header->loop_control : SpvLoopControlUnrollMask;
+            continue;
+        }
         while (turns--)
             peel(function->module, &loop);
         loop.test->operands[0] = ir_bool(function->module, !loop.exit);

@@ -206,13 +206,46 @@ static IrValue *small_power(const Call *call, uint64_t power)
     return power == 2 ? square : arithmetic(call, SpvOpFMul, square, power == 3 ? base : square);
 }
 
+/* Whether a few operations make it of specialization constants, so that the driver will know it. */
+static bool is_specialized(const IrValue *value, int steps)
+{
+    if (value->op == SpvOpSpecConstant)
+        return true;
+    bool has_one = false;
+    for (uint32_t i = 0;
+         steps && value->block && value->op != SpvOpPhi && ir_is_pure(value) && i < value->operand_count; i++) {
+        if (ir_is_constant(ir_operand(value, i)))
+            continue;
+        if (!is_specialized(ir_operand(value, i), steps - 1))
+            return false;
+        has_one = true;
+    }
+    return has_one;
+}
+
+/* For such an exponent, the driver keeps either a small power or the general result. */
+static IrValue *offer_small_powers(const Call *call, IrValue *general)
+{
+    enum { MOST_STEPS = 3 };
+    IrValue *exponent = call->arguments[1];
+    bool is_float = exponent->type == general->type;
+    if (!is_specialized(exponent, MOST_STEPS) || ir_type_lanes(exponent->type) != ir_type_lanes(general->type))
+        return general;
+    for (int power = 2; power <= 4; power++) {
+        IrValue *is_it = is_float ? ir_build_compare(call->b, SpvOpFOrdEqual, exponent, constant(call, power))
+                                  : ir_build_compare_int(call->b, SpvOpIEqual, exponent, power);
+        general = ir_build_select(call->b, is_it, small_power(call, (uint64_t)power), general);
+    }
+    return general;
+}
+
 static IrValue *expand_pow(const Call *call)
 {
     for (uint64_t power = 2; power <= 4; power++)
         if (call->arguments[1] == constant(call, (double)power))
             return small_power(call, power);
     if (call->arguments[0] != constant(call, 2))
-        return call_library(call, is_approximate(call) ? "relaxed_pow" : "pow");
+        return offer_small_powers(call, call_library(call, is_approximate(call) ? "relaxed_pow" : "pow"));
     if (is_approximate(call))
         return ir_build_unary(call->b, IR_GLSL(Exp2), call->arguments[1]);
     return maths_call(call->maths, maths_function(call->maths, "exp2", call->type), call->arguments + 1);
@@ -223,7 +256,7 @@ static IrValue *expand_pown(const Call *call)
     uint64_t power;
     if (ir_match_int(call->arguments[1], &power) && power >= 2 && power <= 4)
         return small_power(call, power);
-    return call_library(call, "pown");
+    return offer_small_powers(call, call_library(call, "pown"));
 }
 
 /* ---- Geometry ---- */
