@@ -23,6 +23,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         if (kiln_bundle_select(bundle, profiles[i], &variant, &error) == KILN_OK)
             REQUIRE(kiln_variant_check(variant, profiles[i], NULL) == KILN_OK);
     }
+    for (size_t i = 0; i < kiln_bundle_variant_count(bundle); i++) {
+        void *code;
+        kiln_variant_specialize(kiln_bundle_variant(bundle, i), "-DN=-2 -DT=1", &code, &(size_t){ 0 }, &error);
+        kiln_code_free(code);
+    }
     kiln_bundle_verify(bundle, &error);
     kiln_bundle_close(bundle);
     return 0;
