@@ -23,7 +23,8 @@ Runs = list[tuple[Build, list[Driver]]]
 
 
 def usable(drivers: list[Driver], build: Build) -> list[Driver]:
-    drivers = [driver for driver in drivers if not (build.targets and driver.only_default_bundles)]
+    # SwiftShader's fault with `do` loops spoils many of them.
+    drivers = [driver for driver in drivers if not driver.only_default_bundles]
     return [driver for driver in drivers if build.serves(driver.api) and driver.manifest and driver.runs_modules()]
 
 
