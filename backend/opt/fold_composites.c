@@ -88,8 +88,8 @@ IrValue *fold_dynamic_lane(IrBuilder *b, IrValue *inst)
     IrValue *vector = ir_operand(inst, 0);
     const IrValue *index = ir_operand(inst, inst->operand_count - 1);
     uint64_t lane = 0, other = 0;
-    if (inst->op == SpvOpVectorExtractDynamic && index->op == SpvOpSelect && is_lane(vector, ir_operand(index, 1), &lane) &&
-        is_lane(vector, ir_operand(index, 2), &other)) {
+    if (inst->op == SpvOpVectorExtractDynamic && index->op == SpvOpSelect &&
+        is_lane(vector, ir_operand(index, 1), &lane) && is_lane(vector, ir_operand(index, 2), &other)) {
         IrValue *if_true = ir_build_extract(b, vector, lane);
         return ir_build_select(b, ir_operand(index, 0), if_true, ir_build_extract(b, vector, other));
     }

@@ -22,7 +22,9 @@ class Configure(ScriptTest):
         self.environment["PATH"] = f"{self.folder}/bin:{os.environ['PATH']}"
         self.environment.pop("CLANG", None)
         done = self.command(TESTS.parent / "configure", "LLVM_CONFIG=my-llvm", *options, status=status)
-        return done.stderr if status else re.findall(r'KILN_CLANG "(.*)"', (self.folder / "config.h").read_text())[0]
+        if status:
+            return done.stderr
+        return str(re.findall(r'KILN_CLANG "(.*)"', (self.folder / "config.h").read_text())[0])
 
     def test_it_passes_over_a_clang_of_another_version(self) -> None:
         self.tool("bin/clang-20", "exit 127")

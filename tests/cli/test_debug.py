@@ -40,7 +40,7 @@ def code_of(listing: str) -> list[str]:
 
 
 class Gdb(CliTest):
-    def debug(self, level: str, *commands: str) -> str:
+    def run_gdb(self, level: str, *commands: str) -> str:
         if not shutil.which("gdb"):
             self.assertNotEqual(self.environment.get("CI"), "true", "gdb is not installed")
             self.skipTest("gdb is not installed")
@@ -68,11 +68,11 @@ class Gdb(CliTest):
         commands = [f"tbreak k.cl:{line_of(mark)}" for mark in stops]
         for index, values in enumerate(stops.values()):
             commands += ["continue" if index else "run", *(f"print {name}" for name in values)]
-        self.assertEqual(re.findall(r"(?m)^\$\d+ = (.*)", self.debug("-O0", *commands)),
+        self.assertEqual(re.findall(r"(?m)^\$\d+ = (.*)", self.run_gdb("-O0", *commands)),
                          [value for values in stops.values() for value in values.values()])
 
     def test_an_inlined_call_has_a_frame(self) -> None:
-        shown = self.debug("-O2", f"tbreak k.cl:{line_of('by value')}", "run", "backtrace 3")
+        shown = self.run_gdb("-O2", f"tbreak k.cl:{line_of('by value')}", "run", "backtrace 3")
         self.assertEqual(re.findall(r"(?m)^#\d +(?:\w+ in )?(\w+) .* at k.cl:(\d+)", shown),
                          [("weigh", str(line_of("by value"))), ("variables", str(line_of("in the kernel")))])
 
@@ -89,7 +89,7 @@ class Modules(CliTest):
         self.write("k.cl", UNLIKE_KERNELS)
         for target in TARGETS[:2]:
             listed = []
-            for options in (["-g"], []):
+            for options in [["-g"], []]:
                 self.kiln("--target", target, *options, "k.cl")
                 self.kiln("verify", "k.kfb")
                 listed.append([(variant["requirements"], variant["kernels"]) for variant in self.variants()])

@@ -50,7 +50,8 @@ class SomeKernels(Loader):
     def answers(self, loaded: str, status: int = 0) -> list[str]:
         self.use_driver("pocl")
         bundle = self.compile(self.SOURCE, "-cl-std=CL2.0", "--target", "opencl3.0+all")
-        done = self.command(HOST.with_name("some_kernels"), bundle, loaded, "plain", "add", "get", "piped", status=status)
+        done = self.command(HOST.with_name("some_kernels"), bundle, loaded, "plain", "add", "get", "piped",
+                            status=status)
         return (done.stdout + done.stderr).splitlines()
 
     def test_all_that_the_device_can_run(self) -> None:
