@@ -89,8 +89,8 @@ class Modules(CliTest):
         self.write("k.cl", UNLIKE_KERNELS)
         for target in TARGETS[:2]:
             listed = []
-            for options in [["-g"], []]:
-                self.kiln("--target", target, *options, "k.cl")
+            for level in ("-g", "-g0"):
+                self.kiln("--target", target, level, "k.cl")
                 self.kiln("verify", "k.kfb")
                 listed.append([(variant["requirements"], variant["kernels"]) for variant in self.variants()])
             self.assertEqual(*listed)
