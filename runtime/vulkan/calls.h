@@ -6,37 +6,6 @@
 
 #include "util/names.h"
 
-<<<<<<< HEAD
-#define VULKAN_INSTANCE_CALLS(X)                                                                                       \
-    X(vkEnumerateDeviceExtensionProperties)                                                                            \
-    X(vkGetDeviceProcAddr)                                                                                             \
-    X(vkGetPhysicalDeviceFeatures)                                                                                     \
-    X(vkGetPhysicalDeviceFeatures2) X(vkGetPhysicalDeviceFormatProperties) X(vkGetPhysicalDeviceImageFormatProperties) \
-        X(vkGetPhysicalDeviceMemoryProperties) X(vkGetPhysicalDeviceProperties) X(vkGetPhysicalDeviceProperties2)
-
-#define VULKAN_DEVICE_CALLS(X)                                                                                         \
-    X(vkAllocateCommandBuffers)                                                                                        \
-    X(vkAllocateDescriptorSets)                                                                                        \
-    X(vkAllocateMemory)                                                                                                \
-    X(vkBeginCommandBuffer) X(vkBindBufferMemory) X(vkBindImageMemory) X(vkCmdBindDescriptorSets) X(vkCmdBindPipeline) \
-        X(vkCmdCopyBuffer) X(vkCmdCopyBufferToImage) X(vkCmdCopyImageToBuffer) X(vkCmdDispatch) X(vkCmdFillBuffer)     \
-            X(vkCmdPipelineBarrier) X(vkCmdPushConstants) X(vkCmdResetQueryPool) X(vkCmdWriteTimestamp)                \
-                X(vkCreateBuffer) X(vkCreateBufferView) X(vkCreateCommandPool) X(vkCreateComputePipelines)             \
-                    X(vkCreateDescriptorPool) X(vkCreateDescriptorSetLayout) X(vkCreateFence) X(vkCreateImage)         \
-                        X(vkCreateImageView) X(vkCreatePipelineCache) X(vkCreatePipelineLayout) X(vkCreateQueryPool)   \
-                            X(vkCreateSampler) X(vkCreateShaderModule) X(vkDestroyBuffer) X(vkDestroyBufferView)       \
-                                X(vkDestroyCommandPool) X(vkDestroyDescriptorPool) X(vkDestroyDescriptorSetLayout)     \
-                                    X(vkDestroyDevice) X(vkDestroyFence) X(vkDestroyImage) X(vkDestroyImageView)       \
-                                        X(vkDestroyPipeline) X(vkDestroyPipelineCache) X(vkDestroyPipelineLayout)      \
-                                            X(vkDestroyQueryPool) X(vkDestroySampler) X(vkDestroyShaderModule)         \
-                                                X(vkDeviceWaitIdle) X(vkEndCommandBuffer) X(vkFreeMemory)              \
-                                                    X(vkGetBufferMemoryRequirements) X(vkGetDeviceQueue)               \
-                                                        X(vkGetImageMemoryRequirements) X(vkGetPipelineCacheData)      \
-                                                            X(vkGetQueryPoolResults) X(vkMapMemory) X(vkQueueSubmit)   \
-                                                                X(vkResetCommandPool) X(vkResetDescriptorPool)         \
-                                                                    X(vkResetFences) X(vkUpdateDescriptorSets)         \
-                                                                        X(vkWaitForFences)
-=======
 /* clang-format off */
 #define VULKAN_INSTANCE_CALLS(X) \
     X(vkEnumerateDeviceExtensionProperties) X(vkGetDeviceProcAddr) X(vkGetPhysicalDeviceFeatures) \
@@ -60,7 +29,6 @@
     X(vkQueueSubmit) X(vkResetCommandPool) X(vkResetDescriptorPool) X(vkResetFences) X(vkUpdateDescriptorSets) \
     X(vkWaitForFences)
 /* clang-format on */
->>>>>>> bde9a63 (Satisfy the linters, and check the headers of every folder)
 
 typedef struct VulkanDevice {
     VkPhysicalDevice physical_device;
