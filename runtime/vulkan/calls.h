@@ -58,7 +58,7 @@ KilnStatus vulkan_profile(const VulkanDevice *device, const VkDeviceCreateInfo *
 KilnStatus vulkan_features_create(const KilnBundle *bundle, const VulkanDevice *device, KilnVulkanFeatures **features,
                                   KilnError *error);
 KilnStatus vulkan_program_create(const KilnBundle *bundle, const KilnVariant *variant, const VulkanDevice *device,
-                                 const VkDeviceCreateInfo *enabled, const char *options, KilnVulkanProgram **program,
+                                 const VkDeviceCreateInfo *enabled, const char *options, KilnVulkanProgram **result,
                                  KilnError *error);
 
 #endif

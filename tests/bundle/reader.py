@@ -152,8 +152,10 @@ class Bundle:
         self.metadata = dict((self.string(), self.string()) for _ in range(directory.varint()))
         self.kernels = [self.read_kernel() for _ in range(directory.varint())]
         self.variants = [self.read_variant() for _ in range(directory.varint())]
-        kernels = Stream(inflate(sections[b"KRNL"], self.table) if b"KRNL" in sections else bytes(2 * len(self.variants)))
-        parameters = Stream(inflate(sections[b"PARM"], self.table) if b"PARM" in sections else bytes(len(self.variants)))
+        kernels = Stream(inflate(sections[b"KRNL"], self.table) if b"KRNL" in sections
+                         else bytes(2 * len(self.variants)))
+        parameters = Stream(inflate(sections[b"PARM"], self.table) if b"PARM" in sections
+                            else bytes(len(self.variants)))
         for variant in self.variants:
             read_kernel_requirements(kernels, variant)
             read_parameters(parameters, variant)

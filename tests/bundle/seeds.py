@@ -28,7 +28,8 @@ def main() -> None:
     seeds["reader"] = [forge.container(forge.sections_of(bundle, level)) for level in (0, 9)]
     # For each variant one set, without its first requirement, and one omitted kernel.
     kernels = b"".join(bytes([1, 1, 0, 0, *[0] * len(variant.kernels), 1]) + b"\1a\1b" for variant in bundle.variants)
-    seeds["reader"].append(forge.container([*forge.sections_of(bundle, 0), Section(b"KRNL", 0, forge.deflate(kernels, 0))]))
+    seeds["reader"].append(forge.container([*forge.sections_of(bundle, 0),
+                                            Section(b"KRNL", 0, forge.deflate(kernels, 0))]))
     # For each variant the int N, and T with the values 1 and 2.
     parameters = b"\2\1N\3int\0013\0\0\1T\0\0011\0\2\0011\0012" * len(bundle.variants)
     seeds["reader"].append(forge.container([*forge.sections_of(bundle, 0),

@@ -13,6 +13,7 @@
 
 #define HIDDEN "cl_khr_int64_base_atomics"
 
+/* clGetDeviceInfo below is given no context. NOLINTNEXTLINE(cppcoreguidelines-avoid-non-const-global-variables) */
 static cl_device_id devices[2];
 
 static void require(bool holds, const char *what)
