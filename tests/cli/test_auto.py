@@ -230,6 +230,20 @@ class Fallbacks(AutoTest):
         self.kiln("k.cl")
         self.assertIsNotNone(self.gets("vulkan1.1", name="narrow"))
 
+    def test_a_work_group_is_reduced_without_subgroups(self) -> None:
+        self.write("k.cl", "kernel void k(global int *v) { *v = work_group_reduce_add(v[get_local_id(0)]); }")
+        self.kiln("k.cl", "-cl-std=CL2.0")
+        self.assertEqual(self.target_for("vulkan1.1"), "vulkan1.1+all-subgroupArithmetic")
+        self.assertEqual(self.target_for("vulkan1.1", "subgroupBasic", "subgroupArithmetic"), "vulkan1.1+all")
+
+    def test_doubles_are_added_by_exchange(self) -> None:
+        self.write("k.cl", "".join(f"#pragma OPENCL EXTENSION cl_khr_int64_{name}_atomics : enable\n"
+                                   for name in ("base", "extended")) +
+                   "kernel void k(global atomic_double *sum) { atomic_fetch_add(sum, 1.0); }")
+        self.kiln("k.cl", "-cl-std=CL3.0")
+        wide = ("shaderFloat64", "shaderInt64", "shaderBufferInt64Atomics")
+        self.assertIn("-shaderBufferFloat64AtomicAdd", self.target_for("vulkan1.2", *wide) or "")
+
     def test_half_does_without_its_rounding_mode(self) -> None:
         self.write("k.cl", "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"
                            "kernel void k(global half *h, global float *f) { *h = h[1] * (half)*f; }")
