@@ -6,22 +6,23 @@
 #include <stdlib.h>
 #include <string.h>
 
-static KilnError error;
-
 #define CHECK(condition) \
     ((condition) ? (void)0 : (fprintf(stderr, "line %d: %s\n", __LINE__, error.message), exit(EXIT_FAILURE)))
 
 static bool gives(KilnQueue *queue, KilnBuffer *buffer, const char *kernel, const void *expected)
 {
+    KilnError error;
     uint32_t result = 0;
     KilnArg arg = kiln_arg_buffer(buffer);
     kiln_launch(queue, kernel, kiln_range(1), &arg, 1);
     kiln_read(queue, buffer, 0, sizeof result, &result);
-    return !kiln_wait(queue, &error) && memcmp(&result, expected, sizeof result) == 0;
+    CHECK(!kiln_wait(queue, &error));
+    return memcmp(&result, expected, sizeof result) == 0;
 }
 
 int main(int argc, char **argv)
 {
+    KilnError error = { 0 };
     KilnBundle *bundles[2];
     KilnQueue *queue;
     CHECK(argc == 4 && !kiln_bundle_open_file(argv[2], &bundles[0], &error) &&
