@@ -598,9 +598,6 @@ Status request_parse(Arena *arena, const CommandLine *line, Request *request)
     if (status)
         return status;
     read_settings(&flat, request);
-    /* A driver that optimises leaves a debugger little to see. */
-    if (request->backend.debug_info && !request->backend.optimise && !options_has(&flat, OPTIMISE_NOT))
-        pass_on(&parser, TO_DRIVER, "-cl-opt-disable");
     VEC_EACH(i, &parser.system_folders)
         VEC_PUSH(arena, &request->include_folders, parser.system_folders.items[i]);
     VEC_EACH(i, &flat.operands)

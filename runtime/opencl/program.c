@@ -111,17 +111,23 @@ static bool is_parameter(const void *context, const char *name)
     return false;
 }
 
+/* A driver that optimises leaves a debugger little to see. */
+static const char *debug_options(const KilnVariant *variant)
+{
+    return strstr(variant->build_options, "-O0") ? " -g -cl-opt-disable" : " -g";
+}
+
 static KilnStatus build_program(const Devices *devices, cl_program program, const char *translated, bool is_debugged,
                                 const char *extra, KilnError *error)
 {
     const KilnVariant *variant = devices->variants[0];
     const char *language = translated ? translated : language_option(variant);
-    size_t size = strlen(language) + strlen(variant->driver_options) + strlen(extra) + sizeof " -g ";
+    const char *debug = is_debugged ? debug_options(variant) : "";
+    size_t size = strlen(language) + strlen(variant->driver_options) + strlen(extra) + strlen(debug) + sizeof " ";
     char *options = malloc(size);
     if (!options)
         return ERROR_NO_MEMORY(error);
-    snprintf(options, size, "%s%s%s%s%s", language, variant->driver_options, is_debugged ? " -g" : "",
-             *extra ? " " : "", extra);
+    snprintf(options, size, "%s%s%s%s%s", language, variant->driver_options, debug, *extra ? " " : "", extra);
     vendor_options_filter(options + strlen(language), strlen(variant->driver_options), devices->ids[0]);
     if (!macros_blank(options, is_parameter, variant) ||
         (translated && !translation_remove_source_options(options + strlen(language)))) {
