@@ -273,8 +273,8 @@ static inline KilnArg kiln_arg_sampler(uint32_t flags)
     return arg;
 }
 
-/* Checks the arguments against the kernel's signature, queues the launch and returns. The kernel is that of the first
- * bundle that has one of this name. The driver builds it on its first launch. */
+/* Checks the arguments against the kernel's signature, queues the launch and returns. A name that two of the queue's
+ * bundles have is an error. The driver builds it on its first launch. */
 KILN_API KilnStatus kiln_launch(KilnQueue *queue, const char *kernel, KilnRange range, const KilnArg *args,
                                 size_t count);
 /* Waits, and gives the time that the last launch took on the device, or 0. It needs KILN_TIME_LAUNCHES. */

@@ -163,9 +163,23 @@ static Kernel *find_kernel(KilnQueue *queue, const char *name)
         for (Kernel *kernel = program->kernels; kernel; kernel = kernel->next)
             if (strcmp(kernel->signature->name, name) == 0)
                 return kernel;
-    for (Program *program = queue->configuration->programs; program; program = program->next)
-        if (knows_kernel(queue, program, name))
-            return load_kernel(queue, program, name);
+    Program *owner = NULL;
+    size_t index = 0, owner_index = 0;
+    for (Program *program = queue->configuration->programs; program; program = program->next, index++) {
+        if (!knows_kernel(queue, program, name))
+            continue;
+        if (owner) {
+            (void)QUEUE_REFUSE(queue,
+                               "the queue's bundles %zu and %zu both have a kernel '%s': rename one, or give each "
+                               "bundle its own queue",
+                               owner_index, index, name);
+            return NULL;
+        }
+        owner = program;
+        owner_index = index;
+    }
+    if (owner)
+        return load_kernel(queue, owner, name);
     error_write(&queue->error, KILN_ERROR_NOT_FOUND, "there is no kernel '%s'", name);
     return NULL;
 }

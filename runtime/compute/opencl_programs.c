@@ -83,35 +83,36 @@ static bool make_key(const OpenclQueue *queue, const Program *program, const Kil
     return cache_key_add_variant(key, variant, program->options);
 }
 
-static cl_program build_binary(const OpenclQueue *queue, const KilnVariant *variant, const unsigned char *binary,
-                               size_t size)
+static cl_program build_binary(const OpenclQueue *queue, const KilnVariant *variant, const char *options,
+                               const unsigned char *binary, size_t size)
 {
     cl_program handle = CL(clCreateProgramWithBinary)(queue->context, 1, &queue->device, &size, &binary, NULL, NULL);
-    if (!handle || CL(clBuildProgram)(handle, 1, &queue->device, variant->driver_options, NULL, NULL) == CL_SUCCESS)
+    if (!handle || binary_build(handle, queue->device, variant, options))
         return handle;
     CL(clReleaseProgram)(handle);
     return NULL;
 }
 
-static cl_program read_cached(const OpenclQueue *queue, const KilnVariant *variant, const Digest *key)
+static cl_program read_cached(const OpenclQueue *queue, const KilnVariant *variant, const char *options,
+                              const Digest *key)
 {
     size_t size;
     unsigned char *binary = cache_read(queue->base.cache_folder, key, &size);
-    cl_program handle = binary ? build_binary(queue, variant, binary, size) : NULL;
+    cl_program handle = binary ? build_binary(queue, variant, options, binary, size) : NULL;
     free(binary);
     return handle;
 }
 
 /* Replaces the program with one that is made of its binary, or with NULL if the driver cannot do that. Once PoCL has
  * given out a program's binary, it no longer initialises that program's variables. */
-static cl_program write_cached(const OpenclQueue *queue, const KilnVariant *variant, cl_program handle,
-                               const Digest *key)
+static cl_program write_cached(const OpenclQueue *queue, const KilnVariant *variant, const char *options,
+                               cl_program handle, const Digest *key)
 {
     unsigned char *binary = NULL;
     size_t size;
     bool has_binary = binary_read(handle, &binary, &size);
     CL(clReleaseProgram)(handle);
-    handle = has_binary ? build_binary(queue, variant, binary, size) : NULL;
+    handle = has_binary ? build_binary(queue, variant, options, binary, size) : NULL;
     if (handle)
         cache_write(queue->base.cache_folder, key, binary, size);
     free(binary);
@@ -131,13 +132,13 @@ static KilnStatus build(KilnQueue *base, Program *program, const char *name)
         return base->error.status;
     Digest key;
     bool has_key = base->cache_folder && make_key(queue, program, variant, name, &key);
-    cl_program handle = has_key ? read_cached(queue, variant, &key) : NULL;
+    cl_program handle = has_key ? read_cached(queue, variant, program->options, &key) : NULL;
     for (; !handle; has_key = false) {
         if (kiln_opencl_load_kernels(program->bundle, queue->context, queue->device, &name, count, program->options,
                                      &handle, &variant, &base->error))
             return base->error.status;
         if (has_key)
-            handle = write_cached(queue, variant, handle, &key);
+            handle = write_cached(queue, variant, program->options, handle, &key);
     }
     return keep(base, program, handle, variant);
 }

@@ -169,6 +169,11 @@ bool binary_read(cl_program program, unsigned char **binary, size_t *size)
            CL(clGetProgramInfo)(program, CL_PROGRAM_BINARIES, sizeof *binary, (void *)binary, NULL) == CL_SUCCESS;
 }
 
+bool binary_build(cl_program program, cl_device_id device, const KilnVariant *variant, const char *options)
+{
+    return !build_program(&(Devices){ 1, &device, &variant }, program, NULL, false, options, NULL);
+}
+
 /* Builds in a context of the device's own, so that the program has no other. */
 static KilnStatus build_binary(const Devices *one, const char *options, unsigned char **binary, size_t *size,
                                KilnError *error)

@@ -2,6 +2,7 @@
  *
  * usage: interface BUNDLE none|plain|validated|staged|threads, with a bundle made of kernels.cl
  *        interface BUNDLE cache FOLDER
+ *        interface BUNDLE options FOLDER OPTIONS
  *        interface BUNDLE variables OTHER, which is made of variables.cl */
 #include <kiln/compute.h>
 #include <stdio.h>
@@ -247,6 +248,16 @@ static void test_cache(KilnBundle *bundle, const char *folder)
     kiln_queue_close(queue);
 }
 
+/* Prints the bits of a result that is denormal, unless the options have it flushed. */
+static void test_options(KilnBundle *bundle, const char *folder, const char *options)
+{
+    KilnQueue *queue = open_queue(bundle, (KilnQueueOptions){ .cache_folder = folder, .build_options = options });
+    KilnBuffer *buffer = kiln_buffer_create(queue, 4, &(float){ 0x1p-126F });
+    kiln_launch(queue, "halve", kiln_range(1), (const KilnArg[]){ kiln_arg_buffer(buffer) }, 1);
+    printf("%x\n", (unsigned)word_at(queue, buffer, 0));
+    kiln_queue_close(queue);
+}
+
 static void test_variables(KilnBundle *bundle, const char *path)
 {
     KilnBundle *bundles[] = { bundle, NULL };
@@ -258,6 +269,8 @@ static void test_variables(KilnBundle *bundle, const char *path)
     kiln_launch(queue, "read_counter", kiln_range(1), (const KilnArg[]){ kiln_arg_buffer(buffer) }, 1);
     add(queue, buffer, 1, 100);
     REQUIRE(word_at(queue, buffer, 0) == 111);
+    kiln_launch(queue, "greet", kiln_range(1), (const KilnArg[]){ kiln_arg_value(&(int32_t){ 7 }, 4) }, 1);
+    FAILS(queue, KILN_ERROR_ARGUMENT, "bundles 0 and 1 both have a kernel 'greet'");
     kiln_queue_close(queue);
     kiln_bundle_close(bundles[1]);
 }
@@ -279,6 +292,8 @@ int main(int argc, char **argv)
         test_without_devices(bundle);
     else if (strcmp(mode, "cache") == 0)
         test_cache(bundle, argv[3]);
+    else if (strcmp(mode, "options") == 0)
+        test_options(bundle, argv[3], argv[4]);
     else if (strcmp(mode, "variables") == 0)
         test_variables(bundle, argv[3]);
 #ifndef _WIN32

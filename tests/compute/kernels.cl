@@ -25,3 +25,8 @@ kernel void greet(int number)
 {
     printf("hello %d\n", number);
 }
+
+kernel void halve(global float *data)
+{
+    *data *= 0.5f;
+}

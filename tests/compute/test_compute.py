@@ -58,6 +58,15 @@ class Compute(ScriptTest):
     def test_lavapipe22(self) -> None:
         self.check("lavapipe22", "vulkan", "validated", "staged")
 
+    def test_the_cache_keeps_build_options(self) -> None:
+        for driver in ("intel", "pocl", "pocl3"):
+            self.prepare(driver, "opencl")
+            # These drivers refuse another vendor's option.
+            self.command(KILN, HERE / "kernels.cl", "-cl-nv-verbose", "-o", "kernels.kfb")
+            for options, bits in 2 * [("", "400000\n"), ("-cl-denorms-are-zero", "0\n")]:
+                self.assertEqual(self.interface("options", driver, options), bits)
+            self.assertEqual(len(list((self.folder / driver).iterdir())), 2)
+
     def test_variables_and_two_bundles(self) -> None:
         self.command(KILN, HERE / "variables.cl", "-cl-std=CL2.0", "-o", "variables.kfb")
         for driver, api in (("intel", "opencl"), ("pocl", "opencl"), ("lavapipe", "vulkan")):

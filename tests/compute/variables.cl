@@ -10,3 +10,9 @@ kernel void read_counter(global int *out)
 {
     *out = counter;
 }
+
+// kernels.cl has one too.
+kernel void greet(int number)
+{
+    counter = number;
+}
