@@ -47,7 +47,9 @@ static const DebugType *find_type(Writer *writer, const Launchable *launchable, 
 static const char *declare_value(Writer *writer, const Launchable *launchable, uint32_t index)
 {
     const BackendArgument *argument = &launchable->kernel->arguments[index];
-    const DebugType *type = c_types_builtin(writer->arena, argument->base_type_name);
+    /* To a driver, CUDA's bool is a uchar. */
+    bool is_bool = strcmp(argument->type_name, "bool") == 0;
+    const DebugType *type = c_types_builtin(writer->arena, is_bool ? "bool" : argument->base_type_name);
     if (!type)
         type = find_type(writer, launchable, index);
     if (!type || type->size != argument->size) {

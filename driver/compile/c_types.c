@@ -22,7 +22,7 @@ static const struct {
     { "int", "int32_t", DEBUG_SIGNED, 4 },   { "uint", "uint32_t", DEBUG_UNSIGNED, 4 },
     { "long", "int64_t", DEBUG_SIGNED, 8 },  { "ulong", "uint64_t", DEBUG_UNSIGNED, 8 },
     { "half", "kiln_half", DEBUG_REAL, 2 },  { "float", "float", DEBUG_REAL, 4 },
-    { "double", "double", DEBUG_REAL, 8 },
+    { "double", "double", DEBUG_REAL, 8 },   { "bool", "bool", DEBUG_BOOLEAN, 1 },
 };
 
 /* ---- Names ---- */

@@ -123,6 +123,8 @@ static const DebugType *read_type(DebugTypes *types, const char *reference, int 
     map_set(types->arena, &types->types, key_of(reference), type);
     if (starts_with(encoding, "DW_ATE_float")) {
         type->kind = DEBUG_REAL;
+    } else if (starts_with(encoding, "DW_ATE_boolean")) {
+        type->kind = DEBUG_BOOLEAN;
     } else if (*encoding) {
         type->kind = starts_with(encoding, "DW_ATE_signed") ? DEBUG_SIGNED : DEBUG_UNSIGNED;
     } else if (starts_with(tag, "DW_TAG_pointer_type")) {

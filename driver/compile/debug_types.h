@@ -12,6 +12,7 @@ typedef enum DebugKind {
     DEBUG_SIGNED,
     DEBUG_UNSIGNED,
     DEBUG_REAL,
+    DEBUG_BOOLEAN,
     DEBUG_POINTER,
     DEBUG_TYPEDEF,
     DEBUG_ARRAY,

@@ -291,7 +291,9 @@ KILN_API KilnStatus kiln_set_build_options(KilnQueue *queue, const char *options
 KILN_API KilnStatus kiln_set_parameter(KilnQueue *queue, const char *name, const char *value);
 
 /* For the headers that kiln writes. */
-typedef uint16_t kiln_half; /* its bits */
+typedef struct kiln_half {
+    uint16_t bits; /* in a struct, so that no number converts to them */
+} kiln_half;
 #ifdef __cplusplus
 #define KILN_ALIGNAS(bytes) alignas(bytes)
 #define KILN_ASSERT_LAYOUT(condition) static_assert(condition, "the layout differs from the kernel's")

@@ -104,6 +104,22 @@ class Compute(ScriptTest):
             self.environment["KILN_DEVICE"] = api
             self.assertEqual(self.command("./typed").stdout, "1 2 3 4 5 6 7 8 9 10 11 ")
 
+    def test_numbers_do_not_become_the_bits_of_a_half_or_a_bool(self) -> None:
+        (self.folder / "half.cl").write_text("#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"
+                                             "kernel void widen(global float *out, half x) { *out = x; }\n")
+        (self.folder / "flag.cu").write_text("__global__ void choose(int *out, bool is_set) { *out = is_set; }\n")
+        for source in ("half.cl", "flag.cu"):
+            self.command(KILN, source, "--emit=c", "--target=opencl3.0+all")
+        (self.folder / "host.c").write_text(
+            '#include <kiln/compute.h>\n#include "flag_kfb.h"\n#include "half_kfb.h"\n'
+            "KilnStatus kiln_launch(KilnQueue *q, const char *k, KilnRange r, const KilnArg *args, size_t count)\n"
+            "{ return *(const uint8_t *)args[1].data; }\n"
+            "int main(void) { return choose_launch(0, kiln_range(1), 0, 4) + widen_launch(0, kiln_range(1), 0, X); }\n")
+        build = ["cc", f"-I{HERE.parents[1] / 'include'}", "host.c"]
+        self.command(*build, "-DX=2.0f", status=1)
+        self.command(*build, "-DX=(kiln_half){ 0x1010 }")
+        self.command("./a.out", status=1 + 0x10)
+
     def test_a_program_that_only_embeds_sees_no_launches(self) -> None:
         self.command(KILN, HERE / "typed.cl", "--emit", "c")
         (self.folder / "old.c").write_text('#include "typed_kfb.h"\nint gather_launch, typed_Settings;\n'
