@@ -110,22 +110,31 @@ static bool see_same_macros(const Explorer *explorer, const Target *first, const
            frontend_opencl_version(first) == frontend_opencl_version(second);
 }
 
-static const Probe *probe_for(const Search *search, Combination combination)
+static Probe *find_or_add_probe(Explorer *explorer, const Target *target)
+{
+    for (uint32_t i = explorer->first_probe; i < explorer->probes.count; i++)
+        if (see_same_macros(explorer, &explorer->probes.items[i]->target, target))
+            return explorer->probes.items[i];
+    Probe *probe = ARENA_NEW(explorer->arena, Probe);
+    probe->target = *target;
+    VEC_PUSH(explorer->arena, &explorer->probes, probe);
+    return probe;
+}
+
+static void add_probes(const Search *search, Branch *branch)
 {
     Explorer *explorer = search->explorer;
+    Combination combination = branch->combination;
     VEC_EACH(i, &search->open) {
         const char *name = search->open.items[i];
         const Feature *feature = feature_find(name);
         if (!choices_find(&combination, name) && !(feature && target_has_feature(&combination.target, feature)))
             (void)choices_add(search->arena, &combination, (Choice){ name, true });
     }
-    for (uint32_t i = explorer->first_probe; i < explorer->probes.count; i++)
-        if (see_same_macros(explorer, &explorer->probes.items[i]->target, &combination.target))
-            return explorer->probes.items[i];
-    Probe *probe = ARENA_NEW(search->arena, Probe);
-    probe->target = combination.target;
-    VEC_PUSH(search->arena, &explorer->probes, probe);
-    return probe;
+    Target target = combination.target;
+    branch->probe = find_or_add_probe(explorer, &target);
+    if (vocabulary_has(explorer->vocabulary, "__OPENCL_VERSION__") && specs_fall_to_opencl_1(search->arena, &target))
+        branch->older = find_or_add_probe(explorer, &target);
 }
 
 static void run_probe(void *context, size_t index)
@@ -141,7 +150,7 @@ static bool probe_branches(Search *search, Branches *branches)
     uint32_t first = explorer->probes.count;
     VEC_EACH(i, branches)
         if (!branches->items[i].probe)
-            branches->items[i].probe = probe_for(search, branches->items[i].combination);
+            add_probes(search, &branches->items[i]);
     if (explorer->probes.count > first)
         jobs_run(explorer->jobs, "finding branches", explorer->probes.count - first, run_probe, explorer);
     for (uint32_t i = first; !search->status && i < explorer->probes.count; i++) {
@@ -154,10 +163,20 @@ static bool probe_branches(Search *search, Branches *branches)
     return !search->status;
 }
 
+bool branches_fall_back_alike(const Branch *first, const Branch *second)
+{
+    return !first->older || !second->older || strcmp(first->older->code, second->older->code) == 0;
+}
+
+static bool are_alike(const Branch *first, const Branch *second)
+{
+    return strcmp(first->probe->code, second->probe->code) == 0 && branches_fall_back_alike(first, second);
+}
+
 static bool have_same_code(const void *context, uint32_t first, uint32_t second)
 {
     const Branch *branches = context;
-    return strcmp(branches[first].probe->code, branches[second].probe->code) == 0;
+    return are_alike(&branches[first], &branches[second]);
 }
 
 static void merge(Arena *arena, Branches *branches)
@@ -179,6 +198,9 @@ static void merge(Arena *arena, Branches *branches)
 static void split(const Search *search, Branch branch, Branches *next)
 {
     Words tested = list_tested(search, branch.probe);
+    Words older = branch.older ? list_tested(search, branch.older) : (Words){ 0 };
+    VEC_EACH(i, &older)
+        words_add_once(search->arena, &tested, older.items[i]);
     Branches others = { 0 };
     VEC_EACH(i, &tested) {
         Combination on = branch.combination, off = branch.combination;
@@ -246,9 +268,13 @@ static Words sort_features(Search *search, Words *others)
     VEC_EACH(i, &search->open) {
         bool changes_code = false, changes_arguments = false;
         for (uint32_t side = 0; side < 2; side++) {
-            const char *before = trials.items[side].probe->code, *after = trials.items[2 * i + 2 + side].probe->code;
-            changes_code |= strcmp(before, after) != 0;
-            changes_arguments |= changes_code && prototypes_differ(before, after);
+            const Branch *before = &trials.items[side], *after = &trials.items[2 * i + 2 + side];
+            if (are_alike(before, after))
+                continue;
+            changes_code = true;
+            changes_arguments |=
+                prototypes_differ(before->probe->code, after->probe->code) ||
+                (before->older && after->older && prototypes_differ(before->older->code, after->older->code));
         }
         if (changes_code)
             VEC_PUSH(search->arena, changes_arguments ? &decisive : others, search->open.items[i]);

@@ -10,6 +10,7 @@
 typedef struct Branch {
     Combination combination;
     const Probe *probe; /* NULL if the sources mention no macro that could part branches */
+    const Probe *older; /* that of its fallback to OpenCL 1.2, if the sources could tell the two apart; or NULL */
 } Branch;
 
 typedef Vec(Branch) Branches;
@@ -29,6 +30,8 @@ typedef struct Explorer {
 
 /* Those with more features come first. Failures are reported. */
 Status branches_find(Explorer *explorer, const Target *automatic, Branches *branches);
+/* Whether their fallbacks to OpenCL 1.2 hold the same code, given that they do themselves. */
+bool branches_fall_back_alike(const Branch *first, const Branch *second);
 /* The file that tests the macro of a feature or extension, as a phrase. */
 const char *branches_reason(const Explorer *explorer, const char *name);
 void branches_release(Explorer *explorer);

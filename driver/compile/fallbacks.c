@@ -18,7 +18,7 @@ typedef enum StepKind {
     STEP_OPENCL_1,   /* OpenCL 1.2's spelling of barriers and atomics, and its __OPENCL_VERSION__ */
 } StepKind;
 
-enum { FIRST_OPENCL_2 = 20, MOST_STEP_FEATURES = 12, MOST_PRODUCTS_FOR_EVERY_LOWERING = 16 };
+enum { MOST_STEP_FEATURES = 12, MOST_PRODUCTS_FOR_EVERY_LOWERING = 16 };
 
 typedef struct Step {
     const char *purpose;
@@ -166,10 +166,8 @@ static bool derive_target(const Plan *plan, const Product *product, const Step *
         specs_retract(arena, target, ",warps=native");
         return !specs_extend(arena, target, ",warps=emulated");
     case STEP_OPENCL_1:
-        return target->api == TARGET_OPENCL && !target->native_warps && target->api_version >= FIRST_OPENCL_2 &&
-               (has_barriers_or_atomics(&product->module) || tests_version(plan)) &&
-               !specs_change_environment(arena, target, "opencl1.2") &&
-               !specs_extend(arena, target, ",unless=" TARGET_OPENCL_2);
+        return (tests_version(plan) || has_barriers_or_atomics(&product->module)) &&
+               specs_fall_to_opencl_1(arena, target);
     }
     return false;
 }

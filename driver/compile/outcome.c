@@ -261,7 +261,8 @@ static bool are_alike(const void *context, uint32_t first_index, uint32_t second
     Product *const *products = context;
     const Product *first = products[first_index], *second = products[second_index];
     Arena scratch = { 0 };
-    bool alike = product_has_same_module(first, second) && first->omitted.count == second->omitted.count;
+    bool alike = product_has_same_module(first, second) && first->omitted.count == second->omitted.count &&
+                 branches_fall_back_alike(first->variant->branch, second->variant->branch);
     for (uint32_t i = 0; alike && i < first->module.kernel_count; i++)
         alike = strcmp(signature_of(&scratch, &first->module.kernels[i]),
                        signature_of(&scratch, &second->module.kernels[i])) == 0;

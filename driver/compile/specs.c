@@ -202,9 +202,11 @@ void specs_retract(Arena *arena, Target *target, const char *word)
     (void)reparse(arena, with_word_replaced(arena, target->spec, word, ""), target);
 }
 
-const char *specs_change_environment(Arena *arena, Target *target, const char *name)
+bool specs_fall_to_opencl_1(Arena *arena, Target *target)
 {
-    return reparse(arena, arena_printf(arena, "%s%s", name, target->spec + strcspn(target->spec, "+-,")), target);
+    const char *rest = target->spec + strcspn(target->spec, "+-,");
+    return target->api == TARGET_OPENCL && !target->native_warps && target->api_version >= FIRST_OPENCL_2 &&
+           !reparse(arena, arena_printf(arena, "opencl1.2%s,unless=" TARGET_OPENCL_2, rest), target);
 }
 
 Target specs_without_auto(Arena *arena, const Target *automatic)

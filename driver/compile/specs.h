@@ -4,7 +4,7 @@
 
 #include "driver/compile/request.h"
 
-enum { SPECS_MOST_VARIANTS = 256 };
+enum { SPECS_MOST_VARIANTS = 256, FIRST_OPENCL_2 = 20 };
 
 typedef Vec(Target) Targets;
 
@@ -16,8 +16,8 @@ Status specs_collect(Arena *arena, const Request *request, Targets *targets);
 const char *specs_extend(Arena *arena, Target *target, const char *words);
 /* Takes one such word away, if it is there. */
 void specs_retract(Arena *arena, Target *target, const char *word);
-/* Returns as specs_extend does. */
-const char *specs_change_environment(Arena *arena, Target *target, const char *name);
+/* Makes a target of OpenCL 2.0 or later into that of its fallback to 1.2. Returns false if it has none. */
+bool specs_fall_to_opencl_1(Arena *arena, Target *target);
 /* With +all for +auto. */
 Target specs_without_auto(Arena *arena, const Target *automatic);
 

@@ -279,6 +279,16 @@ class Fallbacks(AutoTest):
                     alone = self.execute(KILN, "--target", target, "--emit", "spirv", "k.cl", "-o", "-").stdout
                     self.assertEqual(self.module_for(device), alone)
 
+    def test_branches_that_only_opencl_1_2_reaches(self) -> None:
+        self.write("k.cl", "#if __OPENCL_VERSION__ >= 200\n#define V 0x7001\n#elif defined cl_khr_fp16\n"
+                           "#define V 0x7002\n#else\n#define V 0x7003\n#endif\n" + kernel("V"))
+        self.kiln("k.cl")
+        for value, *device in ((0x7001, "opencl3.0"), (0x7001, "opencl3.0", "cl_khr_fp16"),
+                               (0x7002, "opencl1.2", "cl_khr_fp16"), (0x7003, "opencl1.2")):
+            with self.subTest(device):
+                self.assertIn(struct.pack("<I", value), self.module_for(*map(str, device)))
+        self.assertEqual([target for target in self.targets() if "vulkan" in target], ["vulkan1.1+all"])
+
     def test_a_broadcast_needs_no_shuffle(self) -> None:
         self.write("k.cl", kernel("sub_group_non_uniform_broadcast(out[1], out[2])"))
         self.kiln("-cl-std=CL2.0", "--target=opencl3.0+auto", "k.cl")
