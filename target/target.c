@@ -468,6 +468,12 @@ static bool is_permitted_by_extension(const Target *target, const Feature *featu
     return feature->extensions[0] && feature->kind != FEATURE_CORE;
 }
 
+bool target_allows_use_or_its_extension(const Target *target, FeatureUse use)
+{
+    const Feature *feature = feature_for_use(target_kiln_api(target->api), use);
+    return feature && (target_has_feature(target, feature) || is_permitted_by_extension(target, feature));
+}
+
 static bool grants_capability(const Target *target, uint32_t capability, TargetGrant needed)
 {
     const GrammarEntry *entry = grammar_find(GRAMMAR_KIND_Capability, capability);

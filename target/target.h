@@ -71,6 +71,8 @@ static inline bool target_works_around(const Target *target, WorkaroundId workar
 
 /* Whether this API has a feature for the instruction, and it is on. */
 bool target_allows_use(const Target *target, FeatureUse use);
+/* The same, or the target names the SPIR-V extensions of that feature. */
+bool target_allows_use_or_its_extension(const Target *target, FeatureUse use);
 /* Whether a module may declare the SpvCapability, or the "SPV_..." extension. */
 bool target_allows_capability(const Target *target, uint32_t capability);
 bool target_allows_extension(const Target *target, const char *name);

@@ -204,11 +204,20 @@ static void drop_fast_math_default(IrFunction *function)
     function->execution_modes = kept;
 }
 
+/* Local and global memory have a feature each, and share the capability. */
+static bool has_float_atomic(const Target *target, const IrValue *inst, bool is_local)
+{
+    SpvStorageClass space = ir_operand(inst, 0)->type->space;
+    return (space != SpvStorageClassGeneric && (space == SpvStorageClassWorkgroup) != is_local) ||
+           target_allows_use_or_its_extension(target, feature_atomic_use(inst->op, true, inst->type->bits, is_local));
+}
+
 /* OpenCL has no 16-bit exchange to build one from. On Vulkan vulkan_memory() decides, region by region. */
 static bool needs_exchange_loop(const Target *target, const IrValue *inst)
 {
     return target->api == TARGET_OPENCL && inst->type->size >= 4 &&
-           !target_allows_capability(target, ir_float_atomic_capability(inst));
+           !(target_allows_capability(target, ir_float_atomic_capability(inst)) &&
+             has_float_atomic(target, inst, false) && has_float_atomic(target, inst, true));
 }
 
 /* What replaces an instruction: itself, another value, or NULL for nothing. */

@@ -244,6 +244,16 @@ class Fallbacks(AutoTest):
         wide = ("shaderFloat64", "shaderInt64", "shaderBufferInt64Atomics")
         self.assertIn("-shaderBufferFloat64AtomicAdd", self.target_for("vulkan1.2", *wide) or "")
 
+    def test_floats_are_added_by_exchange_on_opencl(self) -> None:
+        for space in ("global", "local"):
+            with self.subTest(space):
+                self.write("k.cl", f"kernel void k({space} atomic_float *sum) {{\n"
+                           "atomic_fetch_add_explicit(sum, 1.0f, memory_order_relaxed, memory_scope_work_group); }")
+                self.kiln("k.cl", "-cl-std=CL3.0", "--target=opencl3.0+auto")
+                feature = f"__opencl_c_ext_fp32_{space}_atomic_add"
+                self.assertEqual(self.target_for("opencl3.0", "cl_ext_float_atomics", feature), "opencl3.0+all")
+                self.assertEqual(self.target_for("opencl3.0"), f"opencl3.0+all-{feature}")
+
     def test_half_does_without_its_rounding_mode(self) -> None:
         self.write("k.cl", "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"
                            "kernel void k(global half *h, global float *f) { *h = h[1] * (half)*f; }")
