@@ -2,6 +2,7 @@
 #include <string.h>
 #include <time.h>
 
+#include "backend/cuda/cuda.h"
 #include "backend/emit/emit.h"
 #include "backend/llvm/library.h"
 #include "backend/llvm/llvm.h"
@@ -20,6 +21,7 @@ static const Pass shared_passes[] = {
     { .name = "promote", .run = opt_promote, .needs_kept = OFFSETS },
     { .name = "simplify", .run = opt_simplify, .needs_kept = UNSTRUCTURED_FLOW },
     { .name = "cuda-calls", .run = cuda_direct_calls, .needs_kept = UNDEFINED_FUNCTIONS },
+    { .name = "cuda-traps", .run = cuda_traps, .needs_kept = UNDEFINED_FUNCTIONS },
     { .name = "cuda-barriers", .run = cuda_barriers, .needs_kept = UNSTRUCTURED_FLOW },
     { .name = "cuda-constants", .run = cuda_constants, .needs_kept = OFFSETS },
     { .name = "cuda-refusals", .run = cuda_refusals, .needs_kept = UNDEFINED_FUNCTIONS },

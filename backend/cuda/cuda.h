@@ -16,6 +16,9 @@ IrValue *cuda_add_argument(IrFunction *kernel, const IrType *type, const char *n
 void cuda_shape_arguments(IrFunction *kernel);
 void cuda_pass_dynamic_shared(IrModule *module);
 
+/* traps.c */
+void cuda_traps(IrModule *module);
+
 /* variables.c */
 void cuda_add_variable_kernels(IrModule *module);
 

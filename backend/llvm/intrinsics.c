@@ -614,6 +614,8 @@ IrValue *import_intrinsic(Importer *importer, LLVMValueRef source, LLVMValueRef 
         special = import_constrained(importer, source, callee);
     else if (import_intrinsic_is(callee, "spv"))
         special = import_spv_intrinsic(importer, source, callee);
+    else if (importer->b.block->function->is_cuda && import_intrinsic_is(callee, "trap")) /* for cuda_traps() */
+        special = import_build_builtin_call(&importer->b, "llvm.trap", ir_type_void(importer->module), NULL, 0);
     if (special)
         return special;
     Call call = { .b = &importer->b, .row = find_intrinsic(importer, callee) };
