@@ -3,6 +3,7 @@ libkiln_common_la_SOURCES += \
 	target/features.c \
 	target/features.def \
 	target/features.h \
+	target/group_limit.h \
 	target/trait.c \
 	target/trait.h \
 	target/trait_list.c \

@@ -99,16 +99,18 @@ static IrValue *expand_media_block(BuiltinCall *call)
     return builtin_build_after(call, call->result, &image, 1);
 }
 
-/* A warp function's mask names the lanes that must reach it, so only a ballot has a use for it. */
+/* A warp function's mask names the lanes that must reach it, so only a ballot has a use for it. It is also a last
+ * operand of each, until warps_meet() has checked and removed it. */
 static IrValue *expand_warp_shuffle(BuiltinCall *call)
 {
     IrValue *lane = ir_build_binary_int(call->b, SpvOpBitwiseAnd, call->arguments[2], WARP_SIZE - 1);
-    return BUILTIN_BUILD(call, call->op, call->result, call->arguments[1], lane);
+    return BUILTIN_BUILD(call, call->op, call->result, call->arguments[1], lane, call->arguments[0]);
 }
 
 static IrValue *expand_warp_ballot(BuiltinCall *call)
 {
-    IrValue *lanes = BUILTIN_BUILD(call, call->op, call->result, builtin_to_bool(call, call->arguments[1]));
+    IrValue *lanes =
+        BUILTIN_BUILD(call, call->op, call->result, builtin_to_bool(call, call->arguments[1]), call->arguments[0]);
     return ir_build_binary(call->b, SpvOpBitwiseAnd, lanes, call->arguments[0]);
 }
 
@@ -119,7 +121,7 @@ static IrValue *expand_warp_active_mask(BuiltinCall *call)
 
 static IrValue *expand_warp_sync(BuiltinCall *call)
 {
-    return builtin_build(call, call->op, call->result, NULL, 0);
+    return BUILTIN_BUILD(call, call->op, call->result, call->arguments[0]);
 }
 
 #define COLLECTIVE "_{reduce,scan_inclusive,scan_exclusive}_"

@@ -1,8 +1,6 @@
 /* Warp functions through local memory. Requires that all the work-items of a group reach each one together. */
 #include "backend/warps/warps.h"
-
-/* CUDA's and HIP's largest block. */
-enum { MOST_THREADS = 1024 };
+#include "target/group_limit.h"
 
 typedef struct Emulation {
     IrBuilder start; /* of the kernel */
@@ -127,14 +125,14 @@ static IrValue *emulate(Emulation *emulation, IrValue *inst)
     }
 }
 
-void warps_emulate(IrFunction *kernel, const BackendKernel *signature)
+void warps_emulate(IrFunction *kernel, BackendKernel *signature)
 {
     const uint32_t *required = signature->required_size;
     Emulation emulation = {
         .start = ir_builder_at_start(kernel->first),
         .word = ir_type_int(kernel->module, 32),
         .capacity = required[0] ? (uint32_t)ir_round_up((uint64_t)required[0] * required[1] * required[2], WARP_SIZE)
-                                : MOST_THREADS,
+                                : GROUP_LIMIT,
     };
     IrBuilder *b = &emulation.start;
     IrValue *id[3], *size[3];
@@ -152,4 +150,7 @@ void warps_emulate(IrFunction *kernel, const BackendKernel *signature)
         if (result)
             ir_replace(inst, result);
     }
+    if (!required[0] && (emulation.values || emulation.ballots))
+        signature->attributes = arena_printf(kernel->module->sink->arena, "%s%s" GROUP_LIMIT_ATTRIBUTE,
+                                             signature->attributes, *signature->attributes ? " " : "");
 }

@@ -1,6 +1,7 @@
 libbackend_a_SOURCES += \
 	backend/warps/divergence.c \
 	backend/warps/emulate.c \
+	backend/warps/lanes.c \
 	backend/warps/lockstep.c \
 	backend/warps/meet.c \
 	backend/warps/native.c \

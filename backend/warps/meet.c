@@ -3,7 +3,9 @@
  * each lane goes back to its own arm.
  *
  * Calls are joined if they are in the same loop and have as many warp functions before them, on the longest path. No
- * path then leads from one to another. Joining calls whose masks keep their lanes apart does no harm. */
+ * path then leads from one to another. Joining calls whose masks keep their lanes apart does no harm.
+ *
+ * Calls that can be seen to wait for each other, and that this rule does not join, are an error. */
 #include "backend/warps/warps.h"
 
 typedef struct Meeting {
@@ -35,6 +37,66 @@ static void add_call(Arena *scratch, Meeting **link, IrValue *call)
         *link = ARENA_NEW(scratch, Meeting);
     VEC_PUSH(scratch, &(*link)->calls, call);
 }
+
+/* ---- Calls that are left waiting ---- */
+
+/* A call that does not meet all the lanes of its mask. */
+typedef struct Wait {
+    const IrValue *call;
+    uint32_t mask, lanes;
+} Wait;
+
+typedef Vec(Wait) Waits;
+
+/* 0 if it is not known. */
+static uint32_t mask_of(const IrValue *call)
+{
+    uint64_t mask = 0;
+    return ir_match_int(ir_operand(call, call->operand_count - 1), &mask) ? (uint32_t)mask : 0;
+}
+
+/* The missing lanes may have returned, unless they have a call like it that misses these. */
+static void check_meeting(Divergence *divergence, const uint32_t *lanes, const Meeting *meeting, Waits *waits)
+{
+    VEC_EACH(i, &meeting->calls) {
+        Wait wait = { meeting->calls.items[i], mask_of(meeting->calls.items[i]) };
+        VEC_EACH(j, &meeting->calls) {
+            const IrValue *other = meeting->calls.items[j];
+            if (!mask_of(other) || mask_of(other) == wait.mask)
+                wait.lanes |= lanes[place_of(other->block)->position] & wait.mask;
+        }
+        bool is_new = wait.lanes && wait.lanes != wait.mask;
+        for (uint32_t j = 0; is_new && j < waits->count; j++) {
+            const Wait *other = &waits->items[j];
+            if (other->call->op != wait.call->op || other->mask != wait.mask)
+                continue;
+            if (!(other->lanes & wait.lanes))
+                ir_error(divergence->structure.module, wait.call,
+                         "lanes of the mask %#x reach this warp function while others reach another, and kiln cannot "
+                         "make them meet; call it once, outside the branch",
+                         wait.mask);
+            is_new = other->lanes != wait.lanes;
+        }
+        if (is_new)
+            VEC_PUSH(&divergence->scratch, waits, wait);
+    }
+}
+
+static void check_and_drop_masks(Divergence *divergence, Meeting *const *meetings)
+{
+    const uint32_t *lanes = warps_find_lanes(divergence);
+    Waits waits = { 0 };
+    for (uint32_t i = 0; i < divergence->count; i++)
+        for (const Meeting *meeting = meetings[i]; meeting; meeting = meeting->next)
+            check_meeting(divergence, lanes, meeting, &waits);
+    for (uint32_t i = 0; i < divergence->count; i++) {
+        IrValue *call = waiting_call(&divergence->places[i]);
+        if (call)
+            call->operand_count--;
+    }
+}
+
+/* ---- Joining ---- */
 
 static void join_calls(const IrValues *calls)
 {
@@ -84,6 +146,7 @@ void warps_meet(IrFunction *kernel)
             before[to] = after > before[to] ? after : before[to];
         }
     }
+    check_and_drop_masks(&divergence, meetings);
     for (uint32_t i = 0; i < divergence.count; i++)
         for (const Meeting *meeting = meetings[i]; meeting; meeting = meeting->next)
             if (meeting->calls.count > 1)

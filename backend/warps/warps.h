@@ -33,6 +33,9 @@ static inline Place *place_of(const IrBlock *block)
 void divergence_open(Divergence *divergence, IrFunction *kernel);
 void divergence_close(Divergence *divergence);
 
+/* lanes.c. For each position, the lanes that may reach it. */
+uint32_t *warps_find_lanes(Divergence *divergence);
+
 /* warps.c */
 /* The three lanes of a built-in variable, as 32-bit integers. */
 void warps_build_axes(IrBuilder *b, SpvBuiltIn builtin, IrValue *axes[3]);
@@ -43,7 +46,7 @@ enum { WARPS_ALL_MEMORY = SpvMemorySemanticsWorkgroupMemoryMask | SpvMemorySeman
 
 void warps_meet(IrFunction *kernel);
 bool warps_lockstep(IrFunction *kernel); /* returns whether some collective needed it */
-void warps_emulate(IrFunction *kernel, const BackendKernel *signature);
+void warps_emulate(IrFunction *kernel, BackendKernel *signature);
 
 /* native.c */
 void warps_use_subgroups(IrFunction *function);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "runtime/compute/system.h"
+#include "target/group_limit.h"
 
 typedef struct OpenclBuffer {
     KilnBuffer base;
@@ -331,8 +332,27 @@ static KilnStatus set_argument(KilnQueue *queue, Kernel *kernel, uint32_t index,
     return status;
 }
 
-static KilnStatus launch(KilnQueue *base, Kernel *kernel, const KilnRange *range)
+/* Left to itself, a driver may choose a work-group past the limit. */
+static KilnStatus limit_group(KilnQueue *queue, const KilnKernel *signature, KilnRange *range)
 {
+    enum { PREFERRED_GROUP_SIZE = 64 };
+    bool chooses = !range->local_size[0] && group_limit_applies(signature->attributes);
+    uint64_t threads = 1;
+    for (uint32_t i = 0; i < range->dimensions; i++) {
+        if (chooses)
+            range->local_size[i] = PREFERRED_GROUP_SIZE / threads;
+        while (chooses && range->global_size[i] % range->local_size[i])
+            range->local_size[i]--;
+        threads *= range->local_size[i];
+    }
+    return group_limit_check(signature, threads, &queue->error);
+}
+
+static KilnStatus launch(KilnQueue *base, Kernel *kernel, const KilnRange *given)
+{
+    KilnRange limited = *given, *range = &limited;
+    if (limit_group(base, kernel->signature, range))
+        return base->error.status;
     OpenclQueue *queue = (OpenclQueue *)base;
     cl_event event = NULL;
     if (OPENCL_CALL(base, clEnqueueNDRangeKernel, queue->commands, ((OpenclKernel *)kernel)->handle, range->dimensions,

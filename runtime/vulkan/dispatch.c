@@ -7,6 +7,7 @@
 
 #include "runtime/vulkan/program.h"
 #include "runtime/vulkan/usage.h"
+#include "target/group_limit.h"
 #include "util/error.h"
 
 enum { PREFERRED_GROUP_SIZE = 64 };
@@ -63,7 +64,7 @@ static KilnStatus check_local_size(const KilnVulkanKernel *kernel, const KilnVul
                              "the device has no work-groups of %u,%u,%u: its largest has %u", size[0], size[1], size[2],
                              limits->maxComputeWorkGroupInvocations);
     }
-    return KILN_OK;
+    return kernel->signature ? group_limit_check(kernel->signature, total, error) : KILN_OK;
 }
 
 static KilnStatus check_global_size(const KilnVulkanKernel *kernel, const KilnVulkanRange *range, KilnError *error)

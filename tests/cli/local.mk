@@ -2,6 +2,7 @@ cli_tests = \
 	tests/cli/test_auto.py \
 	tests/cli/test_builds.py \
 	tests/cli/test_configure.py \
+	tests/cli/test_cuda.py \
 	tests/cli/test_debug.py \
 	tests/cli/test_documents.py \
 	tests/cli/test_installed.py \
