@@ -72,7 +72,8 @@ class Format(ScriptTest):
         return bundle
 
     def test_version_1_stays_readable(self) -> None:
-        """The fixtures are never made again. The second has every kind of reference and of number."""
+        """The fixtures are never made again. The second has every kind of reference and of number, and the third
+        has KRNL and PARM sections and omitted kernels."""
         for name, hashes in json.loads((HERE / "version-1.json").read_text("utf-8")).items():
             bundle = self.check_readers_agree(HERE / name)
             self.assertEqual([hashlib.sha256(bundle.code(variant)).hexdigest() for variant in bundle.variants], hashes)
