@@ -1,4 +1,5 @@
 /* Arithmetic, logic and comparisons. */
+#include "spirv/opcodes.h"
 #include "translate/translator.h"
 
 typedef struct Operation {
@@ -120,17 +121,18 @@ static const char *dot_factor(Translator *t, Operand operand, uint32_t lane, boo
 static void write_integer_dot(Translator *t, Instruction inst)
 {
     const Type *type = clc_result_type(t, inst);
-    bool accumulates = inst.op >= SpvOpSDotAccSat;
-    uint32_t op = inst.op - (accumulates ? SpvOpSDotAccSat - SpvOpSDot : 0);
+    bool accumulates = inst.op == SpvOpSDotAccSat || inst.op == SpvOpUDotAccSat || inst.op == SpvOpSUDotAccSat;
+    bool x_is_signed = inst.op != SpvOpUDot && inst.op != SpvOpUDotAccSat;
+    bool y_is_signed = inst.op == SpvOpSDot || inst.op == SpvOpSDotAccSat;
     Operand x = clc_operand(t, inst, 3), y = clc_operand(t, inst, 4);
     const char *wide = type->bits == 64 ? "ulong" : "uint";
     Lines sum = { 0 };
     for (uint32_t i = 0; i < (x.type->lanes == 1 ? 4 : x.type->lanes); i++)
-        clc_print(t, &sum, "%s(%s)%s * (%s)%s", i ? " + " : "", wide, dot_factor(t, x, i, op != SpvOpUDot), wide,
-                  dot_factor(t, y, i, op == SpvOpSDot));
+        clc_print(t, &sum, "%s(%s)%s * (%s)%s", i ? " + " : "", wide, dot_factor(t, x, i, x_is_signed), wide,
+                  dot_factor(t, y, i, y_is_signed));
     const char *text = clc_text(&sum);
     if (accumulates) {
-        const char *name = clc_integer_name(t, type->bits, 1, op != SpvOpUDot);
+        const char *name = clc_integer_name(t, type->bits, 1, x_is_signed);
         text = clc_format(t, "add_sat((%s)(%s), (%s)%s)", name, text, name, clc_operand(t, inst, 5).text);
     }
     clc_result(t, inst, text);
@@ -166,7 +168,7 @@ bool clc_arithmetic(Translator *t, Instruction inst)
         write_select(t, inst);
     else if (inst.op == SpvOpDot)
         write_dot(t, inst);
-    else if (inst.op >= SpvOpSDot && inst.op <= SpvOpSUDotAccSat)
+    else if (opcode_kind(inst.op) == OPCODE_INTEGER_DOT)
         write_integer_dot(t, inst);
     else
         return false;

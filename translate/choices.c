@@ -2,6 +2,7 @@
  * the instruction that uses one is written once for each alternative, under that alternative's condition. */
 #include <spirv/unified1/OpenCL.std.h>
 
+#include "spirv/opcodes.h"
 #include "translate/translator.h"
 
 bool clc_keeps_alternatives(const Type *type)
@@ -31,15 +32,44 @@ Operand clc_with_sampler(Translator *t, Operand image, Operand sampler)
     return clc_either(t, image, choice->condition, yes, no);
 }
 
+static bool uses_handles(uint32_t op)
+{
+    switch (op) {
+    case SpvOpFunctionCall:
+    case SpvOpReadPipe:
+    case SpvOpWritePipe:
+    case SpvOpReservedReadPipe:
+    case SpvOpReservedWritePipe:
+    case SpvOpReserveReadPipePackets:
+    case SpvOpReserveWritePipePackets:
+    case SpvOpCommitReadPipe:
+    case SpvOpCommitWritePipe:
+    case SpvOpGetNumPipePackets:
+    case SpvOpGetMaxPipePackets:
+    case SpvOpGroupReserveReadPipePackets:
+    case SpvOpGroupReserveWritePipePackets:
+    case SpvOpGroupCommitReadPipe:
+    case SpvOpGroupCommitWritePipe:
+    case SpvOpSubgroupImageBlockReadINTEL:
+    case SpvOpSubgroupImageBlockWriteINTEL:
+    case SpvOpSubgroupImageMediaBlockReadINTEL:
+    case SpvOpSubgroupImageMediaBlockWriteINTEL:
+        return true;
+    case SpvOpImage: /* only hands the choice on */
+        return false;
+    default:
+        return opcode_kind(op) == OPCODE_IMAGE || opcode_kind(op) == OPCODE_IMAGE_QUERY;
+    }
+}
+
 /* A literal may be taken for such an id, which only repeats the instruction. */
 static Value *chosen_operand(const Translator *t, Instruction inst)
 {
     enum { FORMAT_WORD = 5 };
     bool is_printf = inst.op == SpvOpExtInst && inst.count > FORMAT_WORD && inst.words[4] == OpenCLstd_Printf;
-    bool takes_handles = inst.op == SpvOpFunctionCall ||
-                         (inst.op > SpvOpSampledImage && inst.op != SpvOpImage && inst.op <= SpvOpImageQuerySamples) ||
-                         inst.op >= SpvOpReadPipe;
-    for (uint32_t i = 1; (is_printf || takes_handles) && i < inst.count; i++) {
+    if (!is_printf && !uses_handles(inst.op))
+        return NULL;
+    for (uint32_t i = 1; i < inst.count; i++) {
         Value *value = inst.words[i] < t->bound ? t->values[inst.words[i]] : NULL;
         if (value && value->owner == t->function && value->operand.choice && !value->definition.op &&
             (is_printf ? i == FORMAT_WORD : value->operand.type->is_handle))

@@ -168,7 +168,8 @@ static Operand operation(Translator *t, Value *value)
     memcpy(words, outer.words, 3 * sizeof *words);
     memcpy(words + 3, outer.words + 4, (outer.count - 4) * sizeof *words);
     Instruction inst = { op, outer.count - 1, words };
-    bool is_address = op >= SpvOpAccessChain && op <= SpvOpInBoundsPtrAccessChain;
+    bool is_address = op == SpvOpAccessChain || op == SpvOpInBoundsAccessChain || op == SpvOpPtrAccessChain ||
+                      op == SpvOpInBoundsPtrAccessChain;
     if (!clc_arithmetic(t, inst) && !clc_conversion(t, inst) && !clc_composite(t, inst) &&
         !(is_address && clc_memory(t, inst)))
         clc_refuse(t, "has a constant expression with opcode %u", op);
@@ -180,18 +181,35 @@ static Operand operation(Translator *t, Value *value)
 static Operand evaluate(Translator *t, Value *value)
 {
     Instruction inst = value->definition;
-    if (inst.op == SpvOpFunction)
-        clc_refuse(t, "uses a pointer to a function");
-    if (inst.op != SpvOpUndef && inst.op < SpvOpConstantTrue)
-        clc_invalid(t, "an operand is not a value");
-    const Type *type = clc_result_type(t, inst);
-    if (is_zero(inst))
+    switch (inst.op) {
+    case SpvOpUndef:
+    case SpvOpConstantNull: {
+        const Type *type = clc_result_type(t, inst);
         return (Operand){ clc_zero(t, type), type, .is_known = type->lanes == 1 };
-    if (is_composite(inst))
+    }
+    case SpvOpConstantComposite:
+    case SpvOpSpecConstantComposite: {
+        const Type *type = clc_result_type(t, inst);
         return (Operand){ composite(t, inst, type), type };
-    if (inst.op == SpvOpConstantSampler)
+    }
+    case SpvOpConstantSampler: {
+        const Type *type = clc_result_type(t, inst);
         return (Operand){ sampler(t, inst), type };
-    return inst.op == SpvOpSpecConstantOp ? operation(t, value) : specialisable(t, value, type);
+    }
+    case SpvOpSpecConstantOp:
+        return operation(t, value);
+    case SpvOpConstantTrue:
+    case SpvOpConstantFalse:
+    case SpvOpConstant:
+    case SpvOpSpecConstantTrue:
+    case SpvOpSpecConstantFalse:
+    case SpvOpSpecConstant:
+        return specialisable(t, value, clc_result_type(t, inst));
+    case SpvOpFunction:
+        clc_refuse(t, "uses a pointer to a function");
+    default:
+        clc_invalid(t, "an operand is not a value");
+    }
 }
 
 /* Only integers are remembered: the others may be spelled for a function or an initialiser, or use local memory. */

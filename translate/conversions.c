@@ -1,8 +1,6 @@
 /* Conversions between numbers and pointers. */
+#include "spirv/numbers.h"
 #include "translate/translator.h"
-
-/* SPV_INTEL_bfloat16_conversion, which older headers lack. */
-enum { OP_FLOAT_TO_BFLOAT16 = 6116, OP_BFLOAT16_TO_FLOAT = 6117 };
 
 const char *clc_rounding_suffix(Translator *t, uint32_t mode)
 {
@@ -91,12 +89,13 @@ static const char *pattern_of(Translator *t, Instruction inst)
         return clc_format(t, "to_%s($0)", clc_space_name(t, clc_word(t, inst, 4)));
     case SpvOpGenericPtrMemSemantics:
         return "(get_fence($0) & CLK_LOCAL_MEM_FENCE ? 0x100 : 0) | (get_fence($0) & CLK_GLOBAL_MEM_FENCE ? 0x200 : 0)";
-    case OP_FLOAT_TO_BFLOAT16:
-    case OP_BFLOAT16_TO_FLOAT: {
+    case SPV_OP_CONVERT_F_TO_BF16:
+    case SPV_OP_CONVERT_BF16_TO_F: {
         uint32_t lanes = clc_result_type(t, inst)->lanes;
         const char *count = lanes > 1 ? clc_format(t, "%u", lanes) : "";
-        return inst.op == OP_FLOAT_TO_BFLOAT16 ? clc_format(t, "intel_convert_bfloat16%s_as_ushort%s($0)", count, count)
-                                               : clc_format(t, "intel_convert_as_bfloat16%s_float%s($0)", count, count);
+        return inst.op == SPV_OP_CONVERT_F_TO_BF16
+                   ? clc_format(t, "intel_convert_bfloat16%s_as_ushort%s($0)", count, count)
+                   : clc_format(t, "intel_convert_as_bfloat16%s_float%s($0)", count, count);
     }
     default:
         return NULL;

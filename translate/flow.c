@@ -1,17 +1,14 @@
 /* Finds a function's edges, dominators and loops, and places its blocks. Nothing here recurses. */
 #include "translate/flow.h"
 
+#include "spirv/opcodes.h"
+
 Block *clc_block(Translator *t, uint32_t id)
 {
     Block *block = clc_value(t, id)->block;
     if (!block || block->function != t->function)
         clc_invalid(t, "a label is not of this function");
     return block;
-}
-
-static bool is_branch(uint32_t op)
-{
-    return op >= SpvOpBranch && op <= SpvOpUnreachable;
 }
 
 /* A switch can only be read with the width of its selector, before that is translated. An instruction whose first
@@ -42,7 +39,7 @@ static uint32_t find_blocks(Translator *t, const uint32_t *first)
             count++;
         } else if (open && inst.op == SpvOpLoopMerge) {
             open->loop_hint = inst;
-        } else if (open && is_branch(inst.op)) {
+        } else if (open && opcode_kind(inst.op) == OPCODE_TERMINATOR) {
             open->branch = inst;
             open = NULL;
         }

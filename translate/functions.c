@@ -1,19 +1,41 @@
 /* Functions and calls. Each function is static, and is written after those that it calls. */
+#include "spirv/opcodes.h"
 #include "translate/translator.h"
 
 /* What a refusal calls the instructions that OpenCL C has no plain way to write. */
-static const struct {
-    uint32_t first, last;
-    const char *name;
-} families[] = {
-    { SpvOpEnqueueMarker, SpvOpBuildNDRange, "device-side enqueue" },
-    { SpvOpGetKernelLocalSizeForSubgroupCount, SpvOpGetKernelMaxNumSubgroups, "device-side enqueue" },
-    { SpvOpCreatePipeFromPipeStorage, SpvOpCreatePipeFromPipeStorage, "pipe storage" },
-    { SpvOpNamedBarrierInitialize, SpvOpMemoryNamedBarrier, "named barriers" },
-    { SpvOpConstantFunctionPointerINTEL, SpvOpFunctionPointerCallINTEL, "a pointer to a function" },
-    { SpvOpAsmTargetINTEL, SpvOpAsmCallINTEL, "inline assembly" },
-    { SpvOpVariableLengthArrayINTEL, SpvOpRestoreMemoryINTEL, "an array of variable length" },
-};
+static const char *family_of(uint32_t op)
+{
+    switch (op) {
+    case SpvOpEnqueueMarker:
+    case SpvOpRetainEvent:
+    case SpvOpReleaseEvent:
+    case SpvOpCreateUserEvent:
+    case SpvOpIsValidEvent:
+    case SpvOpSetUserEventStatus:
+    case SpvOpCaptureEventProfilingInfo:
+    case SpvOpGetDefaultQueue:
+    case SpvOpBuildNDRange:
+        return "device-side enqueue";
+    case SpvOpCreatePipeFromPipeStorage:
+        return "pipe storage";
+    case SpvOpNamedBarrierInitialize:
+    case SpvOpMemoryNamedBarrier:
+        return "named barriers";
+    case SpvOpConstantFunctionPointerINTEL:
+    case SpvOpFunctionPointerCallINTEL:
+        return "a pointer to a function";
+    case SpvOpAsmTargetINTEL:
+    case SpvOpAsmINTEL:
+    case SpvOpAsmCallINTEL:
+        return "inline assembly";
+    case SpvOpVariableLengthArrayINTEL:
+    case SpvOpSaveMemoryINTEL:
+    case SpvOpRestoreMemoryINTEL:
+        return "an array of variable length";
+    default:
+        return opcode_kind(op) == OPCODE_TAKES_BLOCK ? "device-side enqueue" : NULL;
+    }
+}
 
 static bool is_hint(uint32_t op)
 {
@@ -37,9 +59,9 @@ void clc_instruction(Translator *t, Instruction inst)
         clc_alias(t, inst, (Operand){ clc_zero(t, type), type });
         return;
     }
-    for (size_t i = 0; i < CLC_COUNT(families); i++)
-        if (inst.op >= families[i].first && inst.op <= families[i].last)
-            clc_refuse(t, "uses %s", families[i].name);
+    const char *family = family_of(inst.op);
+    if (family)
+        clc_refuse(t, "uses %s", family);
     clc_refuse(t, "uses the instruction with opcode %u", inst.op);
 }
 

@@ -2,6 +2,7 @@
  * functions. Whatever is not understood is passed over here, and refused by the kernel that uses it. */
 #include <stdlib.h>
 
+#include "spirv/opcodes.h"
 #include "translate/translator.h"
 
 enum { HEADER_WORDS = 5, BOUND_WORD = 3, MAX_BOUND = 4194304 };
@@ -158,17 +159,33 @@ static void read_declaration(Translator *t, Instruction inst, bool has_groups)
         break;
     case SpvOpVariable:
     case SpvOpUndef:
+    case SpvOpConstantTrue:
+    case SpvOpConstantFalse:
+    case SpvOpConstant:
+    case SpvOpConstantComposite:
+    case SpvOpConstantSampler:
+    case SpvOpConstantNull:
+    case SpvOpSpecConstantTrue:
+    case SpvOpSpecConstantFalse:
+    case SpvOpSpecConstant:
+    case SpvOpSpecConstantComposite:
+    case SpvOpSpecConstantOp:
         define(t, inst, 2);
+        break;
+    case SpvOpTypeEvent:
+    case SpvOpTypeDeviceEvent:
+    case SpvOpTypeReserveId:
+    case SpvOpTypeQueue:
+    case SpvOpTypePipe:
+        define(t, inst, 1);
         break;
     case SpvOpTypeStructContinuedINTEL:
     case SpvOpConstantCompositeContinuedINTEL:
     case SpvOpSpecConstantCompositeContinuedINTEL:
         clc_refuse(t, "uses SPV_INTEL_long_composites");
     default:
-        if (inst.op >= SpvOpTypeVoid && inst.op <= SpvOpTypePipe)
+        if (opcode_kind(inst.op) == OPCODE_TYPE || opcode_kind(inst.op) == OPCODE_HANDLE_TYPE)
             define(t, inst, 1);
-        else if (inst.op >= SpvOpConstantTrue && inst.op <= SpvOpSpecConstantOp)
-            define(t, inst, 2);
     }
 }
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "target/features.h"
 #include "translate/translator.h"
 #include "util/error.h"
 
@@ -90,21 +91,22 @@ static void write_exports(Translator *t)
 
 static const char *preamble(Translator *t)
 {
-    static const char *const extensions[] = {
-        "cl_khr_int64_base_atomics",  "cl_khr_int64_extended_atomics",
-        "cl_khr_3d_image_writes",     "cl_khr_depth_images",
-        "cl_khr_gl_msaa_sharing",     "cl_khr_mipmap_image",
-        "cl_khr_mipmap_image_writes", "cl_khr_subgroups",
+    static const Feature *const extensions[] = {
+        FEATURE(cl_khr_int64_base_atomics),  FEATURE(cl_khr_int64_extended_atomics),
+        FEATURE(cl_khr_3d_image_writes),     FEATURE(cl_khr_depth_images),
+        FEATURE(cl_khr_gl_msaa_sharing),     FEATURE(cl_khr_mipmap_image),
+        FEATURE(cl_khr_mipmap_image_writes), FEATURE(cl_khr_subgroups),
     };
     Lines text = { 0 };
     clc_print(t, &text, "/* Translated from SPIR-V by kiln. Build it as OpenCL C %s. */\n",
               t->wants_opencl_c_2 ? "2.0 or 3.0" : "1.2 or later");
     if (t->has_double)
-        clc_print(t, &text, "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n");
+        clc_print(t, &text, "#pragma OPENCL EXTENSION %s : enable\n", FEATURE(cl_khr_fp64)->name);
     if (t->has_half)
-        clc_print(t, &text, "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n");
+        clc_print(t, &text, "#pragma OPENCL EXTENSION %s : enable\n", FEATURE(cl_khr_fp16)->name);
     for (size_t i = 0; i < CLC_COUNT(extensions); i++)
-        clc_print(t, &text, "#ifdef %s\n#pragma OPENCL EXTENSION %s : enable\n#endif\n", extensions[i], extensions[i]);
+        clc_print(t, &text, "#ifdef %s\n#pragma OPENCL EXTENSION %s : enable\n#endif\n", extensions[i]->name,
+                  extensions[i]->name);
     if (t->forbids_contraction)
         clc_print(t, &text, "#pragma OPENCL FP_CONTRACT OFF\n");
     clc_print(t, &text, "\n");

@@ -164,7 +164,8 @@ static void make_array(Translator *t, Type *type, Instruction inst)
 {
     const Type *element = type->element = member_type(t, clc_word(t, inst, 2));
     Value *length = clc_value(t, clc_word(t, inst, 3));
-    if (length->definition.op < SpvOpConstant || length->definition.op > SpvOpSpecConstantOp)
+    uint32_t op = length->definition.op;
+    if (op != SpvOpConstant && op != SpvOpSpecConstant && op != SpvOpSpecConstantOp)
         clc_invalid(t, "the length of an array is not a constant");
     const char *count = clc_constant(t, length).text;
     type->align = element->align;

@@ -10,7 +10,8 @@ translated_tests = cases images/samplers.cl printf
 check-translation: $(suite_programs)
 	$(AM_V_at)$(call run_suite,run_kernels.py) --translate --full
 
-$(sanitized)/fuzz_translate: tests/translate/fuzz_translate.c $(libkiln_translate_la_SOURCES) util/error.c
+$(sanitized)/fuzz_translate: tests/translate/fuzz_translate.c $(libkiln_translate_la_SOURCES) spirv/opcodes.c \
+		target/feature_table.c util/error.c
 	$(AM_V_CCLD)$(sanitize) -fsanitize=fuzzer,address,undefined
 
 # The seeds are the kernel tests that give a small module.
