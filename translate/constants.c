@@ -76,15 +76,10 @@ static bool is_aggregate(const Type *type)
     return type->op == SpvOpTypeArray || type->op == SpvOpTypeStruct;
 }
 
-static const char *zero_braces(const Type *type)
-{
-    return type->op == SpvOpTypeStruct && !type->member_count ? "{}" : "{ 0 }";
-}
-
 const char *clc_zero(Translator *t, const Type *type)
 {
     if (is_aggregate(type))
-        return clc_format(t, "((%s)%s)", type->name, zero_braces(type));
+        return clc_format(t, "((%s)%s)", type->name, clc_zero_braces(type));
     if (type->op == SpvOpTypeEvent && t->function) {
         /* An event can be initialised with 0, but not assigned it. */
         if (clc_is_new(t, clc_format(t, "no event in %u", t->function->id)))
@@ -116,7 +111,7 @@ static const char *member(Translator *t, uint32_t id)
     if (!is_aggregate(type))
         return clc_as_member(t, clc_operand_of(t, id));
     if (is_zero(inst))
-        return zero_braces(type);
+        return clc_zero_braces(type);
     clc_descend(t);
     Lines text = { 0 };
     for (uint32_t i = 0; i + 3 < inst.count; i++)

@@ -20,8 +20,8 @@ KilnStatus translate_module(const uint32_t *words, size_t word_count, const Kiln
                             KilnError *error);
 void translate_release(SourceText *source);
 
-/* The identifier that stands in the text for a kernel whose name OpenCL C cannot spell, such as fill<float>. Free it.
- * NULL for any other name, or if memory runs out. */
+/* The identifier that stands in the text for a kernel whose name OpenCL C cannot spell, such as fill<float>, or may not
+ * leave to it, such as to_local. Free it. NULL for any other name, or if memory runs out. */
 char *translate_kernel_name(const char *name);
 
 #endif

@@ -40,9 +40,10 @@ typedef struct Type {
     const struct Type *element; /* of a vector, an array or a pointer. A pointer in memory has none */
     const struct Type **members;
     uint32_t member_count;
-    bool is_argument; /* OpenCL C 1.2 lets a kernel take it by value */
-    bool is_handle;   /* no variable may have it */
-    bool has_events;  /* no struct may hold it, so an array of it is a plain array */
+    bool is_argument;  /* OpenCL C 1.2 lets a kernel take it by value */
+    bool is_handle;    /* no variable may have it */
+    bool has_events;   /* no struct may hold it, so an array of it is a plain array */
+    bool starts_empty; /* it is a struct without members, or its first member starts so */
     const char *name;
     const char *stored_name; /* of the same in memory, where it may alias any other type */
     Instruction definition;
@@ -143,6 +144,12 @@ typedef struct Translator {
 static inline bool clc_has_attribute(const Value *value, SpvFunctionParameterAttribute attribute)
 {
     return value->decorations.attributes >> attribute & 1;
+}
+
+/* Initialises an aggregate or a stored pointer with zeros. A struct without members cannot take the 0. */
+static inline const char *clc_zero_braces(const Type *type)
+{
+    return type->starts_empty ? "{}" : "{ 0 }";
 }
 
 static inline bool clc_is_library(const Translator *t)

@@ -171,6 +171,7 @@ static void make_array(Translator *t, Type *type, Instruction inst)
     type->align = element->align;
     type->is_argument = element->is_argument;
     type->has_events = element->has_events;
+    type->starts_empty = element->starts_empty;
     type->name = type->stored_name = clc_format(t, "_t%u", inst.words[1]);
     if (type->has_events)
         clc_print(t, &t->types, "typedef %s %s[%s];\n", element->name, type->name, count);
@@ -196,6 +197,7 @@ static void make_struct(Translator *t, Type *type, Instruction inst)
         type->is_argument &= member->is_argument;
         clc_print(t, &members, "%s _%u; ", clc_member_name(member), i);
     }
+    type->starts_empty = !type->member_count || type->members[0]->starts_empty;
     type->name = type->stored_name = clc_format(t, "_t%u", inst.words[1]);
     clc_print(t, &t->types, "typedef struct __attribute__((may_alias%s)) { %s} %s;\n", is_packed ? ", packed" : "",
               clc_text(&members), type->name);

@@ -87,7 +87,7 @@ static void declare(Translator *t, Value *variable, const Type *pointer, const c
     }
     variable->declaring = t->function;
     clc_descend(t);
-    const char *initialiser = pointer->element->lanes ? "0" : "{ 0 }";
+    const char *initialiser = pointer->element->lanes ? "0" : clc_zero_braces(pointer->element);
     if (inst.count > 4)
         initialiser = clc_initialiser(t, inst.words[4]);
     t->depth--;

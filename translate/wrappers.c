@@ -18,6 +18,11 @@ static bool is_listed(const char *list, const char *name, size_t length)
     return false;
 }
 
+static bool starts_with(const char *name, const char *prefix)
+{
+    return strncmp(name, prefix, strlen(prefix)) == 0;
+}
+
 /* Such as "uint" or "float4". */
 static bool is_number_type(const char *name, size_t length)
 {
@@ -30,10 +35,11 @@ static bool is_number_type(const char *name, size_t length)
 static bool is_identifier(const char *name)
 {
     static const char keywords[] =
-        "auto bool break case const constant continue default defined do else enum event_t extern false for generic "
-        "global goto if image1d_array_t image1d_buffer_t image1d_t image2d_array_t image2d_t image3d_t inline kernel "
-        "local pipe private read_only read_write register restrict return sampler_t signed size_t sizeof static struct "
-        "switch true typedef union unsigned vec_step void volatile while write_only ";
+        "auto bool break case cl_mem_fence_flags const constant continue default defined do else enum event_t extern "
+        "false for generic global goto if image1d_array_t image1d_buffer_t image1d_t image2d_array_t image2d_t "
+        "image3d_t inline intptr_t kernel local pipe private ptrdiff_t read_only read_write register restrict return "
+        "sampler_t signed size_t sizeof static struct switch true typedef uintptr_t union unsigned vec_step void "
+        "volatile while write_only ";
     for (const char *at = name; *at; at++)
         if ((unsigned char)*at < 0x80 && !strchr("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_$", *at) &&
             (at == name || *at < '0' || *at > '9'))
@@ -44,6 +50,36 @@ static bool is_identifier(const char *name)
 static bool can_spell(const char *name)
 {
     return is_identifier(name) && strcmp(name, "main") != 0;
+}
+
+/* Types, constants and functions of OpenCL C 2.0 that no kernel can share a name with. Older sources may use them. */
+static bool is_taken_since_2_0(const char *name)
+{
+    static const char taken[] =
+        "atomic_double atomic_flag atomic_float atomic_half atomic_int atomic_intptr_t atomic_long atomic_ptrdiff_t "
+        "atomic_size_t atomic_uint atomic_uintptr_t atomic_ulong clk_event_t clk_profiling_info commit_read_pipe "
+        "commit_write_pipe enqueue_kernel get_kernel_work_group_size get_pipe_max_packets get_pipe_num_packets "
+        "kernel_enqueue_flags_t ndrange_t queue_t read_pipe reserve_id_t reserve_read_pipe reserve_write_pipe "
+        "to_global to_local to_private write_pipe ";
+    return is_listed(taken, name, strlen(name)) || starts_with(name, "memory_order") ||
+           starts_with(name, "memory_scope");
+}
+
+/* Such as as_uint, _f7 and _float4: the text has a use for them, which the kernel would get in the way of. */
+static bool is_used_by_text(const char *name)
+{
+    if (starts_with(name, "as_"))
+        return is_number_type(name + strlen("as_"), strlen(name) - strlen("as_"));
+    if (*name++ != '_')
+        return false;
+    size_t letters = strcspn(name, "0123456789");
+    return is_number_type(name, strcspn(name, "_")) ||
+           (name[letters] && is_listed("bytes copy f g s t ", name, letters));
+}
+
+static bool can_name_kernel(const char *name)
+{
+    return can_spell(name) && !is_used_by_text(name);
 }
 
 const char *clc_link_name(Translator *t, const char *name)
@@ -75,7 +111,7 @@ static const char *undefined(Translator *t, const char *name)
 static const char *argument_name(Translator *t, size_t kernel, const Value *parameter, const KilnArgument *described)
 {
     const char *name = described && *described->name ? described->name : parameter->decorations.name;
-    if (name && is_identifier(name) && *name != '_' && strncmp(name, "as_", strlen("as_")) != 0 &&
+    if (name && is_identifier(name) && *name != '_' && !starts_with(name, "as_") &&
         clc_is_new(t, clc_format(t, "%zu %s", kernel, name)))
         return undefined(t, name);
     return clc_format(t, "_%u", parameter->id);
@@ -87,8 +123,8 @@ static const char *pointee_name(Translator *t, const Type *pointer, const KilnAr
     const char *name = described ? described->base_type_name : "";
     size_t length = strcspn(name, "*");
     bool is_usable = strcmp(name + length, "*") == 0 && is_number_type(name, length) &&
-                     (t->has_double || strncmp(name, "double", strlen("double")) != 0) &&
-                     (t->has_half || strncmp(name, "half", strlen("half")) != 0 || length == strlen("half"));
+                     (t->has_double || !starts_with(name, "double")) &&
+                     (t->has_half || !starts_with(name, "half") || length == strlen("half"));
     if (is_usable)
         return clc_format(t, "%.*s", (int)length, name);
     return pointer->element->align ? clc_member_name(pointer->element) : "void";
@@ -186,7 +222,8 @@ static const KilnKernel *description_of(Translator *t, const char *name, size_t 
 char *translate_kernel_name(const char *name)
 {
     static const char prefix[] = "kiln_", digits[] = "0123456789ABCDEF";
-    char *identifier = can_spell(name) ? NULL : malloc(sizeof prefix + 3 * strlen(name));
+    bool is_kept = can_name_kernel(name) && !is_taken_since_2_0(name);
+    char *identifier = is_kept ? NULL : malloc(sizeof prefix + 3 * strlen(name));
     if (!identifier)
         return NULL;
     char *end = (char *)memcpy(identifier, prefix, sizeof prefix) + strlen(prefix);
@@ -203,18 +240,22 @@ char *translate_kernel_name(const char *name)
     return identifier;
 }
 
+/* The kernel keeps its own name wherever the language allows, since clCreateKernel knows no other. */
 static const char *kernel_identifier(Translator *t, const char *name)
 {
-    char *identifier = name ? translate_kernel_name(name) : NULL;
-    if (identifier)
-        name = clc_format(t, "%s", identifier);
-    free(identifier);
-    return clc_link_name(t, name);
+    char *allocated = translate_kernel_name(name);
+    const char *other = allocated ? clc_format(t, "%s", allocated) : NULL;
+    free(allocated);
+    if (!other || !can_name_kernel(name))
+        return undefined(t, clc_link_name(t, other ? other : name));
+    undefined(t, name);
+    clc_print(t, &t->wrappers, "#if __OPENCL_C_VERSION__ >= 200\n#define %s %s\n#endif\n", name, other);
+    return name;
 }
 
 void clc_kernel(Translator *t, Instruction entry_point, size_t index)
 {
-    const char *name = kernel_identifier(t, clc_string(t, entry_point, 3));
+    const char *name = clc_string(t, entry_point, 3);
     const Value *value = clc_value(t, entry_point.words[2]);
     Function *function = value->function;
     if (entry_point.words[1] != SpvExecutionModelKernel || !function)
@@ -229,7 +270,7 @@ void clc_kernel(Translator *t, Instruction entry_point, size_t index)
     function->is_kernel = true;
     clc_function(t, function);
 
-    const KilnKernel *kernel = description_of(t, clc_string(t, entry_point, 3), index);
+    const KilnKernel *kernel = description_of(t, name, index);
     /* OpenCL C 1.2 would refuse a global size that is not a multiple of the work-group's. */
     t->wants_opencl_c_2 |= kernel && !kernel->uniform_work_groups;
     clc_print(t, &t->wrappers, "\n");
@@ -246,7 +287,7 @@ void clc_kernel(Translator *t, Instruction entry_point, size_t index)
                   clc_alignment(t, local->value, pointer->element));
         add(t, &wrapper.arguments, clc_format(t, "(%s)&_g%u", pointer->name, local->value->id));
     }
-    undefined(t, name);
+    name = kernel_identifier(t, name);
     clc_print(t, &t->wrappers, "%s__kernel void %s(%s)\n{\n%s\t_f%u(%s);\n}\n", clc_text(&attributes), name,
               list_or_void(&wrapper.parameters), clc_text(&locals), function->id, clc_text(&wrapper.arguments));
 }

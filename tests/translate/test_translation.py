@@ -33,6 +33,24 @@ kernel void k(global int *restrict out, S s, int n)
 """
 # The second kernel gets printf's format from the host, which OpenCL C forbids.
 MIXED = SIMPLE + "kernel void given(constant char *format) { printf(format, 1); }\n"
+EMPTY_FIRST = """OpCapability Addresses
+OpCapability Kernel
+OpMemoryModel Physical64 OpenCL
+OpEntryPoint Kernel %k "k"
+%void = OpTypeVoid
+%int = OpTypeInt 32 0
+%E = OpTypeStruct
+%S = OpTypeStruct %E %int
+%z = OpConstantNull %S
+%p = OpTypePointer CrossWorkgroup %S
+%f = OpTypeFunction %void %p
+%k = OpFunction %void None %f
+%a = OpFunctionParameter %p
+%l = OpLabel
+OpStore %a %z
+OpReturn
+OpFunctionEnd
+"""
 
 
 class Translation(ScriptTest):
@@ -86,6 +104,12 @@ class Text(Translation):
         (self.folder / "clang").chmod(0o755)
         self.assertIn("clang rejects the OpenCL C of variant 0", self.command(KILN, "verify", bundle, status=1).stderr)
 
+    def test_zeros_for_a_struct_that_starts_with_an_empty_one(self) -> None:
+        (self.folder / "k.spvasm").write_text(EMPTY_FIRST)
+        self.command("spirv-as", "--target-env", "spv1.0", "k.spvasm", "-o", "k.spv")
+        self.command(KILN, "bundle", "k.spv", "-o", "k.kfb")
+        self.assertEqual(self.command(KILN, "verify", "k.kfb").stderr, "")
+
     def test_a_damaged_module_is_refused(self) -> None:
         self.compile(SIMPLE, "--emit", "spirv", "-o", "k.spv")
         words = [word for word, in struct.iter_unpack("<I", (self.folder / "k.spv").read_bytes())]
@@ -137,6 +161,17 @@ class Loading(Translation):
     def test_the_hosts_macros_do_not_act_twice(self) -> None:
         bundle = self.compile(SIMPLE, "-Dalways_inline=-", "-D", "may_alias=-")
         self.assertEqual(self.command(HOST, "alone", bundle, "0", "-Dalways_inline=- -D may_alias=-").stdout, "42 ")
+
+    def test_kernels_named_like_parts_of_the_text(self) -> None:
+        names = ("atomic_float", "to_local", "memory_order", "_f1", "_uint")
+        source = "".join(f"kernel void {name}(global int *p, int n) {{ *p = n + {i}; }}\n" for i, name in enumerate(names))
+        # Writing to a 3D image has the text built as OpenCL C 3.0.
+        newer = """#pragma OPENCL EXTENSION cl_khr_3d_image_writes : enable
+            kernel void k(write_only image3d_t image) { write_imagef(image, (int4)0, (float4)1); }"""
+        bundle = self.compile(source + newer, "-cl-std=CL1.2")
+        self.assertEqual(self.command(KILN, "verify", bundle).stderr, "")
+        for i, name in list(enumerate(names))[::4]:
+            self.assertRegex(self.command(KILN, "run", bundle, name, "int[1]", "70").stdout, rf"\b7{i}\b")
 
     def test_another_compilers_module(self) -> None:
         (self.folder / "k.cl").write_text(LOOPS)
