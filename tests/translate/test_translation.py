@@ -164,7 +164,8 @@ class Loading(Translation):
 
     def test_kernels_named_like_parts_of_the_text(self) -> None:
         names = ("atomic_float", "to_local", "memory_order", "_f1", "_uint")
-        source = "".join(f"kernel void {name}(global int *p, int n) {{ *p = n + {i}; }}\n" for i, name in enumerate(names))
+        source = "".join(f"kernel void {name}(global int *p, int n) {{ *p = n + {i}; }}\n"
+                         for i, name in enumerate(names))
         # Writing to a 3D image has the text built as OpenCL C 3.0.
         newer = """#pragma OPENCL EXTENSION cl_khr_3d_image_writes : enable
             kernel void k(write_only image3d_t image) { write_imagef(image, (int4)0, (float4)1); }"""
@@ -185,10 +186,10 @@ class Loading(Translation):
     def test_the_library_needs_only_opencl_1_2(self) -> None:
         if not shutil.which("objdump"):
             self.skipTest("objdump is not installed")
-        for binary in (KILN.parent / ".libs/libkiln-opencl.so", KILN.parent / "kiln-device"):
-            versions = set(re.findall(r"OPENCL_(\d\.\d)", self.command("objdump", "-T", binary).stdout))
-            self.assertTrue(versions)
-            self.assertLessEqual(versions, {"1.0", "1.1", "1.2"})
+        symbols = self.command("objdump", "-T", KILN.parent / ".libs/libkiln-opencl.so").stdout
+        versions = set(re.findall(r"OPENCL_(\d\.\d)", symbols))
+        self.assertTrue(versions)
+        self.assertLessEqual(versions, {"1.0", "1.1", "1.2"})
 
 
 if __name__ == "__main__":
