@@ -5,6 +5,8 @@
  * Calls are joined if they are in the same loop and have as many warp functions before them, on the longest path. No
  * path then leads from one to another. Joining calls whose masks keep their lanes apart does no harm.
  *
+ * Barriers in different arms are joined in the same way, in a round of their own.
+ *
  * Calls that can be seen to wait for each other, and that this rule does not join, are an error. */
 #include "backend/warps/warps.h"
 
@@ -17,6 +19,13 @@ static IrValue *waiting_call(const Place *place)
 {
     IrValue *first = place->block->first;
     return ir_op_is_warp_function(first->op) && first->op != IR_WARP_ACTIVE ? first : NULL;
+}
+
+static IrValue *waiting_barrier(const Place *place)
+{
+    IrValue *first = place->block->first;
+    IrValue *group = ir_u32(place->block->function->module, SpvScopeWorkgroup);
+    return first->op == SpvOpControlBarrier && ir_operand(first, 0) == group ? first : NULL;
 }
 
 static bool can_meet(const IrValue *first, const IrValue *second)
@@ -109,15 +118,18 @@ static void join_calls(const IrValues *calls)
     b.location = model->location;
     IrValue *arm = ir_build_phi(&b, word);
     IrValue *operands[2] = { 0 };
-    for (uint32_t i = 0; i < model->operand_count; i++)
+    bool is_barrier = model->op == SpvOpControlBarrier;
+    uint32_t count = is_barrier ? 0 : model->operand_count;
+    for (uint32_t i = 0; i < count; i++)
         operands[i] = ir_build_phi(&b, ir_operand(model, i)->type);
-    IrValue *joined = ir_build_like(&b, model, model->type, operands, model->operand_count);
+    IrValue *joined = is_barrier ? warps_build_barrier(&b, SpvScopeWorkgroup, WARPS_ALL_MEMORY)
+                                 : ir_build_like(&b, model, model->type, operands, count);
     VEC_EACH(at, calls) {
         IrValue *call = calls->items[at];
         IrBlock *from = call->block->predecessors.items[0];
         ir_redirect(from, call->block, meeting);
         ir_phi_add(module, arm, ir_u32(module, at), from);
-        for (uint32_t i = 0; i < call->operand_count; i++)
+        for (uint32_t i = 0; i < count; i++)
             ir_phi_add(module, operands[i], ir_operand(call, i), from);
         if (at + 1 < calls->count) {
             IrBlock *others = ir_block_new(kernel, NULL);
@@ -130,14 +142,16 @@ static void join_calls(const IrValues *calls)
     }
 }
 
-void warps_meet(IrFunction *kernel)
+/* Returns whether it joined any. */
+static bool meet(IrFunction *kernel, bool barriers)
 {
+    bool joined = false;
     Divergence divergence;
     divergence_open(&divergence, kernel);
     uint32_t *before = ARENA_ARRAY(&divergence.scratch, uint32_t, divergence.count);
     Meeting **meetings = ARENA_ARRAY(&divergence.scratch, Meeting *, divergence.count);
     for (const Place *place = divergence.places; place < divergence.places + divergence.count; place++) {
-        IrValue *call = waiting_call(place);
+        IrValue *call = barriers ? waiting_barrier(place) : waiting_call(place);
         if (call && place->is_partial)
             add_call(&divergence.scratch, &meetings[before[place->position]], call);
         uint32_t after = before[place->position] + (call != NULL);
@@ -146,11 +160,25 @@ void warps_meet(IrFunction *kernel)
             before[to] = after > before[to] ? after : before[to];
         }
     }
-    check_and_drop_masks(&divergence, meetings);
+    if (!barriers)
+        check_and_drop_masks(&divergence, meetings);
     for (uint32_t i = 0; i < divergence.count; i++)
         for (const Meeting *meeting = meetings[i]; meeting; meeting = meeting->next)
-            if (meeting->calls.count > 1)
+            if (meeting->calls.count > 1) {
                 join_calls(&meeting->calls);
+                joined = true;
+            }
     structure_demote_phis(&divergence.structure);
     divergence_close(&divergence);
+    return joined;
+}
+
+void warps_meet(IrFunction *kernel)
+{
+    meet(kernel, false);
+}
+
+bool warps_meet_barriers(IrFunction *kernel)
+{
+    return meet(kernel, true);
 }

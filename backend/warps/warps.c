@@ -6,7 +6,7 @@
  *    through local memory between barriers (emulate.c).
  * 4. With warps=native, a copy of the kernel uses subgroups instead, in the launches where they are warps (native.c).
  *
- * A CUDA kernel without warp functions needs step 3 too, if only some of its threads may reach a barrier. */
+ * A CUDA kernel without warp functions needs steps 2 and 3 too, if only some of its threads may reach a barrier. */
 #include "backend/warps/warps.h"
 #include "backend/cuda/cuda.h"
 #include "backend/passes.h"
@@ -161,6 +161,10 @@ static void lower_warp_functions(IrFunction *kernel)
     tidy(kernel);
     opt_unroll_function(kernel);
     warps_meet(kernel);
+    if (kernel->is_cuda) {
+        opt_promote_function(kernel);
+        warps_meet_barriers(kernel);
+    }
     IrFunction *native = copy_for_subgroups(kernel);
     warps_lockstep(kernel);
     warps_emulate(kernel, kernel->kernel);
@@ -172,7 +176,8 @@ static void lower_warp_functions(IrFunction *kernel)
 static void lower_barriers(IrFunction *kernel, IrFunction *trial)
 {
     opt_promote_function(trial);
-    if (!warps_lockstep(trial))
+    bool joined = warps_meet_barriers(trial);
+    if (!warps_lockstep(trial) && !joined)
         return;
     warps_emulate(trial, kernel->kernel);
     kernel->first = kernel->last = NULL;

@@ -45,7 +45,8 @@ IrValue *warps_build_barrier(IrBuilder *b, SpvScope scope, uint32_t memory);
 enum { WARPS_ALL_MEMORY = SpvMemorySemanticsWorkgroupMemoryMask | SpvMemorySemanticsCrossWorkgroupMemoryMask };
 
 void warps_meet(IrFunction *kernel);
-bool warps_lockstep(IrFunction *kernel); /* returns whether some collective needed it */
+bool warps_meet_barriers(IrFunction *kernel); /* returns whether it joined any */
+bool warps_lockstep(IrFunction *kernel);      /* returns whether some collective needed it */
 void warps_emulate(IrFunction *kernel, BackendKernel *signature);
 
 /* native.c */
