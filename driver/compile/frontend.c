@@ -32,8 +32,7 @@ static const char *const common_arguments[] = {
 };
 
 static const char *const opencl_arguments[] = {
-    "-cc1", "-finclude-default-header", "-fdeclare-opencl-builtins", "-nostdsysteminc", "-fgnuc-version=4.2.1",
-    "-sys-header-deps",
+    "-cc1", "-fdeclare-opencl-builtins", "-nostdsysteminc", "-fgnuc-version=4.2.1", "-sys-header-deps",
     /* The drivers' own compilers only warn of this, and existing kernels count on that. */
     "-Wno-error=incompatible-pointer-types",
     /* Their pragmas work, but a source that can do without them should: few of their uses can run anywhere. */
@@ -135,7 +134,26 @@ typedef struct Prelude {
     /* Unless NULL, the user's options about warnings give way to these. */
     const char *const *warnings;
     bool narrows_literals;
+    bool includes_headers; /* the text does, so clang is not asked to */
 } Prelude;
+
+/* Before clang 22, opencl-c-base.h defines the macros of many features whatever -cl-ext says. So the prelude includes
+ * it, and then puts each feature's macro back as the command line left it. */
+static Prelude guard_feature_macros(Arena *arena, Prelude prelude)
+{
+    Text text = { .arena = arena }, restore = { .arena = arena };
+    for (size_t row = 0; row < FEATURE_COUNT; row++) {
+        if (!exists_in(ERA_3, &feature_table[row]))
+            continue;
+        text_printf(&text, "#pragma push_macro(\"%s\")\n", feature_table[row].name);
+        text_printf(&restore, "#pragma pop_macro(\"%s\")\n", feature_table[row].name);
+    }
+    text_printf(&text, "#include <opencl-c-base.h>\n%s%s%s", text_string(&restore),
+                prelude.all_declarations ? "#include <opencl-c.h>\n" : "", prelude.text ? prelude.text : "");
+    prelude.text = text_string(&text);
+    prelude.includes_headers = true;
+    return prelude;
+}
 
 static Prelude usual_prelude(const Request *request, const Input *input)
 {
@@ -170,7 +188,9 @@ static void push_opencl_arguments(Arena *arena, Words *command, const char *stan
     VEC_PUSH(arena, command, target->pointer_bits == 32 ? "spir-unknown-unknown" : "spir64-unknown-unknown");
     VEC_PUSH(arena, command, arena_printf(arena, "-cl-std=%s", standard));
     push_features(arena, command, target, era_of(standard));
-    if (prelude.all_declarations)
+    if (!prelude.includes_headers)
+        VEC_PUSH(arena, command, "-finclude-default-header");
+    if (prelude.all_declarations && !prelude.includes_headers)
         push_all(arena, command, (const char *const[]){ "-include", "opencl-c.h", NULL });
 }
 
@@ -270,6 +290,8 @@ static FrontendResult run_clang(Arena *arena, const Request *request, const Targ
 {
     if (request->parameter_prelude)
         prelude.text = arena_printf(arena, "%s%s", prelude.text ? prelude.text : "", request->parameter_prelude);
+    if (input_is_opencl(input) && backend_llvm_major_version() < 22)
+        prelude = guard_feature_macros(arena, prelude);
     Words command = make_command(arena, request, target, input, goal, prelude);
     if (request->verbose)
         (void)fputs(arena_printf(arena, "%s\n", quote_line(arena, words_join(arena, &command))), stderr);
