@@ -60,6 +60,10 @@ def tools_year(kiln: Path | str) -> int:
     return int(re.findall(r"SPIRV-Tools v?(\d+)", subprocess.check_output([kiln, "--version"], text=True))[0])
 
 
+def llvm_version(kiln: Path | str) -> int:
+    return int(re.findall(r"LLVM (\d+)", subprocess.check_output([kiln, "--version"], text=True))[0])
+
+
 @cache
 def layer_manifests(library: Path) -> tempfile.TemporaryDirectory[str]:
     """The package's own manifest gives the library no path, and would load the system's older one."""

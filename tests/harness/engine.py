@@ -16,7 +16,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
-from drivers import SILENCE_LIMIT_SECONDS, Driver, Launcher, Reply, find_drivers, read_faults, tools_year
+from drivers import SILENCE_LIMIT_SECONDS, Driver, Launcher, Reply, find_drivers, llvm_version, read_faults, tools_year
 from testfile import MODES, Build, Case, Launch
 
 REPORTED_LINES = 12
@@ -68,6 +68,7 @@ class Suite:
         self.drivers = [d for d in self.all_drivers if not settings.driver or d.name in settings.driver]
         self.faults = [] if settings.try_faults else read_faults()
         self.tools = tools_year(self.kiln)
+        self.llvm = llvm_version(self.kiln)
         self.counts: Counter[str] = Counter()
         self.skips: Counter[str] = Counter()
         self.lock = threading.Lock()
@@ -146,6 +147,9 @@ class CaseRun:
         self.references: set[str] = set()
 
     def run(self) -> None:
+        if self.suite.llvm < self.case.llvm:
+            self.suite.record("skipped", self.case.name, f"LLVM is older than {self.case.llvm}")
+            return
         if self.suite.tools < self.case.tools:
             reason = missing(f"SPIRV-Tools is older than {self.case.tools}")
             self.suite.record("skipped" if isinstance(reason, Skip) else "failed", self.case.name, str(reason))

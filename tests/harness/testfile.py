@@ -60,6 +60,7 @@ class Case:
     lacks: list[str] = field(default_factory=list)
     tools: int = 0  # the year of the oldest SPIRV-Tools and SPIRV-Headers that will do
     is_repeat: bool = False  # of another case, with the default targets, for the drivers that take nothing else
+    llvm: int = 0  # the oldest major version that will do
     creates_pipelines: bool = False  # of every kernel, on Vulkan
     excused_by_source: bool = False  # someone else's test, which is wrong if it fails just so from source
 
@@ -113,7 +114,7 @@ def apply_directive(case: Case, place: str, keyword: str, text: str) -> None:
     elif keyword in ("error", "warning"):
         case.messages.append(re.compile(text).pattern)
         case.status = case.status or int(keyword == "error")
-    elif keyword in ("status", "tools"):
+    elif keyword in ("status", "tools", "llvm"):
         setattr(case, keyword, int(text))
     else:
         raise FormatError(f"cannot understand '{keyword} {text}'")

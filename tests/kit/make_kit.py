@@ -130,7 +130,8 @@ def main() -> int:
         cases += find_cases(suite, choice) if folder != "bench" else [
             case for path in sorted(run_time.KERNELS.glob(name or "*.cl"))
             for case in read_cases(path, f"bench/{path.name}")]
-    cases = [case for case in cases if case.launches and not case.status and case.tools <= suite.tools]
+    cases = [case for case in cases
+             if case.launches and not case.status and case.tools <= suite.tools and case.llvm <= suite.llvm]
     with ThreadPoolExecutor(suite.settings.jobs) as pool:
         steps = [step for packed in pool.map(lambda case: pack(suite, case), cases) for step in packed]
     (kit / "tests.txt").write_text("".join("\t".join(step) + "\n" for step in steps), "utf-8")

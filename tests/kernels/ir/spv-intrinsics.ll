@@ -1,4 +1,5 @@
 ; The intrinsics of LLVM's SPIR-V target.
+;! llvm 22
 ;! targets opencl vulkan-all
 ;! unfit pocl
 ;! run ids --global 6,2 --local 3,2 uint[5]
