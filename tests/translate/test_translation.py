@@ -176,6 +176,8 @@ class Loading(Translation):
 
     def test_another_compilers_module(self) -> None:
         (self.folder / "k.cl").write_text(LOOPS)
+        if "llvm-spirv" in self.command(CLANG, "-###", "--target=spirv64", "-c", "k.cl").stderr:
+            self.skipTest("this clang has no SPIR-V backend")
         for level in ("-O0", "-O2"):
             self.command(CLANG, "--target=spirv64", level, "-c", "k.cl", "-o", "k.spv")
             self.command(KILN, "bundle", "k.spv", "-o", "k.kfb")

@@ -22,7 +22,7 @@
 //! error refused.cu:53:.*undefined function 'elsewhere\(int\)'
 //! case launch
 //! options -DCASE=8
-//! error refused.cu:55:.*kernel launch from .* is not supported
+//! error refused.cu:55:.*(kernel launch from .* is not supported|reference to __global__ function)
 //! case architecture
 //! run kernel int[1] null
 //! expect out 610
