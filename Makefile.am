@@ -48,6 +48,7 @@ include cuda/local.mk
 include driver/local.mk
 include driver/device/local.mk
 include bench/local.mk
+include build-aux/debian/local.mk
 endif
 include build-aux/local.mk
 include examples/local.mk
