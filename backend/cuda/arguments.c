@@ -55,6 +55,7 @@ static void widen_bool(IrFunction *kernel, uint32_t index)
 
 typedef struct Members {
     uint64_t offsets[MOST_MEMBER_POINTERS + 1];
+    bool in_union[MOST_MEMBER_POINTERS + 1]; /* the importer makes those global */
     uint32_t count;
     Map plain; /* the types that hold no pointer */
 } Members;
@@ -62,8 +63,10 @@ typedef struct Members {
 static void find_pointers(Arena *arena, Members *members, const IrType *type, uint64_t offset)
 {
     uint32_t before = members->count;
-    if (type->kind == IR_TYPE_POINTER)
+    if (type->kind == IR_TYPE_POINTER) {
+        members->in_union[members->count] = type->space == SpvStorageClassCrossWorkgroup;
         members->offsets[members->count++] = offset;
+    }
     if (!ir_type_is_aggregate(type) || map_get(&members->plain, MAP_KEY(type)))
         return;
     for (uint32_t i = 0; i < type->count && members->count <= MOST_MEMBER_POINTERS; i++) {
@@ -113,9 +116,17 @@ static void split_off_pointers(IrFunction *kernel, uint32_t index)
     for (uint32_t i = 0; i < members.count; i++) {
         IrValue *buffer = cuda_add_argument(kernel, ir_type_pointer(module, SpvStorageClassCrossWorkgroup, NULL),
                                             arena_printf(module->arena, "%s.%u", old->name, i), "void");
-        buffer = IR_BUILD(&b, SpvOpPtrCastToGeneric, ir_type_pointer(module, SpvStorageClassGeneric, NULL), buffer);
-        ir_build_store(&b, ir_build_offset_bytes(&b, copy, (int64_t)members.offsets[i]), buffer,
-                       ir_align_at(old->align, members.offsets[i]));
+        IrValue *place = ir_build_offset_bytes(&b, copy, (int64_t)members.offsets[i]);
+        uint32_t align = ir_align_at(old->align, members.offsets[i]);
+        IrValue *value =
+            IR_BUILD(&b, SpvOpPtrCastToGeneric, ir_type_pointer(module, SpvStorageClassGeneric, NULL), buffer);
+        /* Without a buffer, the union holds another member. */
+        if (members.in_union[i]) {
+            IrValue *address = IR_BUILD(&b, SpvOpConvertPtrToU, ir_type_size(module), value);
+            IrValue *is_null = ir_build_compare_int(&b, SpvOpIEqual, address, 0);
+            value = ir_build_select(&b, is_null, ir_build_load(&b, address->type, place, align), address);
+        }
+        ir_build_store(&b, place, value, align);
     }
     ir_replace(old, copy);
 }

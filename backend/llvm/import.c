@@ -89,6 +89,32 @@ static void import_parameter_attributes(Importer *importer, LLVMValueRef functio
     }
 }
 
+/* IR types do not tell a union from a struct. cuda_shape_arguments() knows a union's pointers by their being global,
+ * where all of CUDA's others are generic. */
+static const IrType *mark_unions(Importer *importer, Map *marked, LLVMTypeRef source, bool in_union)
+{
+    IrModule *module = importer->module;
+    const IrType *type = import_type(importer, source);
+    if (type->kind == IR_TYPE_POINTER && in_union)
+        return ir_type_pointer(module, SpvStorageClassCrossWorkgroup, NULL);
+    if (LLVMGetTypeKind(source) == LLVMArrayTypeKind && type->kind == IR_TYPE_ARRAY)
+        return ir_type_array(module, mark_unions(importer, marked, LLVMGetElementType(source), in_union), type->count);
+    if (LLVMGetTypeKind(source) != LLVMStructTypeKind || type->kind != IR_TYPE_STRUCT ||
+        type->count != LLVMCountStructElementTypes(source))
+        return type;
+    const char *name = LLVMGetStructName(source);
+    in_union |= name && strncmp(name, "union.", strlen("union.")) == 0;
+    const IrType *result = map_get(&marked[in_union], MAP_KEY(source));
+    if (result)
+        return result;
+    const IrType **members = ARENA_ARRAY(module->arena, const IrType *, type->count);
+    for (uint32_t i = 0; i < type->count; i++)
+        members[i] = mark_unions(importer, marked, LLVMStructGetTypeAtIndex(source, i), in_union);
+    result = ir_type_struct(module, members, type->count, type->packed);
+    map_set(module->arena, &marked[in_union], MAP_KEY(source), (void *)result);
+    return result;
+}
+
 static IrFunction *declare_function(Importer *importer, LLVMValueRef source)
 {
     LLVMTypeRef type = LLVMGlobalGetValueType(source);
@@ -106,6 +132,12 @@ static IrFunction *declare_function(Importer *importer, LLVMValueRef source)
                      function->value.name);
     function->is_cuda =
         LLVMGetStringAttributeAtIndex(source, LLVMAttributeFunctionIndex, "kiln-cuda", sizeof "kiln-cuda" - 1) != NULL;
+    for (uint32_t i = 0; function->is_cuda && import_is_kernel(source) && i < function->parameters.count; i++) {
+        LLVMAttributeRef by_value = import_attribute(source, i + 1, "byval");
+        if (by_value)
+            function->parameters.items[i]->element =
+                mark_unions(importer, (Map[2]){ 0 }, LLVMGetTypeAttributeValue(by_value), false);
+    }
     for (size_t i = 0; i < COUNT_OF(function_attributes); i++)
         if (import_attribute(source, LLVMAttributeFunctionIndex, function_attributes[i].name))
             function->control |= function_attributes[i].flag;
