@@ -52,31 +52,82 @@ static void read_twin(IrModule *module, IrValue *inst, uint32_t index)
         inst->operands[index] = twin;
 }
 
+/* OpenCL's printf has no * for a width or precision, so the number leaves the call and goes into the format. */
+static void spell_out_star(IrModule *module, IrValue *call, uint32_t operand, IrValues *letters)
+{
+    const IrType *byte = ir_type_int(module, 8);
+    uint64_t bits;
+    if (operand >= call->operand_count || !ir_match_int(ir_operand(call, operand), &bits))
+        ir_error(module, call, "a width or precision that printf takes through * must be a constant integer");
+    call->operand_count--;
+    for (uint32_t i = operand; i < call->operand_count; i++)
+        call->operands[i] = call->operands[i + 1];
+    /* A negative precision counts as absent. A negative width reads as the flag - and a width. */
+    if ((int32_t)bits < 0 && ir_signed_value(VEC_LAST(letters)) == '.')
+        letters->count--;
+    else
+        for (const char *digit = arena_printf(module->arena, "%d", (int32_t)bits); *digit; digit++)
+            VEC_PUSH(module->arena, letters, ir_int(module, byte, *digit));
+}
+
 /* OpenCL's printf has one length for integers of 64 bits, l, and none for doubles. */
-static IrValue *opencl_format(IrModule *module, IrValue *format)
+static IrValue *opencl_format(IrModule *module, IrValue *call, IrValue *format)
 {
     const IrType *byte = ir_type_int(module, 8);
     if (format->op != IR_GLOBAL || format->element->kind != IR_TYPE_ARRAY || format->element->element != byte)
         return format;
     IrValues letters = { 0 };
     bool in_conversion = false, is_long = false, changed = false;
-    for (uint32_t i = 0; i < format->element->count; i++) {
+    for (uint32_t i = 0, operand = 1; i < format->element->count; i++) {
         uint64_t letter = 0;
         ir_match_int(ir_constant_member(module, ir_operand(format, 0), i), &letter);
         if (in_conversion && letter && strchr("ljzt", (int)letter)) {
             is_long = changed = true;
             continue;
         }
+        if (in_conversion && letter == '*') {
+            if (format != ir_operand(call, 0))
+                ir_error(module, call, "a printf format with * cannot be chosen at run time");
+            spell_out_star(module, call, operand, &letters);
+            changed = true;
+            continue;
+        }
         if (is_long && strchr("diouxX", (int)letter))
             VEC_PUSH(module->arena, &letters, ir_int(module, byte, 'l'));
         VEC_PUSH(module->arena, &letters, ir_int(module, byte, (int64_t)letter));
-        in_conversion = in_conversion ? strchr("-+ #.0123456789h", (int)letter) != NULL : letter == '%';
+        if (!letter)
+            break;
+        bool goes_on = in_conversion && strchr("-+ #.0123456789h", (int)letter);
+        operand += in_conversion && !goes_on && letter != '%';
+        in_conversion = in_conversion ? goes_on : letter == '%';
         is_long = false;
     }
     if (!changed)
         return format;
     return constant_global(module,
                            ir_constant_composite(module, ir_type_array(module, byte, letters.count), letters.items), 1);
+}
+
+/* `done` maps a format, or a choice of formats, to its new form. */
+static IrValue *opencl_formats(IrModule *module, IrValue *call, IrValue *format, Map *done)
+{
+    IrValue *result = map_get(done, MAP_KEY(format));
+    if (result)
+        return result;
+    if (format->op != SpvOpSelect && format->op != SpvOpPhi)
+        return opencl_format(module, call, format);
+    IrBuilder b = ir_builder_before(format);
+    if (format->op == SpvOpSelect) {
+        IrValue *if_true = opencl_formats(module, call, ir_operand(format, 1), done);
+        result = ir_build_select(&b, ir_operand(format, 0), if_true,
+                                 opencl_formats(module, call, ir_operand(format, 2), done));
+    } else {
+        result = ir_build_phi(&b, format->type);
+    }
+    map_set(module->arena, done, MAP_KEY(format), result);
+    for (uint32_t i = 0; format->op == SpvOpPhi && i < format->operand_count; i++)
+        ir_phi_add(module, result, opencl_formats(module, call, ir_operand(format, i), done), format->blocks[i]);
+    return result;
 }
 
 static void redirect_reads(IrModule *module, IrValue *inst)
@@ -89,7 +140,7 @@ static void redirect_reads(IrModule *module, IrValue *inst)
         for (uint32_t i = 0; i < inst->operand_count; i++)
             read_twin(module, inst, i);
         if (ir_operand(inst, 0)->type->space == SpvStorageClassUniformConstant)
-            inst->operands[0] = opencl_format(module, ir_operand(inst, 0));
+            inst->operands[0] = opencl_formats(module, inst, ir_operand(inst, 0), &(Map){ 0 });
     }
 }
 
