@@ -299,6 +299,7 @@ KilnStatus kiln_launch(KilnQueue *queue, const char *kernel, KilnRange range, co
     Kernel *found = find_kernel(queue, kernel);
     if (!found || set_arguments(queue, found, args, count))
         return queue->error.status;
+    queue->has_launched = false;
     bool takes_required_size = !range.local_size[0];
     for (uint32_t i = 0; i < range.dimensions; i++) {
         if (!range.global_size[i])
