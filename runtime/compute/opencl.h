@@ -36,6 +36,7 @@ typedef struct HeldArgument {
 
 typedef struct OpenclKernel {
     Kernel base;
+    const Built *built;
     cl_kernel handle;
     HeldArgument *held;
 } OpenclKernel;

@@ -1,10 +1,12 @@
 /* Has the OpenCL loader build each kernel on its first use, or takes it from the cache. */
 #include <spirv/unified1/spirv.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "runtime/compute/cache.h"
 #include "runtime/compute/opencl.h"
 #include "runtime/opencl/binary.h"
+#include "runtime/opencl/kernel_list.h"
 #include "runtime/opencl/translation.h"
 
 KilnStatus opencl_create_program(KilnQueue *queue, Program *program)
@@ -152,10 +154,41 @@ KilnStatus opencl_build_all(KilnQueue *queue, Program *program)
 static cl_int take_kernel(const Program *program, const char *name, OpenclKernel *kernel)
 {
     cl_int code = CL_INVALID_KERNEL_NAME;
-    for (const Built *built = ((const OpenclProgram *)program)->built; built && !kernel->handle; built = built->next)
+    for (const Built *built = ((const OpenclProgram *)program)->built; built && !kernel->handle; built = built->next) {
+        kernel->built = built;
         if ((kernel->base.signature = kiln_variant_kernel(built->variant, name)))
             kernel->handle = translation_create_kernel(built->handle, name, &code);
+    }
     return code;
+}
+
+/* Source does not tell, so the bundle's modules speak for it. */
+static bool uses_variables(const KilnBundle *bundle, const OpenclKernel *kernel)
+{
+    const KilnVariant *own = kernel->built->variant;
+    for (size_t i = 0; i < kiln_bundle_variant_count(bundle); i++) {
+        const KilnVariant *variant = kiln_bundle_variant(bundle, i);
+        for (size_t k = 0; (variant == own || own->format == KILN_FORMAT_SOURCE) && k < variant->kernel_count; k++)
+            if (strcmp(variant->kernels[k]->name, kernel->base.signature->name) == 0 &&
+                kernel_list_uses_variables(variant, k))
+                return true;
+    }
+    return false;
+}
+
+/* Each built program has its own copy of the variables. */
+static KilnStatus check_sharing(KilnQueue *queue, const Program *program, const OpenclKernel *kernel)
+{
+    for (const Kernel *loaded = program->kernels; loaded; loaded = loaded->next) {
+        const OpenclKernel *other = (const OpenclKernel *)loaded;
+        if (other->built->variant != kernel->built->variant && uses_variables(program->bundle, kernel) &&
+            uses_variables(program->bundle, other))
+            return ERROR_SET(&queue->error, KILN_ERROR_NO_MATCH,
+                             "%s and %s come from different variants on this device, so they would not share their "
+                             "program-scope variables",
+                             loaded->signature->name, kernel->base.signature->name);
+    }
+    return KILN_OK;
 }
 
 KilnStatus opencl_create_kernel(KilnQueue *queue, Program *program, const char *name, Kernel *kernel)
@@ -166,7 +199,7 @@ KilnStatus opencl_create_kernel(KilnQueue *queue, Program *program, const char *
             return queue->error.status;
         code = take_kernel(program, name, (OpenclKernel *)kernel);
     }
-    if (opencl_check(queue, code, "clCreateKernel"))
+    if (opencl_check(queue, code, "clCreateKernel") || check_sharing(queue, program, (OpenclKernel *)kernel))
         return queue->error.status;
     HeldArgument *held = ((OpenclKernel *)kernel)->held = calloc(kernel->signature->argument_count + 1, sizeof *held);
     return held ? KILN_OK : ERROR_NO_MEMORY(&queue->error);

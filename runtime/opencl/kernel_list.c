@@ -19,7 +19,7 @@ static bool is_among(const char *name, const char *const *names, size_t count)
     return false;
 }
 
-static bool uses_variables(const KilnVariant *variant, size_t kernel)
+bool kernel_list_uses_variables(const KilnVariant *variant, size_t kernel)
 {
     KilnRequirements requirements = kiln_variant_requirements(variant, kernel);
     return trait_find_at_least(
@@ -35,10 +35,11 @@ KilnStatus kernel_list_narrow(KernelList *list, const KilnVariant *variant, cons
         return ERROR_NO_MEMORY(error);
     bool runs_all = !kiln_variant_check(variant, profile, NULL), shares = false;
     for (size_t i = 0; i < variant->kernel_count; i++)
-        shares |= is_among(variant->kernels[i]->name, asked, asked_count) && uses_variables(variant, i);
+        shares |= is_among(variant->kernels[i]->name, asked, asked_count) && kernel_list_uses_variables(variant, i);
     for (size_t i = 0; i < variant->kernel_count; i++) {
         const char *name = variant->kernels[i]->name;
-        if ((!asked_count || is_among(name, asked, asked_count) || (shares && uses_variables(variant, i))) &&
+        if ((!asked_count || is_among(name, asked, asked_count) ||
+             (shares && kernel_list_uses_variables(variant, i))) &&
             (!list->names || is_among(name, list->names, list->count)) &&
             (runs_all || !kiln_variant_check_kernel(variant, name, profile, NULL)))
             kept.names[kept.count++] = name;

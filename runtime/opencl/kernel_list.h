@@ -12,6 +12,9 @@ typedef struct KernelList {
     size_t count;
 } KernelList;
 
+/* Whether the kernel with this index in a module uses program-scope variables. */
+bool kernel_list_uses_variables(const KilnVariant *variant, size_t kernel);
+
 /* Leaves the kernels that the device can run from the variant. If any are asked for, leaves only those, and with them
  * the kernels that may share their program-scope variables. */
 KilnStatus kernel_list_narrow(KernelList *list, const KilnVariant *variant, const KilnProfile *profile,

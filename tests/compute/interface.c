@@ -215,6 +215,8 @@ static void test_all(KilnBundle *bundle, uint32_t flags)
     add(queue, kiln_buffer_create(queue, 1 << 20, NULL), 1 << 18, 1);
     double seconds = kiln_launch_seconds(queue);
     REQUIRE(seconds > 1e-6 && seconds < 60);
+    kiln_launch(queue, "greet", kiln_range(0), (const KilnArg[]){ kiln_arg_value(&(int32_t){ 7 }, 4) }, 1);
+    REQUIRE(kiln_launch_seconds(queue) == 0);
     kiln_launch(queue, "greet", kiln_range(1), (const KilnArg[]){ kiln_arg_value(&(int32_t){ 7 }, 4) }, 1);
     SUCCEEDS(queue);
     kiln_queue_close(queue);
@@ -271,6 +273,10 @@ static void test_variables(KilnBundle *bundle, const char *path)
     REQUIRE(word_at(queue, buffer, 0) == 111);
     kiln_launch(queue, "greet", kiln_range(1), (const KilnArg[]){ kiln_arg_value(&(int32_t){ 7 }, 4) }, 1);
     FAILS(queue, KILN_ERROR_ARGUMENT, "bundles 0 and 1 both have a kernel 'greet'");
+    if (kiln_variant_kernel(kiln_bundle_variant(bundles[1], 0), "read_apart")) {
+        kiln_launch(queue, "read_apart", kiln_range(1), (const KilnArg[]){ kiln_arg_buffer(buffer) }, 1);
+        FAILS(queue, KILN_ERROR_NO_MATCH, "would not share");
+    }
     kiln_queue_close(queue);
     kiln_bundle_close(bundles[1]);
 }

@@ -74,6 +74,12 @@ class Compute(ScriptTest):
             self.interface("variables", "variables.kfb")
             self.interface("variables", "variables.kfb")  # from the cache
 
+    def test_variables_are_not_split_between_variants(self) -> None:
+        self.prepare("intel", "opencl")
+        self.command(KILN, HERE / "variables.cl", "-cl-std=CL2.0", "-DAPART", "--target=opencl2.0",
+                     "--target=opencl2.0+cl_khr_fp64", "-o", "variables.kfb")
+        self.interface("variables", "variables.kfb")
+
     def test_threads(self) -> None:
         self.prepare("lavapipe", "vulkan")
         self.interface("threads")
@@ -107,7 +113,8 @@ class Compute(ScriptTest):
     def test_numbers_do_not_become_the_bits_of_a_half_or_a_bool(self) -> None:
         (self.folder / "half.cl").write_text("#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"
                                              "kernel void widen(global float *out, half x) { *out = x; }\n")
-        (self.folder / "flag.cu").write_text("__global__ void choose(int *out, bool is_set) { *out = is_set; }\n")
+        (self.folder / "flag.cu").write_text("typedef bool Flag;\n"
+                                             "__global__ void choose(int *out, Flag is_set) { *out = is_set; }\n")
         for source in ("half.cl", "flag.cu"):
             self.command(KILN, source, "--emit=c", "--target=opencl3.0+all")
         (self.folder / "host.c").write_text(

@@ -11,6 +11,14 @@ kernel void read_counter(global int *out)
     *out = counter;
 }
 
+// A device with doubles takes the others from a variant that lacks this one.
+#if defined APART && !defined cl_khr_fp64
+kernel void read_apart(global int *out)
+{
+    *out = counter;
+}
+#endif
+
 // kernels.cl has one too.
 kernel void greet(int number)
 {
