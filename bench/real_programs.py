@@ -11,7 +11,7 @@ from run_time import call, check_agreement, each_driver, time_sides
 from testfile import Launch
 
 PIXELS = "float[262144]:random(1,0,1)"
-# A file of silx, on which kiln is not tuned; the buffer with the result; and a launch, as for `kiln run`.
+# A file of silx; the buffer with the result; and a launch, as for `kiln run`.
 LAUNCHES = [
     ("backproj.cl", "d_SLICE", f"backproj_cpu_kernel --global 64,64 --local 16,16 64 128 63.5 float[16384] {PIXELS} 0 0"
      " float[256]:random(2,-1,1) float[256]:random(3,-1,1) float[256]:63.5 local:3072"),
