@@ -20,7 +20,7 @@ def piglit(build: Path) -> list[Source]:
 
 
 def silx(build: Path) -> list[Source]:
-    """kiln's compile time is not tuned on these. Those that need definitions from their host drop out at the front end."""
+    """Compile time is not tuned on these. Those that need definitions from their host drop out at the front end."""
     files = sorted(unpacked("python3-silx", build).glob("usr/lib/python3/*/silx/resources/opencl/**/*.cl"))
     return [Source(path, []) for path in files if b"kernel void" in path.read_bytes()]
 
