@@ -23,6 +23,15 @@ static bool is_invariant(const IrValue *inst, const IrBlock *header)
     return true;
 }
 
+static void move_invariants(IrBlock *block, const IrBlock *header)
+{
+    IR_EACH_INST(inst, block)
+        if (can_hoist(inst) && is_invariant(inst, header)) {
+            ir_remove(inst);
+            ir_insert(header->dominator, header->dominator->last, inst);
+        }
+}
+
 static void hoist_from(IrBlock *header, IrBlocks *path)
 {
     IrBlock *entry = header->dominator, *latch = VEC_LAST(&header->predecessors);
@@ -32,11 +41,14 @@ static void hoist_from(IrBlock *header, IrBlocks *path)
         VEC_PUSH(header->function->module->arena, path, block);
     while (path->count) {
         IrBlock *block = VEC_POP(path);
-        IR_EACH_INST(inst, block)
-            if (can_hoist(inst) && is_invariant(inst, header)) {
-                ir_remove(inst);
-                ir_insert(entry, entry->last, inst);
-            }
+        move_invariants(block, header);
+        /* What has left an inner loop may stand behind the guard of that loop. */
+        VEC_EACH(i, &block->dominated) {
+            IrBlock *guarded = block->dominated.items[i];
+            if (guarded->index < latch->index && guarded->last->op == SpvOpBranch &&
+                ir_is_loop_header(guarded->last->blocks[0]) && guarded->last->blocks[0]->dominator == guarded)
+                move_invariants(guarded, header);
+        }
     }
 }
 

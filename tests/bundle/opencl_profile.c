@@ -70,7 +70,7 @@ static void test_embedded_1_2(void)
         profile_of((struct _cl_device_id){ "OpenCL 1.2 phone", "EMBEDDED_PROFILE",
                                            "  cl_khr_fp16_extra xcl_khr_fp64 cl_khr_3d_image_writes cl_khr_il_program ",
                                            "OTHER-IL_1.1 SPIR-V_1.2 SPIR-V_1.0", "OpenCL C 1.2 ", .address_bits = 32 });
-    REQUIRE(TAKES(0) && !TAKES(1) && TAKES(2));
+    REQUIRE(TAKES(0) && TAKES(1) && TAKES(2) && !TAKES(3));
     REQUIRE(kiln_profile_has(profile, KILN_TRAIT_ADDRESS_BITS, NULL, 32));
     REQUIRE(CAN(Kernel) && CAN(Int8) && !CAN(Int64) && !CAN(Float16) && !CAN(Float64) && !CAN(GenericPointer));
     REQUIRE(!CAN(ImageBasic) && !HAS("CL1.2"));
