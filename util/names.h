@@ -3,6 +3,7 @@
 #ifndef KILN_UTIL_NAMES_H
 #define KILN_UTIL_NAMES_H
 
+#define binary_build kiln_private_binary_build
 #define binary_read kiln_private_binary_read
 #define branch_bars kiln_private_branch_bars
 #define branch_has_same_arguments kiln_private_branch_has_same_arguments
@@ -147,6 +148,7 @@
 #define kernel_filters_in_shader kiln_private_kernel_filters_in_shader
 #define kernel_list_cut kiln_private_kernel_list_cut
 #define kernel_list_narrow kiln_private_kernel_list_narrow
+#define kernel_list_uses_variables kiln_private_kernel_list_uses_variables
 #define kernels_close kiln_private_kernels_close
 #define kernels_find kiln_private_kernels_find
 #define kernels_read kiln_private_kernels_read
@@ -185,8 +187,8 @@
 #define printf_decode kiln_private_printf_decode
 #define program_address kiln_private_program_address
 #define program_buffer kiln_private_program_buffer
-#define program_check_some_kernel kiln_private_program_check_some_kernel
 #define program_check_extensions kiln_private_program_check_extensions
+#define program_check_some_kernel kiln_private_program_check_some_kernel
 #define program_create_buffers kiln_private_program_create_buffers
 #define program_find_extension kiln_private_program_find_extension
 #define program_sampler kiln_private_program_sampler
