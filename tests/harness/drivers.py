@@ -34,8 +34,9 @@ class Driver:
     def environment(self) -> dict[str, str]:
         variable = "OCL_ICD_VENDORS" if self.api == "opencl" else "VK_ICD_FILENAMES"
         layers = {"VK_LAYER_PATH": self.layers} if self.layers else {}
-        # To Mesa, "avx" means everything but AVX-512.
-        width = {"LP_NATIVE_VECTOR_WIDTH": str(self.width), "GALLIUM_OVERRIDE_CPU_CAPS": "avx"} if self.width else {}
+        # To Mesa, "avx" means everything but AVX-512. Its cache would serve image functions of another width.
+        width = {"LP_NATIVE_VECTOR_WIDTH": str(self.width), "GALLIUM_OVERRIDE_CPU_CAPS": "avx",
+                 "MESA_SHADER_CACHE_DISABLE": "true"} if self.width else {}
         translation = {"KILN_OPENCL_TRANSLATE": "1"} if self.translates else {}
         return {**os.environ, variable: str(self.manifest), **layers, **width, **translation, **self.variables}
 
