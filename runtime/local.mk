@@ -18,12 +18,14 @@ libkiln_opencl_unlinked_la_SOURCES = \
 	runtime/opencl/debug.h \
 	runtime/opencl/kernel_list.c \
 	runtime/opencl/kernel_list.h \
+	runtime/opencl/opaque_zeros.c \
+	runtime/opencl/opaque_zeros.h \
 	runtime/opencl/profile.c \
 	runtime/opencl/program.c \
 	runtime/opencl/translation.c \
 	runtime/opencl/translation.h \
-	runtime/opencl/vendor_options.c \
-	runtime/opencl/vendor_options.h
+	runtime/opencl/vendor.c \
+	runtime/opencl/vendor.h
 
 lib_LTLIBRARIES += libkiln-opencl.la
 libkiln_opencl_la_SOURCES =

@@ -165,6 +165,7 @@
 #define memory_allocate kiln_private_memory_allocate
 #define memory_create_buffer kiln_private_memory_create_buffer
 #define memory_destroy_buffer kiln_private_memory_destroy_buffer
+#define opaque_zeros_fit_to_devices kiln_private_opaque_zeros_fit_to_devices
 #define opcode_atomic_pointer_word kiln_private_opcode_atomic_pointer_word
 #define opcode_dense_rows kiln_private_opcode_dense_rows
 #define opcode_sparse_row kiln_private_opcode_sparse_row
@@ -257,7 +258,8 @@
 #define translation_profile kiln_private_translation_profile
 #define translation_remove_source_options kiln_private_translation_remove_source_options
 #define usage_measure kiln_private_usage_measure
-#define vendor_options_filter kiln_private_vendor_options_filter
+#define vendor_filter_options kiln_private_vendor_filter_options
+#define vendor_is kiln_private_vendor_is
 #define vulkan_api kiln_private_vulkan_api
 #define vulkan_check kiln_private_vulkan_check
 #define vulkan_copy kiln_private_vulkan_copy

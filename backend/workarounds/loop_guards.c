@@ -158,7 +158,7 @@ static void add_guard(Loop *loop, IrBlock *from)
     IrBlock *guard = ir_split_edge(from, loop->header);
     ir_remove(guard->last);
     IrBuilder b = ir_builder_at_end(guard);
-    IrValue *count = ir_build_unary(&b, SpvOpBitCount, workaround_opaque_zero(&b, 0));
+    IrValue *count = ir_build_unary(&b, SpvOpBitCount, workaround_pocl_zero(&b, 0));
     /* LLVM would turn a comparison with 0, 1 or 2 into arithmetic. */
     ir_build_branch_if(&b, ir_build_compare_int(&b, SpvOpULessThan, count, 4), loop->header, *loop->exit);
     IR_EACH_PHI(phi, *loop->exit)

@@ -4,10 +4,20 @@
 
 enum { MOST_STEPS = 8 };
 
-IrValue *workaround_opaque_zero(IrBuilder *b, uint32_t variant)
+static IrValue *work_dimensions(IrBuilder *b)
 {
-    IrValue *dimensions = IR_BUILD(b, IR_BUILTIN, ir_type_int(b->module, 32), ir_literal(b->module, SpvBuiltInWorkDim));
-    return ir_build_binary_int(b, SpvOpShiftRightLogical, dimensions, 2 + variant % 30);
+    return IR_BUILD(b, IR_BUILTIN, ir_type_int(b->module, 32), ir_literal(b->module, SpvBuiltInWorkDim));
+}
+
+IrValue *workaround_opaque_zero(IrBuilder *b)
+{
+    return ir_build_binary_int(b, SpvOpShiftRightLogical, work_dimensions(b), 2);
+}
+
+/* The mask keeps several bits, since LLVM turns the bit count of a single one into a shift. */
+IrValue *workaround_pocl_zero(IrBuilder *b, uint32_t variant)
+{
+    return ir_build_binary_int(b, SpvOpBitwiseAnd, work_dimensions(b), UINT32_MAX << (2 + variant % 28));
 }
 
 /* PoCL saves, for each work-item, an address that two stores share across a barrier, and no longer sees its stride. So
@@ -21,7 +31,7 @@ static void renew_address(IrValue *store, IrValue *barrier, uint32_t barriers)
     if (!ir_note(b.module, address))
         ir_set_note(b.module, address, barrier);
     if (ir_note(b.module, address) != barrier)
-        store->operands[0] = ir_build_offset(&b, address, address->element, workaround_opaque_zero(&b, barriers));
+        store->operands[0] = ir_build_offset(&b, address, address->element, workaround_pocl_zero(&b, barriers));
 }
 
 static bool is_fixed_place_in_variable(const IrValue *address)
@@ -47,7 +57,7 @@ static void hide_variable(IrValue *user, uint32_t index, bool is_at_risk)
         IrBuilder b = address->op == SpvOpVariable ? ir_builder_at_start(address->block) : ir_builder_after(address);
         const IrType *byte = ir_type_int(module, 8);
         if (!ir_note(module, address))
-            ir_set_note(module, address, ir_build_offset(&b, address, byte, workaround_opaque_zero(&b, 0)));
+            ir_set_note(module, address, ir_build_offset(&b, address, byte, workaround_opaque_zero(&b)));
         user->operands[index] = ir_note(module, address);
     }
 }

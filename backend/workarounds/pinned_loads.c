@@ -305,7 +305,7 @@ static void pin_address(Pinner *pinner, IrValue *load)
     IrBuilder b = ir_builder_before(load);
     uint32_t index = (uint32_t)address_operand(load);
     const IrType *element = load->op == SpvOpLoad ? load->type : ir_type_int(b.module, 8);
-    IrValue *zero = ir_build_unary(&b, SpvOpBitCount, workaround_opaque_zero(&b, ++pinner->offsets));
+    IrValue *zero = ir_build_unary(&b, SpvOpBitCount, workaround_pocl_zero(&b, ++pinner->offsets));
     load->operands[index] = ir_build_offset(&b, ir_operand(load, index), element, zero);
 }
 
@@ -313,7 +313,7 @@ static void pin_value(IrValue *load)
 {
     IrBuilder b = ir_builder_before(load);
     const IrType *lane = ir_type_int(b.module, ir_type_scalar(load->type)->bits);
-    IrValue *zero = ir_build_resize(&b, workaround_opaque_zero(&b, 0), lane, false);
+    IrValue *zero = ir_build_resize(&b, workaround_pocl_zero(&b, 0), lane, false);
     zero = ir_build_splat(&b, zero, ir_type_lanes(load->type));
     IrValue *value = ir_build_like(&b, load, load->type, load->operands, load->operand_count);
     value = ir_build_binary(&b, IR_CL(UMax), ir_build_bitcast(&b, value, zero->type), zero);

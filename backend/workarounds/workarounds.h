@@ -5,9 +5,11 @@
 
 #include "backend/passes.h"
 
-/* An opaque zero: a 32-bit 0 that a driver can fold only once it knows the launch. Nearby variants are different
- * instructions. */
-IrValue *workaround_opaque_zero(IrBuilder *b, uint32_t variant);
+/* An opaque zero: a 32-bit 0 that a driver can fold only once it knows the launch. */
+IrValue *workaround_opaque_zero(IrBuilder *b);
+/* One for a fault of PoCL's alone, in the form that libkiln-opencl makes a plain zero for every other driver. Nearby
+ * variants are different instructions. */
+IrValue *workaround_pocl_zero(IrBuilder *b, uint32_t variant);
 
 /* Whether lower_copies(), which runs later, may make a loop of the instruction. */
 static inline bool workaround_becomes_loop(const IrValue *inst)

@@ -4,6 +4,7 @@
 
 #include "module/strip.h"
 #include "runtime/opencl/translation.h"
+#include "runtime/opencl/vendor.h"
 #include "util/error.h"
 
 static bool has_debug_information(const uint32_t *words, size_t count)
@@ -15,22 +16,13 @@ static bool has_debug_information(const uint32_t *words, size_t count)
 }
 
 /* Intel's runtimes take the set without saying so. */
-static bool is_intels_runtime(cl_device_id device)
-{
-    cl_platform_id platform;
-    char vendor[256] = "";
-    return CL(clGetDeviceInfo)(device, CL_DEVICE_PLATFORM, sizeof platform, (void *)&platform, NULL) == CL_SUCCESS &&
-           CL(clGetPlatformInfo)(platform, CL_PLATFORM_VENDOR, sizeof vendor - 1, vendor, NULL) == CL_SUCCESS &&
-           strncmp(vendor, "Intel", strlen("Intel")) == 0;
-}
-
 static bool takes_debug_information(cl_device_id device)
 {
     KilnProfile *profile = NULL;
     bool takes =
         !translation_profile(device, &profile, NULL) &&
         !kiln_profile_has(profile, KILN_TRAIT_FEATURE, KILN_FEATURE_TRANSLATION, 0) &&
-        (kiln_profile_has(profile, KILN_TRAIT_INSTRUCTION_SET, OPENCL_DEBUG_SET, 0) || is_intels_runtime(device));
+        (kiln_profile_has(profile, KILN_TRAIT_INSTRUCTION_SET, OPENCL_DEBUG_SET, 0) || vendor_is(device, VENDOR_INTEL));
     kiln_profile_destroy(profile);
     return takes;
 }

@@ -10,8 +10,9 @@
 #include "runtime/opencl/build_log.h"
 #include "runtime/opencl/debug.h"
 #include "runtime/opencl/kernel_list.h"
+#include "runtime/opencl/opaque_zeros.h"
 #include "runtime/opencl/translation.h"
-#include "runtime/opencl/vendor_options.h"
+#include "runtime/opencl/vendor.h"
 #include "util/error.h"
 #include "util/macros.h"
 
@@ -53,6 +54,8 @@ static KilnStatus create_program(const Devices *devices, cl_context context, con
         status = kernel_list_cut(devices->kernels, variant, &code, &size, error);
     if (!status && variant->format == KILN_FORMAT_SPIRV)
         status = debug_fit_to_devices(devices->ids, devices->count, code, &size, is_debugged, error);
+    if (!status && variant->format == KILN_FORMAT_SPIRV)
+        status = opaque_zeros_fit_to_devices(devices->ids, devices->count, code, size, error);
     if (!status && *translated)
         status =
             translation_create(variant, code, size, devices->needs_every_kernel, context, translated, program, error);
@@ -128,7 +131,7 @@ static KilnStatus build_program(const Devices *devices, cl_program program, cons
     if (!options)
         return ERROR_NO_MEMORY(error);
     snprintf(options, size, "%s%s%s%s%s", language, variant->driver_options, debug, *extra ? " " : "", extra);
-    vendor_options_filter(options + strlen(language), strlen(variant->driver_options), devices->ids[0]);
+    vendor_filter_options(options + strlen(language), strlen(variant->driver_options), devices->ids[0]);
     if (!macros_blank(options, is_parameter, variant) ||
         (translated && !translation_remove_source_options(options + strlen(language)))) {
         free(options);

@@ -1,21 +1,23 @@
-/* A driver fails a build for an option that it does not know, so each gets only its own vendor's. */
-#include "runtime/opencl/vendor_options.h"
+#include "runtime/opencl/calls.h"
+
+#include "runtime/opencl/vendor.h"
 
 #include <string.h>
 
-/* The platform names the driver's vendor. The device names the hardware's, also under PoCL and Rusticl. */
+/* A driver fails a build for an option that it does not know, so each gets only its own vendor's. */
 static const struct {
     char prefix[12], vendor[24];
 } vendors[] = {
     { "-cl-amd-", "Advanced Micro Devices" },
     { "-cl-arm-", "ARM" },
-    { "-cl-intel-", "Intel" },
+    { "-cl-intel-", VENDOR_INTEL },
     { "-cl-nv-", "NVIDIA" },
     { "-cl-qcom-", "QUALCOMM" },
     { "-qcom-", "QUALCOMM" },
 };
 
-static bool has_vendor(cl_device_id device, const char *vendor)
+/* The platform names the driver's vendor. The device names the hardware's, also under PoCL and Rusticl. */
+bool vendor_is(cl_device_id device, const char *vendor)
 {
     cl_platform_id platform;
     char name[256];
@@ -24,11 +26,11 @@ static bool has_vendor(cl_device_id device, const char *vendor)
            strncmp(name, vendor, strlen(vendor)) == 0;
 }
 
-void vendor_options_filter(char *options, size_t length, cl_device_id device)
+void vendor_filter_options(char *options, size_t length, cl_device_id device)
 {
     for (char *word = options; word < options + length; word += strcspn(word, " ") + 1)
         for (size_t i = 0; i < sizeof vendors / sizeof *vendors; i++)
             if (strncmp(word, vendors[i].prefix, strlen(vendors[i].prefix)) == 0 &&
-                !has_vendor(device, vendors[i].vendor))
+                !vendor_is(device, vendors[i].vendor))
                 memset(word, ' ', strcspn(word, " "));
 }

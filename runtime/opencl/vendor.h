@@ -1,0 +1,18 @@
+/* Tells drivers apart. */
+#ifndef KILN_RUNTIME_OPENCL_VENDOR_H
+#define KILN_RUNTIME_OPENCL_VENDOR_H
+
+#include <kiln/opencl.h>
+#include <stdbool.h>
+
+#include "util/names.h"
+
+#define VENDOR_INTEL "Intel"
+#define VENDOR_POCL "The pocl project"
+
+/* Whether the name of the vendor of the device's driver starts so. */
+bool vendor_is(cl_device_id device, const char *vendor);
+/* Blanks the other vendors' options among the first `length` characters, which are words with single spaces between. */
+void vendor_filter_options(char *options, size_t length, cl_device_id device);
+
+#endif
