@@ -22,14 +22,20 @@ kiln_lend = $(if $(strip $(foreach flag,n q t,$(findstring $(flag),$(firstword -
 kiln_compile = $(kiln_lend)$(kiln_announce)$(if $(filter-out .,$(@D)),mkdir -p '$(@D)' && )$(KILN) compile -q \
 	$(AM_KILN_FLAGS) $(KILN_FLAGS) -MMD -MP
 
+# The arguments are a pattern's name, its dot, and the source's extension.
 define kiln_rules
-%.kfb: %$(1)
+$(1)$(2)kfb: $(1)$(2)$(3)
 	$$(kiln_compile) -MF '$$@.d' '$$<' -o '$$@'
 
-%_kfb.c %_kfb.h: %$(1)
-	$$(kiln_compile) -MF '$$*_kfb.c.d' -MQ '$$*_kfb.c' -MQ '$$*_kfb.h' --emit c '$$<' -o '$$*_kfb.c'
+$(1)_kfb$(2)c $(1)_kfb$(2)h: $(1)$(2)$(3)
+	$$(kiln_compile) -MF '$$(kiln_c_file).d' -MQ '$$(kiln_c_file)' -MQ '$$(kiln_c_file:.c=.h)' --emit c '$$<' \
+		-o '$$(kiln_c_file)'
 endef
-$(foreach suffix,.cl .clcpp .cu .hip .ll .bc,$(eval $(call kiln_rules,$(suffix))))
+kiln_c_file = $(basename $@).c
+# make prefers the shortest stem and then the first rule, so a listed NAME.cu wins over a NAME.cl beside it.
+$(foreach source,$(filter-out %.cl,$(KILN_KERNELS)),\
+	$(eval $(call kiln_rules,$(basename $(source)),%,$(subst .,,$(suffix $(source))))))
+$(foreach extension,cl clcpp cu hip ll bc,$(eval $(call kiln_rules,%,.,$(extension))))
 
 # Naming them keeps make from deleting them as intermediate files.
 $(KILN_C_FILES) $(KILN_C_HEADERS):
