@@ -2,10 +2,12 @@
  * global access is open on any path from the barrier before it.
  *
  * The one access that counts as closed is a load whose value goes only into shared memory, before the next barrier:
- * that barrier waits for the store, and the store for the load. This is how a tile is filled. */
+ * that barrier waits for the store or the atomic, and that for the load. This is how a tile or a histogram is filled.
+ */
 #include "backend/cuda/cuda.h"
 
-/* An instruction's note. A stretch is a run of instructions, in block order, without a barrier or a loop's header. */
+/* An instruction's note. A stretch is a run of instructions, in block order, without a barrier or the header
+ * of a loop that may have one. */
 typedef struct Facts {
     uint32_t stretch;
     uint32_t other_uses; /* than those that end in shared memory within the stretch */
@@ -29,22 +31,34 @@ static bool is_plain_load(const IrValue *inst)
 
 static bool ends_in_shared(const IrModule *module, const IrValue *inst)
 {
-    if (inst->op == SpvOpStore || inst->op == SpvOpCopyMemorySized)
+    if (inst->op == SpvOpStore || inst->op == SpvOpCopyMemorySized || ir_op_is_atomic(inst->op))
         return ir_operand(inst, 0)->type->space == SpvStorageClassWorkgroup && !(inst->flags & IR_VOLATILE);
     const Facts *facts = ir_note(module, inst);
     return (ir_is_pure(inst) || inst->op == SpvOpPhi || is_plain_load(inst)) && !facts->other_uses;
 }
 
+/* A loop may have a barrier if another stretch starts between its header and its last latch. */
+static void number_stretches(IrFunction *function)
+{
+    IrModule *module = function->module;
+    uint32_t stretch = 0, next_start = UINT32_MAX;
+    for (IrBlock *block = function->last; block; block = block->previous)
+        for (IrValue *inst = block->last; inst; inst = inst->previous) {
+            Facts *facts = ARENA_NEW(module->arena, Facts);
+            facts->stretch = stretch;
+            ir_set_note(module, inst, facts);
+            if (is_block_barrier(inst) || (inst == block->first && ir_is_loop_header(block) &&
+                                           next_start <= VEC_LAST(&block->predecessors)->index)) {
+                stretch++;
+                next_start = block->index;
+            }
+        }
+}
+
 static void follow_values(IrFunction *function)
 {
     IrModule *module = function->module;
-    uint32_t stretch = 0;
-    IR_EACH_FUNCTION_INST(inst, function) {
-        Facts *facts = ARENA_NEW(module->arena, Facts);
-        stretch += is_block_barrier(inst) || (inst == inst->block->first && ir_is_loop_header(inst->block));
-        facts->stretch = stretch;
-        ir_set_note(module, inst, facts);
-    }
+    number_stretches(function);
     IR_EACH_FUNCTION_INST(inst, function)
         for (uint32_t i = 0; i < inst->operand_count; i++) {
             Facts *operand = ir_note(module, ir_operand(inst, i));

@@ -40,9 +40,27 @@ static IrValue *without_local_id(IrBuilder *b, const IrValue *sum, IrValue **id,
     return rest ? ir_build_binary(b, SpvOpIAdd, ir_operand(sum, 0), rest) : NULL;
 }
 
+static bool has_operand_id(const IrValue *value, SpvBuiltIn variable)
+{
+    return is_id(ir_operand(value, 0), variable) || is_id(ir_operand(value, 1), variable);
+}
+
+/* CUDA's blockIdx.x * blockDim.x + threadIdx.x. */
+static bool spells_global_id(const IrValue *value)
+{
+    for (uint32_t side = 0; value->op == SpvOpIAdd && side < 2; side++) {
+        const IrValue *first = ir_operand(value, side);
+        if (first->op == SpvOpIMul && has_operand_id(first, SpvBuiltInWorkgroupId) &&
+            has_operand_id(first, SpvBuiltInWorkgroupSize))
+            return has_operand_id(value, SpvBuiltInLocalInvocationId);
+    }
+    return false;
+}
+
 static bool is_any_id(const IrValue *value)
 {
-    return is_id(value, SpvBuiltInLocalInvocationId) || is_id(value, SpvBuiltInGlobalInvocationId);
+    return is_id(value, SpvBuiltInLocalInvocationId) || is_id(value, SpvBuiltInGlobalInvocationId) ||
+           spells_global_id(value);
 }
 
 /* Builds the sum in the wider type, if an id is one of its terms and no addition on the way to it wraps. The id's own
