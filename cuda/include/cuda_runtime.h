@@ -197,7 +197,7 @@ enum cudaGraphicsRegisterFlags {
 };
 cudaError_t cudaGraphicsGLRegisterBuffer(...), cudaGraphicsGLRegisterImage(...), cudaGraphicsUnregisterResource(...),
     cudaGraphicsMapResources(...), cudaGraphicsUnmapResources(...), cudaGraphicsResourceSetMapFlags(...),
-    cudaGraphicsResourceGetMappedPointer(...);
+    cudaGraphicsResourceGetMappedPointer(...), cudaGraphicsSubResourceGetMappedArray(...);
 
 /* Kernels cannot use these; see kiln/textures.h. */
 typedef unsigned long long cudaTextureObject_t, cudaSurfaceObject_t;
