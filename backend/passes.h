@@ -14,6 +14,7 @@ void builtins_run_once(IrModule *module, const IrFunctions *constructors);
 /* cuda/: they leave other languages alone. */
 void cuda_kernels(IrModule *module);
 void cuda_direct_calls(IrModule *module);
+void cuda_traps(IrModule *module);
 void cuda_barriers(IrModule *module);
 void cuda_constants(IrModule *module);
 void cuda_refusals(IrModule *module);

@@ -2,7 +2,6 @@
 #include <string.h>
 #include <time.h>
 
-#include "backend/cuda/cuda.h"
 #include "backend/emit/emit.h"
 #include "backend/llvm/library.h"
 #include "backend/llvm/llvm.h"
@@ -266,10 +265,10 @@ static void compile(Job *job, const IrModule *program, const Target *target, Bac
     if (target->bits_given && target->pointer_bits != program->pointer_bits)
         ir_error(job->module, NULL, "the input has %u-bit pointers", program->pointer_bits);
     run_passes(job, target->api == TARGET_VULKAN ? vulkan_passes : opencl_passes);
+    result->kernels = backend_kernels(job->sink.arena, &(BackendProgram){ job->module }, &result->kernel_count);
     begin_step(job, "emit");
     result->words = spirv_emit(job->module, job->sink.arena, &result->word_count);
     end_step(job);
-    result->kernels = backend_kernels(job->sink.arena, &(BackendProgram){ job->module }, &result->kernel_count);
 }
 
 bool backend_compile(Arena *arena, const BackendProgram *program, const Target *target, const BackendOptions *options,

@@ -220,8 +220,6 @@ static void declare_module_needs(Emitter *emitter)
         emitter_set_id(emitter, &module->functions.items[i]->value, emitter_new_id(emitter));
         has_kernel |= module->functions.items[i]->kernel != NULL;
     }
-    if (!has_kernel && emitter->vulkan)
-        ir_error(module, NULL, "the program has no kernel, and a Vulkan module must have one");
     if (!has_kernel)
         require_capability(emitter, SpvCapabilityLinkage);
     VEC_EACH(i, &module->functions)
@@ -299,6 +297,8 @@ const uint32_t *spirv_emit(IrModule *module, Arena *arena, size_t *word_count)
     if (emitter.vulkan && target->spirv_version >= SPIRV_VERSION(1, 3))
         emitter.version = SPIRV_VERSION(1, 3);
     emitter.float_controls2 = target_prefers_capability(target, SPV_CAPABILITY_FLOAT_CONTROLS2);
+    if (emitter.vulkan)
+        entry_points_ensure_one(module);
     emitter.ids.items = ARENA_ARRAY(module->arena, uint32_t, module->value_count);
     emitter.ids.count = emitter.ids.capacity = module->value_count;
     declare_module_needs(&emitter);

@@ -107,6 +107,8 @@ void debug_after_store(Emitter *emitter, const IrValue *store);
 void debug_declare_globals(Emitter *emitter);
 
 /* entry_points.c */
+/* A Vulkan module must have an entry point. That of a program without kernels does nothing, and has no reflection. */
+void entry_points_ensure_one(IrModule *module);
 void entry_points_require(Emitter *emitter);
 void entry_points_write(Emitter *emitter);
 

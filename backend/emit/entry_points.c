@@ -56,6 +56,19 @@ static void declare_argument_strings(Emitter *emitter, const BackendKernel *kern
     declare_value(emitter, ir_string(emitter->module, text_string(&qualifiers)));
 }
 
+void entry_points_ensure_one(IrModule *module)
+{
+    IR_EACH_FUNCTION(function, module)
+        if (function->kernel)
+            return;
+    IrFunction *empty = ir_function_new(module, "kiln_empty", ir_type_void(module));
+    empty->kernel = ARENA_NEW(module->arena, BackendKernel);
+    empty->kernel->name = empty->value.name;
+    empty->execution_modes = ir_annotate(module, NULL, SpvExecutionModeLocalSize, (const uint32_t[]){ 1, 1, 1 }, 3);
+    IrBuilder b = ir_builder_at_end(ir_block_new(empty, NULL));
+    ir_build_return(&b, NULL);
+}
+
 void entry_points_require(Emitter *emitter)
 {
     IR_EACH_FUNCTION(function, emitter->module) {

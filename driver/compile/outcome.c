@@ -165,15 +165,6 @@ static bool is_optional(const Product *product)
     return product->variant->branch && (product->target.extension_given || product->translation->leniency.lender);
 }
 
-/* Vulkan has no module without a kernel. */
-static bool is_empty_branch(Arena *arena, const Product *product)
-{
-    uint32_t count = 1;
-    if (product->variant->branch && product->load->program)
-        (void)backend_kernels(arena, product->load->program, &count);
-    return !count;
-}
-
 /* Some variant must have the kernel. The devices of this one may turn to a later one, which must take its arguments. */
 static bool may_be_omitted(const Build *build, const Kernel *kernel, const Form *form)
 {
@@ -191,16 +182,22 @@ static bool may_be_omitted(const Build *build, const Kernel *kernel, const Form 
     return is_built;
 }
 
+static bool has_kernel(const Build *build)
+{
+    VEC_EACH(i, &build->products)
+        if (build->products.items[i]->ok && build->products.items[i]->module.kernel_count)
+            return true;
+    return false;
+}
+
 static Status report_failures(const Build *build, const Kernels *kernels)
 {
     const Plan *plan = build->plan;
     Messages errors = { .arena = plan->arena }, warnings = { .arena = plan->arena };
-    bool has_module = false;
-    VEC_EACH(i, &build->products)
-        has_module |= build->products.items[i]->ok && build->products.items[i]->module.kernel_count;
+    bool has_module = has_kernel(build);
     VEC_EACH(i, &build->products) {
         const Product *product = build->products.items[i];
-        if (product->ok || (has_module && is_empty_branch(plan->arena, product)))
+        if (product->ok)
             continue;
         const char *text = spell(plan, &product->diagnostic);
         if (has_module && is_optional(product) && !product->diagnostic.internal)
@@ -244,12 +241,10 @@ static Status report_failures(const Build *build, const Kernels *kernels)
 static void drop_empty(Build *build)
 {
     Products kept = { 0 };
-    bool has_kernel = false;
-    VEC_EACH(i, &build->products)
-        has_kernel |= build->products.items[i]->ok && build->products.items[i]->module.kernel_count;
+    bool wants_kernels = has_kernel(build) && !build->plan->request->backend.create_library;
     VEC_EACH(i, &build->products) {
         Product *product = build->products.items[i];
-        bool needs_kernel = has_kernel && product->variant->branch && !build->plan->request->backend.create_library;
+        bool needs_kernel = wants_kernels && product->variant->branch;
         if (product->ok && (product->module.kernel_count || !needs_kernel))
             VEC_PUSH(build->plan->arena, &kept, product);
     }
@@ -369,6 +364,8 @@ void outcome_explain(const Build *build, Bytes output)
         report_note("there are too many combinations to build each, so these are the ones that common devices have");
     if (purposes.count)
         report_note("fallbacks serve devices without %s", messages_list(arena, &purposes));
-    if (request_makes_bundle(plan->request))
+    if (!has_kernel(build) && !plan->request->backend.create_library)
+        report_note("the program has no kernel");
+    else if (request_makes_bundle(plan->request))
         explain_needs(arena, output);
 }

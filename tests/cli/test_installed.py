@@ -13,6 +13,36 @@ from cli_support import BUILD, SOURCE, CliTest, kernel
 from drivers import find_drivers
 from scripts import main
 
+SEVERAL_BUNDLES = r"""
+#include <kiln/compute.h>
+#include <stdio.h>
+#include "helpers_kfb.h"
+#include "host_kfb.h"
+#include "k_kfb.h"
+int main(void)
+{
+    KilnBundle *bundles[3];
+    KilnQueue *queue;
+    KilnError error;
+    int value = 0;
+    if (kiln_bundle_open_memory(host_kfb, host_kfb_size, &bundles[0], &error) ||
+        kiln_bundle_open_memory(helpers_kfb, helpers_kfb_size, &bundles[1], &error) ||
+        kiln_bundle_open_memory(k_kfb, k_kfb_size, &bundles[2], &error) ||
+        kiln_queue_open(bundles, 3, NULL, &queue, &error))
+        return puts(error.message), 1;
+    kiln_prepare(queue, NULL);
+    KilnBuffer *out = kiln_buffer_create(queue, sizeof value, NULL);
+    k_launch(queue, kiln_range(1), out);
+    kiln_read(queue, out, 0, sizeof value, &value);
+    if (kiln_wait(queue, &error))
+        return puts(error.message), 1;
+    printf("%d\n", value);
+    kiln_queue_close(queue);
+    for (int i = 0; i < 3; i++)
+        kiln_bundle_close(bundles[i]);
+}
+"""
+
 
 class Examples(CliTest):
     installed: dict[str, str]
@@ -56,6 +86,15 @@ class Examples(CliTest):
         printed = self.execute(*words, env={other: os.devnull}).stdout.decode()
         self.environment = building
         return printed
+
+    def prints_on_every_driver(self, program: str, expected: bytes) -> None:
+        libraries = {"LD_LIBRARY_PATH": str(Path(self.installed["PKG_CONFIG_PATH"]).parent),
+                     "OCL_ICD_VENDORS": os.devnull, "VK_ICD_FILENAMES": os.devnull}
+        for driver in find_drivers():
+            if driver.manifest:
+                variable = "OCL_ICD_VENDORS" if driver.api == "opencl" else "VK_ICD_FILENAMES"
+                done = self.execute(program, env={**libraries, variable: str(driver.manifest)})
+                self.assertEqual(done.stdout, expected, driver.name)
 
     def rebuilt_after(self, header: str | None, pattern: str, *make: str, cwd: str = ".") -> list[str]:
         """The files that match the pattern and that make rewrites after the header is touched."""
@@ -106,13 +145,22 @@ class Examples(CliTest):
         self.assertLessEqual(self.read("main.c").count(b"\n"), 25)
         for command in re.findall(r"(?m)^(?:kiln saxpy.cl --emit c|cc ).*", readme):
             self.build("sh", "-c", command)
-        libraries = {"LD_LIBRARY_PATH": str(Path(self.installed["PKG_CONFIG_PATH"]).parent),
-                     "OCL_ICD_VENDORS": os.devnull, "VK_ICD_FILENAMES": os.devnull}
-        for driver in find_drivers():
-            if driver.manifest:
-                variable = "OCL_ICD_VENDORS" if driver.api == "opencl" else "VK_ICD_FILENAMES"
-                done = self.execute("./saxpy", env={**libraries, variable: str(driver.manifest)})
-                self.assertEqual(done.stdout, b"11 21 31 41\n", driver.name)
+        self.prints_on_every_driver("./saxpy", b"11 21 31 41\n")
+
+    def test_files_without_kernels(self) -> None:
+        # The rules must take it, and not the k.cl beside it.
+        self.write("k.cu", "__global__ void k(int *out) { *out = 7; }")
+        self.write("host.cu", (SOURCE / "tests/kernels/cuda/no-kernel.cu").read_bytes())
+        self.write("helpers.cl", "int twice(int x) { return 2 * x; }")
+        self.write("main.c", SEVERAL_BUNDLES)
+        self.write("Makefile", "KILN_KERNELS = host.cu helpers.cl k.cu\ninclude $(shell kiln --data-dir)/kiln.mk\n"
+                   "main: main.c $(KILN_C_FILES) | $(KILN_BUNDLES)\n"
+                   "\tcc -Wall -Werror $^ $$(pkg-config --cflags --libs kiln-compute) -o $@\n")
+        self.build("make", "main")
+        self.prints_on_every_driver("./main", b"7\n")
+        self.build("kiln", "verify", "host.kfb")
+        self.assertEqual([variant["kernels"] for variant in self.variants("host.kfb")], [[], []])
+        self.assertIn("note: the program has no kernel", self.kiln("helpers.cl"))
 
     def test_autotools(self) -> None:
         self.copy("autotools")
