@@ -32,6 +32,7 @@ libbackend_a_SOURCES = \
 	backend/ir/module.c \
 	backend/ir/op.c \
 	backend/ir/print.c \
+	backend/ir/source_name.c \
 	backend/ir/type.c \
 	backend/ir/type.h \
 	backend/ir/uses.c \

@@ -165,7 +165,7 @@ static IrValue *shared_parameter(IrFunction *function, IrValue *array)
     ir_set_note(module, &function->value, array);
     if (!function->kernel)
         return ir_parameter_new(function, array->type);
-    IrValue *parameter = cuda_add_argument(function, array->type, cuda_source_name(module, array->name), "void");
+    IrValue *parameter = cuda_add_argument(function, array->type, ir_source_name(module, array->name), "void");
     parameter->align = SHARED_ALIGNMENT;
     return parameter;
 }

@@ -5,8 +5,6 @@
 #include "backend/passes.h"
 
 /* source_names.c */
-/* A symbol as the source spells it, such as "ns::scale<float,4>(float*,int)". */
-const char *cuda_source_name(IrModule *module, const char *symbol);
 /* Gives the kernels their names in the source, and their arguments their types. */
 void cuda_name_kernels(IrModule *module);
 
@@ -15,9 +13,6 @@ void cuda_name_kernels(IrModule *module);
 IrValue *cuda_add_argument(IrFunction *kernel, const IrType *type, const char *name, const char *pointee);
 void cuda_shape_arguments(IrFunction *kernel);
 void cuda_pass_dynamic_shared(IrModule *module);
-
-/* traps.c */
-void cuda_traps(IrModule *module);
 
 /* variables.c */
 void cuda_add_variable_kernels(IrModule *module);

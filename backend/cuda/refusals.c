@@ -7,6 +7,16 @@
 /* kiln's headers declare such functions under a symbol that ends in the message. */
 #define REFUSED_PREFIX "__kiln_refused:"
 
+static bool uses_heap(const char *symbol)
+{
+    /* The C++ ABI's operators new, new[], delete and delete[]. */
+    static const char operators[][5] = { "_Znw", "_Zna", "_Zdl", "_Zda" };
+    for (size_t i = 0; i < COUNT_OF(operators); i++)
+        if (strncmp(symbol, operators[i], strlen(operators[i])) == 0)
+            return true;
+    return strcmp(symbol, "malloc") == 0 || strcmp(symbol, "free") == 0;
+}
+
 static void check_call(IrModule *module, const IrValue *call)
 {
     const IrValue *callee = &ir_callee(call)->value;
@@ -14,9 +24,11 @@ static void check_call(IrModule *module, const IrValue *call)
         return;
     if (strncmp(callee->name, REFUSED_PREFIX, strlen(REFUSED_PREFIX)) == 0)
         ir_error(module, call, "%s", callee->name + strlen(REFUSED_PREFIX));
+    if (call->block->function->is_cuda && uses_heap(callee->name))
+        ir_error(module, call, "a kernel cannot allocate or free memory; pass it a buffer");
     if (!module->options->create_library && strncmp(callee->name, "_Z", 2) == 0)
         ir_error(module, call, "undefined function '%s'; define it, or add the input that does",
-                 cuda_source_name(module, callee->name));
+                 ir_source_name(module, callee->name));
 }
 
 void cuda_refusals(IrModule *module)

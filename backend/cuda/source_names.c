@@ -1,57 +1,8 @@
 /* Kernels' names and arguments' types, read from their C++ symbols. kiln's __global__ makes clang mangle even those of
  * extern "C" kernels. */
-#include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "backend/cuda/cuda.h"
-
-/* From the Itanium C++ ABI; the C++ library that LLVM needs has it. */
-char *abi_demangle(const char *symbol, char *buffer, size_t *length, int *status) __asm__("__cxa_demangle");
-
-static bool skip(const char **text, const char *prefix)
-{
-    bool has_prefix = strncmp(*text, prefix, strlen(prefix)) == 0;
-    *text += has_prefix ? strlen(prefix) : 0;
-    return has_prefix;
-}
-
-static bool is_word_character(char c)
-{
-    return isalnum((unsigned char)c) || c == '_' || (unsigned char)c > 127;
-}
-
-/* Keeps a space only between two words, and drops the suffixes of numbers. */
-static const char *tidy(Arena *arena, const char *name)
-{
-    Text text = { .arena = arena };
-    while (*name) {
-        if (skip(&name, "(anonymous namespace)::"))
-            continue;
-        size_t length = 1;
-        while (is_word_character(*name) && is_word_character(name[length]))
-            length++;
-        if (isdigit((unsigned char)*name))
-            text_append(&text, name, strspn(name, "0123456789"));
-        else if (*name != ' ' || (text.length && is_word_character(name[-1]) && is_word_character(name[1])))
-            text_append(&text, name, length);
-        name += length;
-    }
-    return text_string(&text);
-}
-
-const char *cuda_source_name(IrModule *module, const char *symbol)
-{
-    char *demangled = strncmp(symbol, "_Z", 2) == 0 ? abi_demangle(symbol, NULL, NULL, NULL) : NULL;
-    if (!demangled)
-        return symbol;
-    /* The symbol of a template's instance has its result too. */
-    const char *name = demangled;
-    skip(&name, "void ");
-    name = tidy(module->arena, name);
-    free(demangled);
-    return name;
-}
 
 static int bracket_step(char c)
 {
@@ -97,7 +48,7 @@ static bool remove_qualifier(char *type, const char *qualifier)
     if (size < length + 2 || type[size - 1] != '*')
         return false;
     char *start = type + size - 1 - length;
-    if (strncmp(start, qualifier, length) != 0 || is_word_character(start[-1]))
+    if (strncmp(start, qualifier, length) != 0 || ir_is_word_character(start[-1]))
         return false;
     memcpy(start - (start[-1] == ' '), "*", sizeof "*");
     return true;
@@ -142,7 +93,7 @@ void cuda_name_kernels(IrModule *module)
     IR_EACH_FUNCTION(function, module) {
         if (!function->is_cuda || !function->kernel)
             continue;
-        const char *signature = cuda_source_name(module, function->value.name);
+        const char *signature = ir_source_name(module, function->value.name);
         const char *parameters = find_parameters(signature);
         size_t length = (size_t)(parameters - signature);
         describe_arguments(function, parameters);

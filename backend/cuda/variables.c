@@ -6,7 +6,7 @@ static void add_copying_kernel(IrModule *module, IrValue *variable, bool writes)
 {
     const IrType *byte = ir_type_int(module, 8), *size = ir_type_size(module);
     const char *name =
-        arena_printf(module->arena, "kiln_%s_%s", writes ? "write" : "read", cuda_source_name(module, variable->name));
+        arena_printf(module->arena, "kiln_%s_%s", writes ? "write" : "read", ir_source_name(module, variable->name));
     IrFunction *kernel = ir_function_new(module, name, ir_type_void(module));
     kernel->kernel = ARENA_NEW(module->arena, BackendKernel);
     *kernel->kernel = (BackendKernel){ .name = name, .attributes = "", .uniform_work_groups = true };

@@ -516,6 +516,9 @@ IrModule *ir_verify(IrModule *module);
 bool ir_types_fit(const IrValue *inst);
 void ir_print(Text *text, IrModule *module);
 const char *ir_type_name(IrModule *module, const IrType *type);
+/* source_name.c: a symbol as the source spells it, such as "ns::scale<float,4>(float*,int)". */
+const char *ir_source_name(IrModule *module, const char *symbol);
+bool ir_is_word_character(char c);
 
 /* Both end the compilation. `at` gives the location and function, and may be NULL. ir_error() is for input that kiln
  * cannot compile, ir_fault() for a broken assumption of ours. The driver adds the target's name. */

@@ -105,7 +105,8 @@ static _Noreturn void raise_at(IrModule *module, bool internal, const IrValue *a
         if (!location)
             location = function->location;
     }
-    diagnostic_raise(module->sink, internal, location, function ? function->name : NULL, message);
+    const char *name = function ? function->name : NULL;
+    diagnostic_raise(module->sink, internal, location, internal ? name : ir_source_name(module, name), message);
 }
 
 void ir_error(IrModule *module, const IrValue *at, const char *format, ...)

@@ -54,9 +54,10 @@ static _Noreturn void report_recursion(IrModule *module, const Frames *stack, co
     VEC_EACH(i, stack) {
         inside |= stack->items[i].function == callee;
         if (inside)
-            text_printf(&cycle, "%s -> ", stack->items[i].function->value.name);
+            text_printf(&cycle, "%s -> ", ir_source_name(module, stack->items[i].function->value.name));
     }
-    ir_error(module, call, "recursion is not allowed in kernels: %s%s", text_string(&cycle), callee->value.name);
+    ir_error(module, call, "recursion is not allowed in kernels: %s%s", text_string(&cycle),
+             ir_source_name(module, callee->value.name));
 }
 
 IrFunctions ir_call_order(IrModule *module, IrFunction *const *roots, uint32_t count)

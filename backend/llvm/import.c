@@ -129,7 +129,7 @@ static IrFunction *declare_function(Importer *importer, LLVMValueRef source)
         return function;
     if (LLVMIsFunctionVarArg(type))
         import_error(importer, "'%s' takes a variable number of arguments, which SPIR-V cannot express",
-                     function->value.name);
+                     ir_source_name(importer->module, function->value.name));
     function->is_cuda =
         LLVMGetStringAttributeAtIndex(source, LLVMAttributeFunctionIndex, "kiln-cuda", sizeof "kiln-cuda" - 1) != NULL;
     for (uint32_t i = 0; function->is_cuda && import_is_kernel(source) && i < function->parameters.count; i++) {

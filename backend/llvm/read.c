@@ -108,6 +108,14 @@ static void check_triple(LlvmReader *reader, const BackendInput *input, LLVMModu
         refuse(reader, input, "cannot link", "the inputs disagree on the size of a pointer");
 }
 
+/* clang marks each HIP source with a variable of the same name. */
+static void hide_hip_marker(LLVMModuleRef module)
+{
+    LLVMValueRef marker = LLVMGetNamedGlobal(module, "__hip_cuid_");
+    if (marker)
+        LLVMSetLinkage(marker, LLVMInternalLinkage);
+}
+
 /* The context owns every module made in it, so an error may unwind from anywhere. */
 void llvm_read(LlvmReader *reader, const BackendInput *inputs, size_t count, bool lazy)
 {
@@ -117,6 +125,7 @@ void llvm_read(LlvmReader *reader, const BackendInput *inputs, size_t count, boo
         LLVMModuleRef module =
             parse(reader, &inputs[i], lazy && count == 1 && inputs[i].trusted && is_bitcode(&inputs[i]));
         check_triple(reader, &inputs[i], module);
+        hide_hip_marker(module);
         if (!reader->module)
             reader->module = module;
         else if (LLVMLinkModules2(reader->module, module))

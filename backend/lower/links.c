@@ -8,7 +8,7 @@ static void check_use(IrModule *module, const IrValue *user, const IrValue *valu
         return;
     module->sink->diagnostic.is_undefined = is_function;
     ir_error(module, user, "undefined %s '%s'; define it, add the input that does, or pass -create-library",
-             is_function ? "function" : "variable", value->name);
+             is_function ? "function" : "variable", ir_source_name(module, value->name));
 }
 
 static void check_imports(IrModule *module)
@@ -17,7 +17,7 @@ static void check_imports(IrModule *module)
         IR_EACH_FUNCTION_INST(inst, function)
             if (inst->op == SpvOpFunctionCall && inst->operand_count - 1 > ir_callee(inst)->parameters.count)
                 ir_error(module, inst, "'%s' takes a variable number of arguments, which SPIR-V cannot express",
-                         ir_callee(inst)->value.name);
+                         ir_source_name(module, ir_callee(inst)->value.name));
 }
 
 void lower_check_links(IrModule *module)

@@ -1,4 +1,5 @@
-/* What clang is told of a CUDA or HIP source. HIP is compiled as CUDA with other macros, as it is on NVIDIA's GPUs.
+/* What clang is told of a CUDA or HIP source. CUDA is compiled as HIP with other macros, since only in HIP can a kernel
+ * have the type of a plain function, as it has for nvcc; see __global__ in kiln/core.h.
  *
  * The host code in such a file includes the C and C++ libraries, and only clang's driver knows where those are. So this
  * front end goes through the driver, which runs -cc1 in its own process. */
@@ -8,10 +9,11 @@
 #include <unistd.h>
 
 #include "driver/commands.h"
+#include "driver/compile/process.h"
 
 static const char *const driver_arguments[] = {
     "-x",
-    "cuda",
+    "hip",
     "--cuda-device-only",
     "--offload=spirv64",
     "-emit-llvm",
@@ -19,13 +21,10 @@ static const char *const driver_arguments[] = {
     "-o",
     "-",
     "-fintegrated-cc1",
-    /* An installed CUDA toolkit must make no difference. */
+    /* An installed toolkit must make no difference. */
     "-nogpuinc",
     "-nogpulib",
-    "--cuda-path=/dev/null",
     "-fuse-cuid=none",
-    /* The headers give it its value. */
-    "-U__CUDA_ARCH__",
     /* The backend knows CUDA's functions by this attribute. */
     "-Xclang",
     "-default-function-attr",
@@ -36,6 +35,8 @@ static const char *const driver_arguments[] = {
     "-fno-math-errno",
     /* Otherwise std::complex calls the compiler's runtime library. */
     "-fcomplex-arithmetic=improved",
+    /* For the calling convention in __global__. */
+    "-Wno-ignored-attributes",
     /* nvcc takes these. The runtime API is declared with "...". */
     "-Wno-c++11-narrowing",
     "-Wno-register",
@@ -63,6 +64,21 @@ static const char *header_folder(Arena *arena)
     return access(installed, F_OK) == 0 || access(built, F_OK) != 0 ? installed : built;
 }
 
+/* clang's headers that let kernels use <new>, <complex> and the like. For SPIR-V its driver adds them only in CUDA. If
+ * clang cannot be run, the compilation will say so. */
+static void push_library_wrappers(Arena *arena, Words *command)
+{
+    Words question = { 0 };
+    VEC_PUSH(arena, &question, command->items[0]);
+    VEC_PUSH(arena, &question, "-print-resource-dir");
+    ProcessResult answer;
+    if (process_run(arena, &question, (ProcessInput){ 0 }, &answer) || answer.wait_status)
+        return;
+    const char *folder = answer.streams[PROCESS_OUTPUT].data;
+    VEC_PUSH(arena, command, "-isystem");
+    VEC_PUSH(arena, command, arena_printf(arena, "%.*s/include/cuda_wrappers", (int)strcspn(folder, "\n"), folder));
+}
+
 Words cuda_command(Arena *arena, const Request *request, const Input *input, const Words *cc1_command, const char *path,
                    bool complete)
 {
@@ -72,10 +88,12 @@ Words cuda_command(Arena *arena, const Request *request, const Input *input, con
     for (size_t i = 0; i < COUNT_OF(driver_arguments); i++)
         VEC_PUSH(arena, &command, driver_arguments[i]);
     VEC_PUSH(arena, &command, arena_printf(arena, "-std=%s", request->cpp_standard ? request->cpp_standard : "c++17"));
-    if (input->language == LANGUAGE_HIP)
-        VEC_PUSH(arena, &command, "-D__HIPCC__");
+    if (input->language != LANGUAGE_HIP)
+        VEC_PUSH(arena, &command, "-U__HIPCC__");
     VEC_PUSH(arena, &command, "-isystem");
     VEC_PUSH(arena, &command, folder);
+    if (complete)
+        push_library_wrappers(arena, &command);
     VEC_PUSH(arena, &command, "-include");
     VEC_PUSH(arena, &command, arena_printf(arena, "%s/kiln/%s.h", folder, complete ? "complete" : "core"));
     /* clang 19 writes no kernel_arg_name for CUDA, so the parameters must keep their own names. */
@@ -94,26 +112,18 @@ Words cuda_command(Arena *arena, const Request *request, const Input *input, con
     return command;
 }
 
-static const char *replace_at(Arena *arena, const char *text, const char *start, const char *old, const char *new)
-{
-    return arena_printf(arena, "%.*s%s%s", (int)(start - text), text, new, start + strlen(old));
-}
-
 const char *cuda_explain(Arena *arena, const char *diagnostics)
 {
     static const char *const libraries[] = { "cub/",     "cuda/",    "cudnn",   "cufft",    "curand",
                                              "cusolver", "cusparse", "cute/",   "cutlass/", "hipblas",
                                              "hipcub/",  "hipfft",   "hiprand", "mma.h",    "nccl",
                                              "npp",      "nvtx",     "roc",     "thrust/" };
-    static const char missing[] = "' file not found",
-                      launch[] = "requires relocatable device code (i.e. requires -fgpu-rdc)";
-    for (const char *start; (start = strstr(diagnostics, launch));)
-        diagnostics = replace_at(arena, diagnostics, start, launch, "is not supported");
+    static const char missing[] = "' file not found";
     const char *end = strstr(diagnostics, missing);
     const char *quote = end ? memrchr(diagnostics, '\'', (size_t)(end - diagnostics)) : NULL;
     for (size_t i = 0; quote && i < COUNT_OF(libraries); i++)
         if (strncmp(quote + 1, libraries[i], strlen(libraries[i])) == 0)
-            return replace_at(arena, diagnostics, end, missing,
-                              "' belongs to a vendor's library, which kiln does not support");
+            return arena_printf(arena, "%.*s' belongs to a vendor's library, which kiln does not support%s",
+                                (int)(end - diagnostics), diagnostics, end + strlen(missing));
     return diagnostics;
 }

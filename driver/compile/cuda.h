@@ -8,7 +8,7 @@
  * unasked; without, only what most kernels need. */
 Words cuda_command(Arena *arena, const Request *request, const Input *input, const Words *cc1_command, const char *path,
                    bool complete);
-/* Rewrites those of clang's messages that suggest a remedy which kiln lacks. */
+/* Says why a header is missing, where it is one of a vendor's library. */
 const char *cuda_explain(Arena *arena, const char *diagnostics);
 
 #endif

@@ -10,6 +10,15 @@
 #include "other_vectors.h"
 #include "textures.h"
 
+/* clang's <new> defines these by malloc and free. An error about those belongs at the line that calls these. */
+#define __KILN_WITHOUT_LINES __attribute__((device, always_inline, nodebug))
+__KILN_WITHOUT_LINES void *operator new(size_t);
+__KILN_WITHOUT_LINES void *operator new[](size_t);
+__KILN_WITHOUT_LINES void operator delete(void *) noexcept;
+__KILN_WITHOUT_LINES void operator delete[](void *) noexcept;
+__KILN_WITHOUT_LINES void operator delete(void *, size_t) noexcept;
+__KILN_WITHOUT_LINES void operator delete[](void *, size_t) noexcept;
+
 #ifdef __HIPCC__
 #include <hip/hip_runtime.h>
 #else

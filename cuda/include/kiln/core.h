@@ -3,10 +3,10 @@
 #pragma once
 #pragma clang system_header
 
-#ifdef __HIPCC__
-#define __HIP__ 1
-#define __HIP_DEVICE_COMPILE__ 1
-#else
+#ifndef __HIPCC__
+#undef __HIP__
+#undef __HIP_DEVICE_COMPILE__
+#define __CUDA__ 1
 #define __CUDACC__ 1
 #define __CUDACC_VER_MAJOR__ 12
 #define __CUDACC_VER_MINOR__ 0
@@ -22,8 +22,10 @@
 
 #define __host__ __attribute__((host))
 #define __device__ __attribute__((device))
-/* `overloadable` gives even an extern "C" kernel a symbol that tells its arguments' types. */
-#define __global__ __attribute__((global, overloadable))
+/* `overloadable` gives even an extern "C" kernel a symbol that tells its arguments' types. clang replaces a calling
+ * convention that the target lacks, such as `pascal`, with the plain one; without any, a kernel would have a type that
+ * fits no function pointer. */
+#define __global__ __attribute__((global, overloadable, pascal))
 #define __shared__ __attribute__((shared))
 #define __constant__ __attribute__((constant))
 #define __managed__ __attribute__((device))
@@ -78,8 +80,7 @@ __KILN_INLINE unsigned __kiln_thread_rank()
 
 /* What <<<>>> calls. */
 typedef struct CUstream_st *cudaStream_t;
-extern "C" int cudaConfigureCall(dim3, dim3, size_t = 0, cudaStream_t = 0);
-extern "C" unsigned __cudaPushCallConfiguration(dim3, dim3, size_t = 0, cudaStream_t = 0);
+extern "C" unsigned __hipPushCallConfiguration(dim3, dim3, size_t = 0, cudaStream_t = 0);
 
 /* ---- Barriers and fences ---- */
 
@@ -95,8 +96,8 @@ __KILN_INLINE void __threadfence() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
 
 extern "C" {
 __device__ int printf(const char *, ...);
-__device__ void *malloc(size_t) __KILN_REFUSED("a kernel cannot allocate memory; pass it a buffer");
-__device__ void free(void *) __KILN_REFUSED("a kernel cannot free memory");
+__device__ void *malloc(size_t);
+__device__ void free(void *);
 }
 static __KILN_INLINE void *memcpy(void *to, const void *from, size_t size) { return __builtin_memcpy(to, from, size); }
 static __KILN_INLINE void *memset(void *to, int byte, size_t size) { return __builtin_memset(to, byte, size); }

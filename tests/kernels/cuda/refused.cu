@@ -1,28 +1,43 @@
 // What kiln cannot compile is an error at its line.
 //! case ptx
 //! options -DCASE=1
-//! error refused.cu:41:.*inline assembly, such as PTX
+//! error refused.cu:58:.*inline assembly, such as PTX
 //! case texture
 //! options -DCASE=2
-//! error refused.cu:43:.*textures and surfaces are not supported
+//! error refused.cu:60:.*textures and surfaces are not supported
 //! case virtual
 //! options -DCASE=3
-//! error refused.cu:45:.*virtual calls
+//! error refused.cu:62:.*virtual calls
 //! case library
 //! options -DCASE=4
-//! error refused.cu:47:.*'cub/cub.cuh' belongs to a vendor's library
+//! error refused.cu:64:.*'cub/cub.cuh' belongs to a vendor's library
 //! case malloc
 //! options -DCASE=5
-//! error refused.cu:49:.*cannot allocate memory
+//! error refused.cu:66:.*cannot allocate or free memory
 //! case grid
 //! options -DCASE=6
-//! error refused.cu:51:.*barrier across the grid
+//! error refused.cu:68:.*barrier across the grid
 //! case undefined
 //! options -DCASE=7
-//! error refused.cu:53:.*undefined function 'elsewhere\(int\)'
+//! error refused.cu:70:.*undefined function 'elsewhere\(int\)'
 //! case launch
 //! options -DCASE=8
-//! error refused.cu:55:.*(kernel launch from .* is not supported|reference to __global__ function)
+//! error refused.cu:72:.*(launch is not supported|reference to __global__ function)
+//! case new
+//! options -DCASE=9
+//! error refused.cu:74:.*cannot allocate or free memory
+//! case new-with-the-library
+//! options -DCASE=10
+//! error refused.cu:76:.*cannot allocate or free memory
+//! case delete-with-the-library
+//! options -DCASE=11
+//! error refused.cu:78:.*cannot allocate or free memory
+//! case recursion
+//! options -DCASE=12
+//! error refused.cu:53:.*recursion is not allowed in kernels: int depth<int>\(int\) -> int depth<int>\(int\)
+//! case tile
+//! options -DCASE=13
+//! error (?s)tiles of 1, 2.*refused.cu:82:
 //! case architecture
 //! run kernel int[1] null
 //! expect out 610
@@ -31,9 +46,11 @@
 //! run kernel int[1] null
 //! expect out 800
 #include <cooperative_groups.h>
+#include <new>
 
 struct Shape { __device__ virtual int sides() const = 0; };
 __device__ int elsewhere(int);
+template <class T> __device__ T depth(T n) { return n > 1 ? depth(n / 2) + depth(n / 3) : n; }
 
 __global__ void kernel(int *out, const Shape *shape)
 {
@@ -53,6 +70,16 @@ __global__ void kernel(int *out, const Shape *shape)
     *out = elsewhere(1);
 #elif CASE == 8
     kernel<<<1, 1>>>(out, shape);
+#elif CASE == 9
+    *out = *new int;
+#elif CASE == 10
+    *out = *new (new int[2]) int(1);
+#elif CASE == 11
+    delete new (out) int;
+#elif CASE == 12
+    *out = depth(*out);
+#elif CASE == 13
+    cooperative_groups::tiled_partition<96>(cooperative_groups::this_thread_block());
 #else
     *out = __CUDA_ARCH__;
 #endif
