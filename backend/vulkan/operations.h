@@ -23,6 +23,9 @@ typedef struct VulkanReduction {
 /* reductions.c. The row that has either group instruction, or NULL. */
 const VulkanReduction *vulkan_find_reduction(IrOp op);
 IrValue *vulkan_reduction_identity(IrModule *module, const VulkanReduction *reduction, const IrType *type);
+/* A variable that starts at the identity, and into which vulkan_reduction_combine() puts further values. */
+IrValue *vulkan_reduction_total(IrBuilder *b, const VulkanReduction *reduction, const IrType *type);
+void vulkan_reduction_combine(IrBuilder *b, const VulkanReduction *reduction, IrValue *total, IrValue *value);
 
 /* barriers.c. `memory` holds Vulkan's storage-class bits of SpvMemorySemantics. */
 void vulkan_build_barrier(IrBuilder *b, uint32_t memory);

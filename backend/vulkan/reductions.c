@@ -58,3 +58,17 @@ IrValue *vulkan_reduction_identity(IrModule *module, const VulkanReduction *redu
         return ir_zero(module, type);
     }
 }
+
+IrValue *vulkan_reduction_total(IrBuilder *b, const VulkanReduction *reduction, const IrType *type)
+{
+    IrValue *total = ir_build_variable(b, type);
+    ir_build_store(b, total, vulkan_reduction_identity(b->module, reduction, type), type->align);
+    return total;
+}
+
+void vulkan_reduction_combine(IrBuilder *b, const VulkanReduction *reduction, IrValue *total, IrValue *value)
+{
+    const IrType *type = value->type;
+    IrValue *before = ir_build_load(b, type, total, type->align);
+    ir_build_store(b, total, ir_build_binary(b, reduction->combine, before, value), type->align);
+}

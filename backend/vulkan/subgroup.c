@@ -165,8 +165,7 @@ static IrValue *reduce_by_shuffles(IrBuilder *b, const Reduction *reduction, IrV
     IrValue *scope = subgroup_scope(b);
     IrValue *active = IR_BUILD(b, SpvOpGroupNonUniformBallot, ballot, scope, ir_bool(module, true));
     IrValue *identity = vulkan_reduction_identity(module, reduction->kind, type);
-    IrValue *total = ir_build_variable(b, type);
-    ir_build_store(b, total, identity, type->align);
+    IrValue *total = vulkan_reduction_total(b, reduction->kind, type);
 
     IrValue *last = IR_BUILD(b, SpvOpGroupNonUniformBallotFindMSB, ballot->element, scope, active);
     IrValue *size = ir_build_binary_int(b, SpvOpIAdd, last, 1);
@@ -176,9 +175,7 @@ static IrValue *reduce_by_shuffles(IrBuilder *b, const Reduction *reduction, IrV
     IrValue *counts =
         IR_BUILD(b, SpvOpGroupNonUniformBallotBitExtract, ir_type_bool(module), scope, active, loop.index);
     counts = ir_build_binary(b, SpvOpLogicalAnd, counts, contributes(b, reduction, loop.index));
-    other = ir_build_select(b, counts, other, identity);
-    IrValue *before = ir_build_load(b, type, total, type->align);
-    ir_build_store(b, total, ir_build_binary(b, reduction->kind->combine, before, other), type->align);
+    vulkan_reduction_combine(b, reduction->kind, total, ir_build_select(b, counts, other, identity));
     ir_end_loop(b, &loop);
     return ir_build_load(b, type, total, type->align);
 }

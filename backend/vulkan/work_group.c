@@ -44,22 +44,6 @@ static void store_slot(Scan *scan, IrValue *slot, IrValue *value)
     ir_build_store(&scan->b, pointer, value, scan->type->align);
 }
 
-/* A variable that combine() adds to. */
-static IrValue *new_total(Scan *scan)
-{
-    IrValue *total = ir_build_variable(&scan->b, scan->type);
-    IrValue *identity = vulkan_reduction_identity(scan->b.module, scan->reduction, scan->type);
-    ir_build_store(&scan->b, total, identity, scan->type->align);
-    return total;
-}
-
-static void combine(Scan *scan, IrValue *total, IrValue *value)
-{
-    IrBuilder *b = &scan->b;
-    IrValue *before = ir_build_load(b, scan->type, total, scan->type->align);
-    ir_build_store(b, total, ir_build_binary(b, scan->reduction->combine, before, value), scan->type->align);
-}
-
 /* A turn of the loop over the chunks of `count` values, of which this work-item has number `id`. */
 typedef struct Chunk {
     IrLoop loop;
@@ -114,7 +98,8 @@ static void add_prefix(Scan *scan, IrValue *total, IrValue *count)
 {
     IrBuilder *b = &scan->b;
     IrLoop loop = ir_begin_loop(b, ir_u32(b->module, 0), count, ir_u32(b->module, ROW));
-    combine(scan, total, load_slot(scan, ir_build_binary_int(b, SpvOpISub, row_end(b, loop.index, count), 1)));
+    IrValue *last = ir_build_binary_int(b, SpvOpISub, row_end(b, loop.index, count), 1);
+    vulkan_reduction_combine(b, scan->reduction, total, load_slot(scan, last));
     ir_end_loop(b, &loop);
 }
 
@@ -124,7 +109,7 @@ static IrValue *build_scan(Scan *scan, IrValue *value, IrValue *wanted)
     IrBuilder *b = &scan->b;
     IrValue *id = vulkan_build_builtin(b, SpvBuiltInLocalInvocationIndex, 1);
     IrValue *volume = vulkan_build_group_volume(b);
-    IrValue *total = new_total(scan);
+    IrValue *total = vulkan_reduction_total(b, scan->reduction, scan->type);
     Chunk chunk = begin_chunk(scan, volume, id, value, NULL);
     scan_row(scan, id, chunk.count);
     synchronise(b);
@@ -142,7 +127,7 @@ static IrValue *build_subgroup_reduction(Scan *scan, IrValue *value)
     IrValue *scope = ir_u32(b->module, SpvScopeSubgroup);
     IrValue *id = vulkan_build_builtin(b, SpvBuiltInSubgroupId, 1);
     IrValue *count = vulkan_build_builtin(b, SpvBuiltInNumSubgroups, 1);
-    IrValue *total = new_total(scan);
+    IrValue *total = vulkan_reduction_total(b, scan->reduction, scan->type);
     if (scan->reduction->is_logical)
         value = ir_build_compare_int(b, SpvOpINotEqual, value, 0);
     value = IR_BUILD(b, scan->reduction->non_uniform, value->type, scope,
@@ -151,7 +136,7 @@ static IrValue *build_subgroup_reduction(Scan *scan, IrValue *value)
     IrValue *elected = IR_BUILD(b, SpvOpGroupNonUniformElect, ir_type_bool(b->module), scope);
     Chunk chunk = begin_chunk(scan, count, id, value, elected);
     IrLoop loop = ir_begin_loop(b, ir_u32(b->module, 0), chunk.count, ir_u32(b->module, 1));
-    combine(scan, total, load_slot(scan, loop.index));
+    vulkan_reduction_combine(b, scan->reduction, total, load_slot(scan, loop.index));
     ir_end_loop(b, &loop);
     end_chunk(scan, &chunk);
     return ir_build_load(b, scan->type, total, scan->type->align);
