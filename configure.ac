@@ -99,6 +99,7 @@ AC_DEFUN([KILN_FIND_CLANG], [
   AS_IF([test "${clang_version%%.*}" -gt "$llvm_major"],
     [AC_MSG_ERROR([$CLANG is version $clang_version, whose bitcode is too new for LLVM $llvm_version; set CLANG])])
   AC_DEFINE_UNQUOTED([KILN_CLANG], ["$CLANG"], [The clang that compiles OpenCL C by default.])
+  AC_DEFINE_UNQUOTED([KILN_CLANG_MAJOR], [${clang_version%%.*}], [Its major version.])
 ])
 
 AC_DEFUN([KILN_FIND_SPIRV_TOOLS], [

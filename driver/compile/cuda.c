@@ -97,7 +97,7 @@ Words cuda_command(Arena *arena, const Request *request, const Input *input, con
     VEC_PUSH(arena, &command, "-include");
     VEC_PUSH(arena, &command, arena_printf(arena, "%s/kiln/%s.h", folder, complete ? "complete" : "core"));
     /* clang 19 writes no kernel_arg_name for CUDA, so the parameters must keep their own names. */
-    bool keeps_names = backend_llvm_major_version() < 20;
+    bool keeps_names = request_clang_may_precede(request, 20);
     if (keeps_names)
         VEC_PUSH(arena, &command, "-fno-discard-value-names");
     for (uint32_t i = 1; i < cc1_command->count; i++)

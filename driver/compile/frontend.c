@@ -290,7 +290,7 @@ static FrontendResult run_clang(Arena *arena, const Request *request, const Targ
 {
     if (request->parameter_prelude)
         prelude.text = arena_printf(arena, "%s%s", prelude.text ? prelude.text : "", request->parameter_prelude);
-    if (input_is_opencl(input) && backend_llvm_major_version() < 22)
+    if (input_is_opencl(input) && request_clang_may_precede(request, 22))
         prelude = guard_feature_macros(arena, prelude);
     Words command = make_command(arena, request, target, input, goal, prelude);
     if (request->verbose)

@@ -105,6 +105,7 @@ const Option request_options[] = {
       .heading = "Language" },
     { STANDARD, "--cl-std", "STANDARD", "The same" },
     { STANDARD, "-std", "STANDARD", "The same; for CUDA and HIP, c++11, c++14, c++17 (the default) or c++20" },
+    { STANDARD, "--std", "STANDARD", "The same" },
     { LANGUAGE, "-x", "LANGUAGE", "Take the inputs as cl, clcpp, cuda, hip or ir", OPTION_JOINED_OR_NEXT },
     { MACRO, "-D", "NAME[=VALUE]", "Define a macro", OPTION_JOINED_OR_NEXT },
     { MACRO, "-U", "NAME", "Undefine a macro", OPTION_JOINED_OR_NEXT },
@@ -252,7 +253,7 @@ static Status set_standard(Parser *parser, const OptionUse *use)
     /* 3.1 is 3.0 with fewer features optional, and clang lacks it. */
     const char *standard = strcmp(standards[choice], "CL3.1") == 0 ? "CL3.0" : standards[choice];
     bool is_opencl = *standard == 'C';
-    if (!is_opencl && strcmp(use->option->name, "-std") != 0)
+    if (!is_opencl && strstr(use->option->name, "cl-std"))
         return report_error(STATUS_BAD_USAGE, "%s is for CUDA and HIP, and goes with -std", standard);
     *(is_opencl ? &parser->request->standard : &parser->request->cpp_standard) = standard;
     return pass_on(parser, TO_RECORD, arena_printf(parser->arena, "%s=%s", is_opencl ? "-cl-std" : "-std", standard));
@@ -483,6 +484,11 @@ const char *request_default_clang(void)
 {
     const char *clang = environment_value("KILN_CLANG");
     return clang ? clang : KILN_CLANG;
+}
+
+bool request_clang_may_precede(const Request *request, unsigned major_version)
+{
+    return strcmp(request->clang, KILN_CLANG) != 0 || KILN_CLANG_MAJOR < major_version;
 }
 
 /* The options of which only presence, or the last value, counts. */

@@ -109,5 +109,7 @@ static inline bool request_makes_bundle(const Request *request)
 
 bool request_has_source(const Request *request);
 const char *request_default_clang(void);
+/* Only the version of the clang that configure found is known. */
+bool request_clang_may_precede(const Request *request, unsigned major_version);
 
 #endif

@@ -155,6 +155,12 @@ class Inputs(CliTest):
         self.refuses(1, r"LLVM 9\d is too new", "new.bc")
         self.refuses(1, r"LLVM 9\d, which is too new", "--clang", self.script("clang", "cat new.bc"), "k.cl")
 
+    def test_an_older_header_defines_no_features(self) -> None:
+        self.write("old/opencl-c-base.h", "#include_next <opencl-c-base.h>\n#define cl_khr_subgroup_ballot 1\n")
+        clang = self.script("clang", f'exec {self.real_clang()} "$@" -I old')
+        self.write("k.cl", kernel(before="#ifdef cl_khr_subgroup_ballot\n#error\n#endif"))
+        self.kiln("--clang", clang, "--target", "opencl3.0", "k.cl")
+
 
 class BuildOptions(CliTest):
     def test_preprocessor_options(self) -> None:
@@ -198,6 +204,8 @@ class BuildOptions(CliTest):
         self.write("k.cl", kernel("__OPENCL_C_VERSION__ * 1001"))
         for option, version in (("-std=cl2.0", "200200"), ("--cl-std=CL2.0", "200200"), ("-cl-std=CL3.1", "300300")):
             self.assertIn(version, self.assembly(option, "k.cl"))
+        self.write("k.cu", "__global__ void k(long *out) { *out = __cplusplus; }")
+        self.assertIn("202002", self.assembly("--std=c++20", "k.cu"))
 
     def test_quote_folders(self) -> None:
         self.write("k.cl", kernel("QUOTED + ANGLED", '#include "n.h"\n#include <n.h>'))
