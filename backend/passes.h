@@ -22,6 +22,7 @@ void cuda_refusals(IrModule *module);
 /* opt/ */
 void opt_promote(IrModule *module);
 void opt_drop_shadow_addresses(IrModule *module);
+void opt_name_shadow_addresses(IrModule *module);
 void opt_simplify(IrModule *module);
 void opt_inline(IrModule *module);
 void opt_unroll(IrModule *module);

@@ -138,7 +138,9 @@ static const DebugType *import_enum(Importer *importer, LLVMMetadataRef node, De
     VEC_EACH(i, &enumerators)
         if (debug_node_is(enumerators.items[i], LLVMDIEnumeratorMetadataKind)) {
             DebugMember enumerator = { debug_node_string(importer, enumerators.items[i], ENUMERATOR_NAME) };
-            enumerator.number = (uint32_t)debug_node_number(debug_node_print(importer, enumerators.items[i]), "value");
+            /* A reader takes the constant as unsigned, and compares it with the bits of the variable. */
+            int64_t value = debug_node_number(debug_node_print(importer, enumerators.items[i]), "value");
+            enumerator.number = (uint32_t)value & UINT32_MAX >> (32 - type->bits);
             VEC_PUSH(importer->module->arena, &type->members, enumerator);
         }
     return type;

@@ -95,6 +95,15 @@ class Modules(CliTest):
                 listed.append([(variant["requirements"], variant["kernels"]) for variant in self.variants()])
             self.assertEqual(*listed)
 
+    def test_a_pointer_variable_asks_for_no_generic_address_space(self) -> None:
+        self.write("k.cu", "__global__ void k(int *out) { int *none = 0, *own = out + threadIdx.x; *own = 1; }")
+        listing = self.assembly("-g", "-O0", "k.cu", target="opencl1.2")
+        self.assertEqual(listing.count("DebugDeclare"), 3)
+
+    def test_a_negative_enumerator_has_the_bits_of_its_type(self) -> None:
+        self.write("k.clcpp", "enum E : char { LOW = -2 };\nkernel void k(global int *out) { E e = LOW; *out = e; }")
+        self.assertRegex(self.assembly("-g", "-O0", "k.clcpp"), "DebugTypeEnum .* %uint_254 ")
+
     def test_vulkan_follows_stores(self) -> None:
         self.write("k.cl", TEXT)
         listing = self.assembly("-g", "-O0", "k.cl", target="vulkan1.3+all")
