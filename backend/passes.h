@@ -87,6 +87,7 @@ void workaround_pin_loads(IrModule *module);
 void workaround_opencl_instructions(IrModule *module);
 bool workaround_forbids_run_time_lanes(IrModule *module); /* lower_vectors() asks */
 void workaround_cut_pointer_cycles(IrFunction *function); /* after structure_irreducible_flow() has rebuilt it */
+void workaround_merge_returns(IrModule *module);
 void workaround_phis(IrModule *module);
 void workaround_mask_loads(IrModule *module);
 void workaround_vulkan_instructions(IrModule *module);

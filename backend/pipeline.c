@@ -60,6 +60,7 @@ static const Pass opencl_passes[] = {
     { .name = "workarounds", .run = workaround_opencl_instructions, .needs_removed = ILLEGAL_TYPES },
     { .name = "forms", .run = opencl_forms, .needs_removed = ILLEGAL_TYPES },
     { .name = "clean-up", .run = opt_simplify, .needs_kept = UNSTRUCTURED_FLOW },
+    { .name = "returns", .run = workaround_merge_returns },
     { .name = "phis", .run = workaround_phis },
     { .name = "pointees",
       .run = opencl_pointees,

@@ -139,6 +139,14 @@ const Workaround workaround_table[WORKAROUND_COUNT] = {
         .remedy = "an empty block before the phi",
         .test = "igc/repeated-edges.cl",
     },
+    [WORKAROUND_RETURNS] = {
+        .name = "returns",
+        .driver = "Intel CPU",
+        .versions = "2026.2",
+        .fault = "with -cl-opt-disable, a kernel's second return ends the whole work-group",
+        .remedy = "branches to one return",
+        .test = "control/two-returns.ll",
+    },
     [WORKAROUND_RUN_TIME_LANES] = {
         .name = "run-time-lanes",
         .driver = "Intel CPU",

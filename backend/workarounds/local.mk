@@ -6,5 +6,6 @@ libbackend_a_SOURCES += \
 	backend/workarounds/opencl_instructions.c \
 	backend/workarounds/phis.c \
 	backend/workarounds/pinned_loads.c \
+	backend/workarounds/returns.c \
 	backend/workarounds/vulkan_instructions.c \
 	backend/workarounds/workarounds.h
