@@ -4,7 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-const char *macros_read_word(const char *at, char *word)
+/* Copies a word as a shell reads it, and returns its end. */
+static const char *read_word(const char *at, char *word)
 {
     for (char quote = 0; *at && (quote || !strchr(MACROS_SPACE, *at)); at++) {
         if (*at == '\\' && quote != '\'' && at[1])
@@ -28,7 +29,7 @@ static char *read_options(Macros *macros, const char *options, char *word)
     for (const char *at = options; *(at += strspn(at, MACROS_SPACE));) {
         char *text = word;
         start = pending ? start : (size_t)(at - options);
-        at = macros_read_word(at, word);
+        at = read_word(at, word);
         if (!pending && word[0] == '-' && (word[1] == 'D' || word[1] == 'U')) {
             pending = word[1];
             text += 2;
@@ -105,4 +106,18 @@ bool macros_blank(char *options, bool (*test)(const void *context, const char *n
     }
     macros_close(&macros);
     return has_memory;
+}
+
+bool macros_blank_words(char *options, bool (*test)(const void *context, const char *word), const void *context)
+{
+    char *word = malloc(strlen(options) + 1);
+    if (!word)
+        return false;
+    for (char *at = options, *end; *(at += strspn(at, MACROS_SPACE)); at = end) {
+        end = at + (read_word(at, word) - at);
+        if (test(context, word))
+            memset(at, ' ', (size_t)(end - at));
+    }
+    free(word);
+    return true;
 }

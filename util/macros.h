@@ -33,8 +33,7 @@ size_t macros_name_length(const char *text);
 
 /* Overwrites with spaces each -D and -U whose name passes the test. False without memory. */
 bool macros_blank(char *options, bool (*test)(const void *context, const char *name), const void *context);
-
-/* Copies a word as a shell reads it, and returns its end. */
-const char *macros_read_word(const char *at, char *word);
+/* The same for any word that passes the test. */
+bool macros_blank_words(char *options, bool (*test)(const void *context, const char *word), const void *context);
 
 #endif

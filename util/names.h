@@ -156,11 +156,11 @@
 #define literal_parse kiln_private_literal_parse
 #define literal_type kiln_private_literal_type
 #define macros_blank kiln_private_macros_blank
+#define macros_blank_words kiln_private_macros_blank_words
 #define macros_close kiln_private_macros_close
 #define macros_find kiln_private_macros_find
 #define macros_name_length kiln_private_macros_name_length
 #define macros_read kiln_private_macros_read
-#define macros_read_word kiln_private_macros_read_word
 #define macros_value kiln_private_macros_value
 #define memory_allocate kiln_private_memory_allocate
 #define memory_create_buffer kiln_private_memory_create_buffer
@@ -260,6 +260,8 @@
 #define usage_measure kiln_private_usage_measure
 #define vendor_filter_options kiln_private_vendor_filter_options
 #define vendor_is kiln_private_vendor_is
+#define vendor_keep_optimiser kiln_private_vendor_keep_optimiser
+#define vendor_language_option kiln_private_vendor_language_option
 #define vulkan_api kiln_private_vulkan_api
 #define vulkan_check kiln_private_vulkan_check
 #define vulkan_copy kiln_private_vulkan_copy

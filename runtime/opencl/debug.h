@@ -6,8 +6,9 @@
 
 #include "util/names.h"
 
-/* Strips a module's debug information unless all the devices take it. Sets *is_kept if it has some and keeps it. */
-KilnStatus debug_fit_to_devices(const cl_device_id *devices, size_t count, void *code, size_t *size, bool *is_kept,
-                                KilnError *error);
+/* Strips a module's debug information unless all the devices take it. If it keeps some, sets *options to
+ * those that the build then needs, each after a space. */
+KilnStatus debug_fit_to_devices(const cl_device_id *devices, size_t count, void *code, size_t *size,
+                                const char **options, KilnError *error);
 
 #endif

@@ -1,7 +1,6 @@
 /* Builds variants into a cl_program for the devices of a context. */
 #include "runtime/opencl/calls.h"
 
-#include <spirv/unified1/spirv.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -44,7 +43,7 @@ static const char *translated_language(const KilnVariant *variant, cl_device_id 
 }
 
 static KilnStatus create_program(const Devices *devices, cl_context context, const char *options,
-                                 const char **translated, bool *is_debugged, cl_program *program, KilnError *error)
+                                 const char **translated, const char **debug, cl_program *program, KilnError *error)
 {
     const KilnVariant *variant = devices->variants[0];
     void *code = NULL;
@@ -53,7 +52,7 @@ static KilnStatus create_program(const Devices *devices, cl_context context, con
     if (!status)
         status = kernel_list_cut(devices->kernels, variant, &code, &size, error);
     if (!status && variant->format == KILN_FORMAT_SPIRV)
-        status = debug_fit_to_devices(devices->ids, devices->count, code, &size, is_debugged, error);
+        status = debug_fit_to_devices(devices->ids, devices->count, code, &size, debug, error);
     if (!status && variant->format == KILN_FORMAT_SPIRV)
         status = opaque_zeros_fit_to_devices(devices->ids, devices->count, code, size, error);
     if (!status && *translated)
@@ -92,18 +91,6 @@ void build_log_append(cl_program program, cl_device_id device, KilnError *error)
     free(log);
 }
 
-/* A language version means nothing for SPIR-V, but without one Intel's CPU runtime cannot link atomics on half. */
-static const char *language_option(const KilnVariant *variant)
-{
-    for (size_t i = 0; variant->format != KILN_FORMAT_SOURCE && i < variant->requirement_count; i++) {
-        const KilnTrait *trait = &variant->requirements[i];
-        if (trait->kind == KILN_TRAIT_CAPABILITY &&
-            (trait->value == SpvCapabilityAtomicFloat16AddEXT || trait->value == SpvCapabilityAtomicFloat16MinMaxEXT))
-            return "-cl-std=CL2.0 ";
-    }
-    return "";
-}
-
 /* Its value is in the code by now, and drivers differ in how they read quotation marks. */
 static bool is_parameter(const void *context, const char *name)
 {
@@ -114,25 +101,18 @@ static bool is_parameter(const void *context, const char *name)
     return false;
 }
 
-/* A driver that optimises leaves a debugger little to see. */
-static const char *debug_options(const KilnVariant *variant)
-{
-    return strstr(variant->build_options, "-O0") ? " -g -cl-opt-disable" : " -g";
-}
-
-static KilnStatus build_program(const Devices *devices, cl_program program, const char *translated, bool is_debugged,
+static KilnStatus build_program(const Devices *devices, cl_program program, const char *translated, const char *debug,
                                 const char *extra, KilnError *error)
 {
     const KilnVariant *variant = devices->variants[0];
-    const char *language = translated ? translated : language_option(variant);
-    const char *debug = is_debugged ? debug_options(variant) : "";
+    const char *language = translated ? translated : vendor_language_option(variant);
     size_t size = strlen(language) + strlen(variant->driver_options) + strlen(extra) + strlen(debug) + sizeof " ";
     char *options = malloc(size);
     if (!options)
         return ERROR_NO_MEMORY(error);
     snprintf(options, size, "%s%s%s%s%s", language, variant->driver_options, debug, *extra ? " " : "", extra);
     vendor_filter_options(options + strlen(language), strlen(variant->driver_options), devices->ids[0]);
-    if (!macros_blank(options, is_parameter, variant) ||
+    if (!macros_blank(options, is_parameter, variant) || !vendor_keep_optimiser(options, variant, devices->ids[0]) ||
         (translated && !translation_remove_source_options(options + strlen(language)))) {
         free(options);
         return ERROR_NO_MEMORY(error);
@@ -156,9 +136,9 @@ static KilnStatus build_alike(const Devices *devices, cl_context context, const 
                               KilnError *error)
 {
     const char *translated = translated_language(devices->variants[0], devices->ids[0]);
-    bool is_debugged = false;
-    KilnStatus status = create_program(devices, context, options, &translated, &is_debugged, program, error);
-    return status ? status : build_program(devices, *program, translated, is_debugged, options, error);
+    const char *debug = "";
+    KilnStatus status = create_program(devices, context, options, &translated, &debug, program, error);
+    return status ? status : build_program(devices, *program, translated, debug, options, error);
 }
 
 /* ---- Devices that get different variants ---- */
@@ -174,7 +154,7 @@ bool binary_read(cl_program program, unsigned char **binary, size_t *size)
 
 bool binary_build(cl_program program, cl_device_id device, const KilnVariant *variant, const char *options)
 {
-    return !build_program(&(Devices){ 1, &device, &variant }, program, NULL, false, options, NULL);
+    return !build_program(&(Devices){ 1, &device, &variant }, program, NULL, "", options, NULL);
 }
 
 /* Builds in a context of the device's own, so that the program has no other. */
@@ -214,7 +194,7 @@ static KilnStatus build_apart(const Devices *devices, cl_context context, const 
         if (!*program)
             status = ERROR_SET(error, KILN_ERROR_BUILD, "the driver refused its own binaries: OpenCL error %d", result);
         else if (!devices->variants[0]->library)
-            status = build_program(devices, *program, NULL, false, options, error);
+            status = build_program(devices, *program, NULL, "", options, error);
     }
     for (cl_uint i = 0; binaries && i < devices->count; i++)
         free(binaries[i]);

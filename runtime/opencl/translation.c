@@ -89,19 +89,21 @@ KilnStatus translation_check_kernel(const KilnVariant *variant, const char *name
     return status;
 }
 
+static bool is_any_macro(const void *context, const char *name)
+{
+    (void)context;
+    (void)name;
+    return true;
+}
+
+static bool is_for_source(const void *context, const char *word)
+{
+    (void)context;
+    return strncmp(word, "-cl-std=", strlen("-cl-std=")) == 0 || strcmp(word, "-Werror") == 0 ||
+           strcmp(word, "-cl-single-precision-constant") == 0;
+}
+
 bool translation_remove_source_options(char *options)
 {
-    char *word = malloc(strlen(options) + 1);
-    bool is_value = false;
-    for (char *at = options, *end; word && *(at += strspn(at, MACROS_SPACE)); at = end) {
-        end = at + (macros_read_word(at, word) - at);
-        bool is_macro = !is_value && word[0] == '-' && (word[1] == 'D' || word[1] == 'U');
-        if (is_value || is_macro || strncmp(word, "-cl-std=", strlen("-cl-std=")) == 0 ||
-            strcmp(word, "-Werror") == 0 || strcmp(word, "-cl-single-precision-constant") == 0)
-            memset(at, ' ', (size_t)(end - at));
-        is_value = is_macro && !word[2];
-    }
-    bool had_memory = word;
-    free(word);
-    return had_memory;
+    return macros_blank(options, is_any_macro, NULL) && macros_blank_words(options, is_for_source, NULL);
 }

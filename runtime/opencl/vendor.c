@@ -2,7 +2,10 @@
 
 #include "runtime/opencl/vendor.h"
 
+#include <spirv/unified1/spirv.h>
 #include <string.h>
+
+#include "util/macros.h"
 
 /* A driver fails a build for an option that it does not know, so each gets only its own vendor's. */
 static const struct {
@@ -33,4 +36,51 @@ void vendor_filter_options(char *options, size_t length, cl_device_id device)
             if (strncmp(word, vendors[i].prefix, strlen(vendors[i].prefix)) == 0 &&
                 !vendor_is(device, vendors[i].vendor))
                 memset(word, ' ', strcspn(word, " "));
+}
+
+static bool has_capability(const KilnVariant *variant, SpvCapability capability)
+{
+    for (size_t i = 0; i < variant->requirement_count; i++)
+        if (variant->requirements[i].kind == KILN_TRAIT_CAPABILITY && variant->requirements[i].value == capability)
+            return true;
+    return false;
+}
+
+/* A language version means nothing for SPIR-V, but without one Intel's CPU runtime cannot link atomics on half. */
+const char *vendor_language_option(const KilnVariant *variant)
+{
+    bool has_half_atomics = has_capability(variant, SpvCapabilityAtomicFloat16AddEXT) ||
+                            has_capability(variant, SpvCapabilityAtomicFloat16MinMaxEXT);
+    return variant->format != KILN_FORMAT_SOURCE && has_half_atomics ? "-cl-std=CL2.0 " : "";
+}
+
+static bool is_same_word(const void *context, const char *word)
+{
+    return strcmp(context, word) == 0;
+}
+
+/* Whether a kernel is wrong, or cannot be built, if each subgroup is one work-item. */
+static bool needs_wide_subgroups(const KilnVariant *variant)
+{
+    for (size_t i = 0; i < variant->kernel_count; i++)
+        if (variant->kernels[i]->required_subgroup_size)
+            return true;
+    return has_capability(variant, SpvCapabilityGroupNonUniform) ||
+           has_capability(variant, SpvCapabilityGroupNonUniformBallot);
+}
+
+static bool is_cpu(cl_device_id device)
+{
+    cl_device_type type = 0;
+    CL(clGetDeviceInfo)(device, CL_DEVICE_TYPE, sizeof type, &type, NULL);
+    return type & CL_DEVICE_TYPE_CPU;
+}
+
+/* Without its optimiser, PoCL 7.1 gets barriers and asynchronous copies wrong in ways that no workaround reaches.
+ * Intel's CPU runtime then does not vectorise: it ignores a required subgroup size, and aborts at a ballot. */
+bool vendor_keep_optimiser(char *options, const KilnVariant *variant, cl_device_id device)
+{
+    bool needs_it = vendor_is(device, VENDOR_POCL) ||
+                    (needs_wide_subgroups(variant) && vendor_is(device, VENDOR_INTEL) && is_cpu(device));
+    return !needs_it || macros_blank_words(options, is_same_word, "-cl-opt-disable");
 }

@@ -1,4 +1,4 @@
-/* Tells drivers apart. */
+/* Tells drivers apart, and fits the build options to each. */
 #ifndef KILN_RUNTIME_OPENCL_VENDOR_H
 #define KILN_RUNTIME_OPENCL_VENDOR_H
 
@@ -14,5 +14,9 @@
 bool vendor_is(cl_device_id device, const char *vendor);
 /* Blanks the other vendors' options among the first `length` characters, which are words with single spaces between. */
 void vendor_filter_options(char *options, size_t length, cl_device_id device);
+/* The -cl-std= that some driver needs for a module, with a space after it; or "". */
+const char *vendor_language_option(const KilnVariant *variant);
+/* Blanks -cl-opt-disable for a driver that is wrong with it. False without memory. */
+bool vendor_keep_optimiser(char *options, const KilnVariant *variant, cl_device_id device);
 
 #endif

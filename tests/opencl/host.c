@@ -89,7 +89,7 @@ static void run_linked(const Host *host, const cl_program *programs, cl_uint cou
     print_results(host);
 }
 
-static void print_whether_debugged(cl_program program)
+static void print_whether_debugged(const Host *host, cl_program program)
 {
     static const char set[] = "OpenCL.DebugInfo.100";
     size_t size = 0;
@@ -97,7 +97,10 @@ static void print_whether_debugged(cl_program program)
     char *module = malloc(size);
     require(size && module, "reading the module");
     CALL(clGetProgramInfo, program, CL_PROGRAM_IL, size, module, NULL);
-    puts(memmem(module, size, set, sizeof set) ? "kept" : "stripped");
+    char options[256];
+    CALL(clGetProgramBuildInfo, program, host->device, CL_PROGRAM_BUILD_OPTIONS, sizeof options, options, NULL);
+    printf("%s, %s\n", memmem(module, size, set, sizeof set) ? "kept" : "stripped",
+           strstr(options, "-cl-opt-disable") ? "unoptimised" : "optimised");
     free(module);
 }
 
@@ -111,7 +114,7 @@ int main(int argc, char **argv)
     if (strcmp(argv[1], "pipes") == 0)
         run_pipes(&host, programs[0]);
     else if (strcmp(argv[1], "debug") == 0)
-        print_whether_debugged(programs[0]);
+        print_whether_debugged(&host, programs[0]);
     else
         run_linked(&host, programs, (cl_uint)argc - 2);
     return EXIT_SUCCESS;

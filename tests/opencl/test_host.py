@@ -9,7 +9,7 @@ HOST = KILN.parent / "tests/opencl/host"
 
 
 class Intel(ScriptTest):
-    debug_information = "kept"
+    debug_information, at_o0 = "kept", "unoptimised"
 
     def setUp(self) -> None:
         super().setUp()
@@ -26,15 +26,16 @@ class Intel(ScriptTest):
         self.assertEqual(self.command(HOST, "link", kernels, library).stdout, "120.125 7 0 0\n")
 
     def test_debug_information_goes_only_to_drivers_that_take_it(self) -> None:
-        bundle = self.compile("../kernels/debug/variables.cl", "-g")
-        self.assertEqual(self.command(HOST, "debug", bundle).stdout, f"{self.debug_information}\n")
+        for levels, built in ((("-O0", "-O2"), "optimised"), (("-O2", "-O0"), self.at_o0)):
+            bundle = self.compile("../kernels/debug/variables.cl", "-g", *levels)
+            self.assertEqual(self.command(HOST, "debug", bundle).stdout, f"{self.debug_information}, {built}\n")
 
     def test_pipes(self) -> None:
         self.assertEqual(self.command(HOST, "pipes", self.compile("kernels.cl", "-DPIPES")).stdout, "8 5 1 35\n")
 
 
 class Pocl(Intel):
-    debug_information = "stripped"
+    debug_information, at_o0 = "stripped", "optimised"
 
     def test_pipes(self) -> None:
         refusal = self.command(HOST, "pipes", self.compile("kernels.cl", "-DPIPES"), status=1).stderr

@@ -8,6 +8,11 @@
 //! expect out 6
 //! run pointer --global 4 --local 4  uint[4]:step(10,1)  2
 //! expect out 110, 111, 12, 13
+//! case plain
+// PoCL is wrong with this option, from source too, so the loader keeps it back.
+//! case opt-disable
+//! options -cl-opt-disable
+//! modes default
 __attribute__((noinline)) static void wait(void)
 {
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
