@@ -282,6 +282,17 @@ static void read_vulkan(Reader *reader, ParsedInstruction instruction)
     }
 }
 
+/* A loader that does not know kiln's own set would run the module wrongly, unless all that it ignores is the constant
+ * for old lavapipe, which most modules with a loop have. */
+static bool needs_interface(const ParsedModule *module, ParsedInstruction import)
+{
+    PARSED_EACH(instruction, module->first, module->end)
+        if (opcode_of(instruction) == SpvOpExtInst && word_at(instruction, 3) == word_at(import, 1) &&
+            word_at(instruction, 4) != INTERFACE_SPEC_CONSTANT_OLD_LAVAPIPE)
+            return true;
+    return false;
+}
+
 static void read_instruction(Reader *reader, ParsedInstruction instruction)
 {
     static const char non_semantic[] = "NonSemantic.";
@@ -295,10 +306,10 @@ static void read_instruction(Reader *reader, ParsedInstruction instruction)
             require(reader, KILN_TRAIT_EXTENSION, name, 0);
     } else if (opcode == SpvOpExtInstImport) {
         const char *name = parsed_string(reader->scratch, instruction, 2);
-        /* The loaders strip debug information too. One that does not know kiln's own set would run the module wrongly.
-         */
+        /* The loaders strip debug information too. */
         if ((strncmp(name, non_semantic, strlen(non_semantic)) != 0 && strcmp(name, OPENCL_DEBUG_SET) != 0) ||
-            strncmp(name, INTERFACE_PREFIX, strlen(INTERFACE_PREFIX)) == 0)
+            (strncmp(name, INTERFACE_PREFIX, strlen(INTERFACE_PREFIX)) == 0 &&
+             needs_interface(&reader->module, instruction)))
             require(reader, KILN_TRAIT_INSTRUCTION_SET, name, 0);
     } else if (opcode_atomic_pointer_word(opcode)) {
         read_atomic(reader, instruction, opcode_atomic_pointer_word(opcode));

@@ -187,6 +187,14 @@ const Workaround workaround_table[WORKAROUND_COUNT] = {
         .remedy = "a limit that SpecConstantLimitedCoordinates turns on",
         .test = "images/device-samplers.cl",
     },
+    [WORKAROUND_LOOP_EXITS] = {
+        .name = "loop-exits",
+        .driver = "lavapipe",
+        .versions = "22.3",
+        .fault = "like SwiftShader, it loses the values of work-items that leave a loop early",
+        .remedy = "a second exit that SpecConstantOldLavapipe keeps",
+        .test = "control/sequence.cl",
+    },
     [WORKAROUND_MASKED_LOADS] = {
         .name = "masked-loads",
         .driver = "lavapipe",
@@ -207,8 +215,8 @@ const Workaround workaround_table[WORKAROUND_COUNT] = {
         .name = "subgroup-count",
         .driver = "lavapipe",
         .versions = "22.3",
-        .fault = "NumSubgroups leaves out a partial subgroup",
-        .remedy = "the count rounded up",
+        .fault = "NumSubgroups and SubgroupId leave out partial subgroups",
+        .remedy = "the count rounded up, and by rows under SpecConstantOldLavapipe",
         .test = "vulkan/subgroups.cl:count",
     },
     [WORKAROUND_ZERO_OPERANDS] = {

@@ -42,8 +42,8 @@ typedef struct Structure {
     Arena *scratch;
     uint32_t first_new_id; /* blocks from this one on are ours */
     StructureLoop root;
-    bool is_final; /* for Vulkan, whose pointers are lowered by then */
-    bool has_guards;
+    bool is_final;   /* for Vulkan, whose pointers are lowered by then */
+    bool has_guards; /* or other paths that are never taken */
 } Structure;
 
 static inline StructureNode *structure_node(const IrBlock *block)

@@ -82,6 +82,7 @@ static void structurise_function(Structure *structure)
     structure_find_loops(structure);
     structure_plan(structure);
     structure_build(structure);
+    structure->has_guards |= workaround_add_loop_exits(structure->function);
     structure_restore_values(structure);
 }
 

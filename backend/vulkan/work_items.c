@@ -107,6 +107,14 @@ IrValue *vulkan_load_input(IrBuilder *b, SpvBuiltIn builtin, uint32_t lanes)
     return ir_build_load(b, type, input, 0);
 }
 
+IrValue *vulkan_old_lavapipe(IrModule *module)
+{
+    VulkanInterface *interface = module->vulkan;
+    if (!interface->old_lavapipe)
+        interface->old_lavapipe = ir_spare_spec_constant(module, VULKAN_FIRST_LOCAL_SPEC_ID, 0);
+    return interface->old_lavapipe;
+}
+
 static IrValue *load_input(WorkItems *items, SpvBuiltIn builtin, uint32_t lanes)
 {
     return vulkan_load_input(&items->b, builtin, lanes);
@@ -222,13 +230,41 @@ static IrValue *last_index_over(WorkItems *items, SpvBuiltIn size, IrValue *divi
                            divisor);
 }
 
+/* Old lavapipe starts a subgroup with each row of the work-group, but counts and numbers them as if it did not. This is
+ * the number of the subgroup at (x, y, z) there, and `plain` elsewhere. */
+static IrValue *subgroup_in_rows(WorkItems *items, IrValue *const place[3], IrValue *plain)
+{
+    IrBuilder *b = &items->b;
+    IrValue *lanes = load_input(items, SpvBuiltInSubgroupSize, 1);
+    IrValue *last = ir_build_binary_int(b, SpvOpISub, local_size(items, 0), 1);
+    IrValue *in_row = ir_build_binary_int(b, SpvOpIAdd, ir_build_binary(b, SpvOpUDiv, last, lanes), 1);
+    IrValue *row = ir_build_binary(b, SpvOpIMul, place[2], local_size(items, 1));
+    IrValue *first = ir_build_binary(b, SpvOpIMul, ir_build_binary(b, SpvOpIAdd, row, place[1]), in_row);
+    IrValue *number = ir_build_binary(b, SpvOpIAdd, first, ir_build_binary(b, SpvOpUDiv, place[0], lanes));
+    return ir_build_select(b, ir_build_compare_int(b, SpvOpINotEqual, vulkan_old_lavapipe(b->module), 0), number,
+                           plain);
+}
+
+static IrValue *subgroup_id(WorkItems *items)
+{
+    IrValue *plain = load_input(items, SpvBuiltInSubgroupId, 1);
+    if (!target_works_around(items->b.module->target, WORKAROUND_SUBGROUP_COUNT))
+        return plain;
+    IrValue *place[3];
+    for (uint32_t axis = 0; axis < 3; axis++)
+        place[axis] = input_axis(items, SpvBuiltInLocalInvocationId, axis);
+    return subgroup_in_rows(items, place, plain);
+}
+
 static IrValue *subgroup_count(WorkItems *items)
 {
     if (!target_works_around(items->b.module->target, WORKAROUND_SUBGROUP_COUNT))
         return load_input(items, SpvBuiltInNumSubgroups, 1);
     IrValue *least = last_index_over(items, SpvBuiltInWorkgroupSize, load_input(items, SpvBuiltInSubgroupSize, 1));
     least = ir_build_binary_int(&items->b, SpvOpIAdd, least, 1);
-    return ir_build_binary(&items->b, IR_CL(UMax), least, load_input(items, SpvBuiltInNumSubgroups, 1));
+    IrValue *count = ir_build_binary(&items->b, IR_CL(UMax), least, load_input(items, SpvBuiltInNumSubgroups, 1));
+    IrValue *zero = ir_u32(items->b.module, 0);
+    return subgroup_in_rows(items, (IrValue *[]){ zero, zero, local_size(items, 2) }, count);
 }
 
 /* Unless the host requires a size, a driver may run fewer lanes than SubgroupSize says: Intel's say 32 and run 8 or 16.
@@ -286,8 +322,9 @@ static IrValue *build_whole(WorkItems *items, const IrValue *inst)
         return subgroup_count(items);
     case SpvBuiltInNumEnqueuedSubgroups:
         return enqueued_subgroup_count(items);
-    case SpvBuiltInLocalInvocationIndex:
     case SpvBuiltInSubgroupId:
+        return subgroup_id(items);
+    case SpvBuiltInLocalInvocationIndex:
     case SpvBuiltInSubgroupLocalInvocationId:
         return load_input(items, builtin, 1);
     case SpvBuiltInSubgroupEqMask:

@@ -1,5 +1,6 @@
 libbackend_a_SOURCES += \
 	backend/workarounds/events.c \
+	backend/workarounds/loop_exits.c \
 	backend/workarounds/loop_guards.c \
 	backend/workarounds/masked_loads.c \
 	backend/workarounds/opaque_offsets.c \

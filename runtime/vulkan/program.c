@@ -107,6 +107,9 @@ static void identify_driver(KilnVulkanProgram *program, const KilnProfile *profi
         properties.pNext = &driver;
     program->device.vkGetPhysicalDeviceProperties2(program->device.physical_device, &properties);
     program->is_lavapipe = properties.properties.vendorID == VK_VENDOR_ID_MESA;
+    /* Its driverVersion is 1 in all of these releases. Mesa 24.0 is the first with this version of Vulkan's headers. */
+    program->is_old_lavapipe =
+        program->is_lavapipe && properties.properties.apiVersion < VK_MAKE_API_VERSION(0, 1, 3, 274);
     program->folds_as_it_runs = folds_as_it_runs(properties.properties.vendorID, driver.driverID);
     program->is_safe_metal =
         driver.driverID == VK_DRIVER_ID_MOLTENVK && properties.properties.driverVersion >= MOLTENVK_1_4;

@@ -18,7 +18,7 @@ struct KilnVulkanProgram {
     SubgroupLimits subgroups;
     uint32_t denormal_widths; /* see denormals_widths() */
     bool forbids_device_scope;
-    bool is_lavapipe;
+    bool is_lavapipe, is_old_lavapipe;
     bool folds_as_it_runs; /* its compiler gives a constant Fma the precision that the device would */
     bool is_safe_metal;    /* see contraction.h */
     PFN_vkGetBufferDeviceAddress get_address;

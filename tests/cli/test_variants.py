@@ -67,6 +67,14 @@ class Language(CliTest):
             with self.subTest(spec):
                 self.assertEqual(self.macros(spec, "-cl-std=CL3.0") & optional, expected)
 
+    def test_a_loop_does_not_require_kilns_own_instructions(self) -> None:
+        for test, required in ("n[i]", False), ("n && n[i]", True):
+            self.write("k.cl", "kernel void k(global int *a, global int *n)"
+                               f"{{ int i = 0; do a[i++]++; while ({test}); }}")
+            self.assertIn("KilnInterface", self.output("--target", "vulkan1.1", "--emit", "asm", "k.cl", "-o", "-"))
+            self.kiln("--target", "vulkan1.1", "k.cl")
+            self.assertEqual("instruction_sets" in self.variants()[0]["requirements"], required)
+
     def test_named_features_are_demanded_and_others_when_used(self) -> None:
         self.kiln(*target_options("opencl3.0+all", "opencl3.0+cl_khr_fp16+SPV_KHR_expect_assume",
                                   "vulkan1.1+cl_khr_fp64"), "k.cl")

@@ -23,8 +23,7 @@ Runs = list[tuple[Build, list[Driver]]]
 
 
 def usable(drivers: list[Driver], build: Build) -> list[Driver]:
-    # SwiftShader's fault with `do` loops spoils many of them.
-    drivers = [driver for driver in drivers if not driver.only_default_bundles]
+    drivers = [driver for driver in drivers if not (driver.only_default_bundles and build.targets)]
     return [driver for driver in drivers if build.serves(driver.api) and driver.manifest and driver.runs_modules()]
 
 

@@ -10,7 +10,7 @@ from .expressions import POOL_SIZE, Dice
 GROUP_SIZE = 4
 ITEMS = 8
 EXTRAS = ("first", "second")
-ALIAS_OFFSETS = (0, 0, 128, 256)  # OpenCL's sub-buffers start at multiples of 128
+ALIAS_OFFSETS = (0, 0, 256, 256)  # SwiftShader's views start at multiples of 256
 FRONT = max(ALIAS_OFFSETS)
 LINK_SIZE = 16  # the most bytes of a work-item's entry in `links`
 
