@@ -282,7 +282,7 @@ class CaseRun:
     def ask(self, driver: Driver, place: str, *words: str) -> Reply:
         reply = self.launchers[driver.name].ask(*words)
         may_lack = driver.translates and (not driver.takes_spirv or "DeviceEnqueue" in reply.text)
-        if reply.status == "unfit" and (driver.name in self.case.unfit or may_lack):
+        if reply.status == "unfit" and ({driver.name, str(driver.width)} & set(self.case.unfit) or may_lack):
             raise Skip(f"{driver.name} lacks a feature")
         return require(reply, place)
 

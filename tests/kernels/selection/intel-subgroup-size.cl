@@ -1,6 +1,6 @@
 // Only Intel's branch defines what the kernel needs, and Vulkan takes it too.
 //! bundle
-//! unfit pocl swiftshader
+//! unfit pocl swiftshader 128
 //! run rows --global 16 --local 16  int[16]
 //! expect out 0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 1, 1, 1
 #ifdef cl_intel_required_subgroup_size
