@@ -17,6 +17,7 @@ void cuda_direct_calls(IrModule *module);
 void cuda_traps(IrModule *module);
 void cuda_barriers(IrModule *module);
 void cuda_constants(IrModule *module);
+void cuda_vector_loads(IrModule *module);
 void cuda_refusals(IrModule *module);
 
 /* opt/ */

@@ -23,6 +23,7 @@ static const Pass shared_passes[] = {
     { .name = "cuda-traps", .run = cuda_traps, .needs_kept = UNDEFINED_FUNCTIONS },
     { .name = "cuda-barriers", .run = cuda_barriers, .needs_kept = UNSTRUCTURED_FLOW },
     { .name = "cuda-constants", .run = cuda_constants, .needs_kept = OFFSETS },
+    { .name = "cuda-vectors", .run = cuda_vector_loads, .needs_kept = OFFSETS },
     { .name = "cuda-refusals", .run = cuda_refusals, .needs_kept = UNDEFINED_FUNCTIONS },
     { .name = "printf-strings", .run = lower_printf_strings, .needs_kept = OFFSETS },
     { .name = "link-check", .run = lower_check_links, .removes = UNDEFINED_FUNCTIONS },
