@@ -31,4 +31,5 @@ EXTRA_DIST += \
 	bench/parameters.py \
 	bench/real_programs.py \
 	bench/run.py \
-	bench/run_time.py
+	bench/run_time.py \
+	bench/translation.py

@@ -15,9 +15,10 @@ import host
 import parameters
 import real_programs
 import run_time
+import translation
 from measure import print_goals
 
-PARTS = ["compile", "run", "host", "parameters", "real", "first-launch", "aco", "growth", "bundles"]
+PARTS = ["compile", "run", "translation", "host", "parameters", "real", "first-launch", "aco", "growth", "bundles"]
 
 
 def main() -> int:
@@ -26,7 +27,8 @@ def main() -> int:
     parser.add_argument("--part", action="append", choices=PARTS, help="only this part")
     parser.add_argument("--suite", action="append", choices=compile_time.SUITES, help="compile only this suite")
     parser.add_argument("--side", action="append", choices=compile_time.SIDES, help="compile only in this way")
-    parser.add_argument("--driver", action="append", choices=run_time.DRIVERS, help="run only on this driver")
+    parser.add_argument("--driver", action="append", choices=sorted({*run_time.DRIVERS, *translation.DRIVERS}),
+                        help="run only on this driver")
     parser.add_argument("--kernel", action="append", help="run only this kernel of bench/kernels")
     parser.add_argument("--shape", action="append", choices=growth.SHAPES, help="grow only this shape")
     parser.add_argument("--scale", type=int, default=1, help="multiplies the sizes of the shapes")
@@ -44,6 +46,9 @@ def main() -> int:
         if "run" in parts:
             goals += run_time.run(build, scratch, settings.driver or run_time.DRIVERS, settings.kernel,
                                   settings.repeats)
+        if "translation" in parts:
+            goals += translation.run(build, scratch, settings.driver or translation.DRIVERS, settings.kernel,
+                                     settings.repeats)
         if "host" in parts:
             goals += host.run(build, scratch, settings.driver or run_time.DRIVERS, settings.repeats)
         if "parameters" in parts:

@@ -153,6 +153,10 @@ def each_driver(names: list[str]) -> Iterator[Driver]:
     os.sched_setaffinity(0, processors)
 
 
+def kernel_sources(names: list[str] | None) -> list[Path]:
+    return [path for path in sorted(KERNELS.glob("*.cl")) if not names or path.stem in names]
+
+
 def run(build: Path, scratch: Path, drivers: list[str], kernels: list[str] | None, repeats: int) -> list[Goal]:
-    sources = [path for path in sorted(KERNELS.glob("*.cl")) if not kernels or path.stem in kernels]
-    return [goal for driver in each_driver(drivers) for goal in run_on(driver, build, scratch, sources, repeats)]
+    return [goal for driver in each_driver(drivers)
+            for goal in run_on(driver, build, scratch, kernel_sources(kernels), repeats)]

@@ -7,7 +7,7 @@
 
 enum { FIRST_OPERAND = 5 };
 
-/* ctz came only with OpenCL C 2.0. */
+/* ctz came only with OpenCL C 2.0. Drivers for CPUs do worse with mad than with the expression that it stands for. */
 static const char *const patterns[] = {
     [OpenCLstd_Acos] = "acos($0)",
     [OpenCLstd_Acosh] = "acosh($0)",
@@ -51,7 +51,7 @@ static const char *const patterns[] = {
     [OpenCLstd_Log10] = "log10($0)",
     [OpenCLstd_Log1p] = "log1p($0)",
     [OpenCLstd_Logb] = "logb($0)",
-    [OpenCLstd_Mad] = "mad($0, $1, $2)",
+    [OpenCLstd_Mad] = "$0 * $1 + $2",
     [OpenCLstd_Maxmag] = "maxmag($0, $1)",
     [OpenCLstd_Minmag] = "minmag($0, $1)",
     [OpenCLstd_Modf] = "modf($0, $1)",
@@ -240,6 +240,15 @@ static const char *call(Translator *t, Instruction inst, uint32_t number)
     clc_refuse(t, "uses instruction %u of OpenCL.std", number);
 }
 
+/* A mad may be fused, even where nothing else may. */
+static void write_mad(Translator *t, Instruction inst)
+{
+    clc_line(t, "{");
+    clc_line(t, "#pragma OPENCL FP_CONTRACT ON");
+    clc_result(t, inst, call(t, inst, OpenCLstd_Mad));
+    clc_line(t, "}");
+}
+
 static bool is_commentary(const char *set)
 {
     return strncmp(set, "NonSemantic.", strlen("NonSemantic.")) == 0 || strcmp(set, "OpenCL.DebugInfo.100") == 0 ||
@@ -254,9 +263,13 @@ bool clc_extended(Translator *t, Instruction inst)
     if (set->definition.op != SpvOpExtInstImport)
         clc_invalid(t, "an instruction is of no set");
     const char *name = set->decorations.name;
-    if (strcmp(name, "OpenCL.std") == 0)
-        clc_result(t, inst, call(t, inst, clc_word(t, inst, 4)));
-    else if (!is_commentary(name))
+    if (is_commentary(name))
+        return true;
+    if (strcmp(name, "OpenCL.std") != 0)
         clc_refuse(t, "uses the instruction set %s", name);
+    if (clc_word(t, inst, 4) == OpenCLstd_Mad && t->forbids_contraction)
+        write_mad(t, inst);
+    else
+        clc_result(t, inst, call(t, inst, clc_word(t, inst, 4)));
     return true;
 }

@@ -215,9 +215,9 @@ static void write_variable(Translator *t, Instruction inst)
         clc_invalid(t, "a variable in a function is not private");
     Access access = { { "", pointer, variable } };
     if (!pointer->is_handle) {
-        clc_print(t, &t->declarations, "\t%s _%u%s;\n", clc_member_name(pointer->element), variable->id,
-                  clc_alignment(t, variable, pointer->element));
-        access.pointer.text = clc_format(t, "((%s)&_%u)", pointer->name, variable->id);
+        const char *name = clc_format(t, "_%u", variable->id);
+        clc_print(t, &t->declarations, "\t%s;\n", clc_declaration(t, variable, name, pointer->element));
+        access.pointer.text = clc_format(t, "((%s)&%s)", pointer->name, name);
     }
     clc_alias(t, inst, access.pointer);
     if (inst.count > 4 && pointer->is_handle)

@@ -49,13 +49,20 @@ static void distribute_phi(Translator *t, const Block *block, Instruction phi)
     }
 }
 
+/* Last first: LLVM puts the phi of each variable before those that it has made, so it then arrives at the module's
+ * order. */
 static void distribute_phis(Translator *t, const Block *block)
 {
     for (Edge *edge = block->in; edge; edge = edge->next_in)
         edge->from->edge = edge;
+    ValueList *phis = NULL;
     for (const uint32_t *at = block->first; at < block->branch.words; at += clc_instruction_at(at).count)
-        if (clc_instruction_at(at).op == SpvOpPhi)
-            distribute_phi(t, block, clc_instruction_at(at));
+        if (clc_instruction_at(at).op == SpvOpPhi) {
+            clc_push(t, &phis, CLC_NEW(t, Value, 1));
+            phis->value->definition = clc_instruction_at(at);
+        }
+    for (; phis; phis = phis->next)
+        distribute_phi(t, block, phis->value->definition);
 }
 
 /* All edges are written before their target, so by then the phi has every alternative. */

@@ -38,6 +38,7 @@ typedef struct Type {
     uint32_t align;
     uint32_t space;             /* of a pointer */
     const struct Type *element; /* of a vector, an array or a pointer. A pointer in memory has none */
+    const char *length;         /* of an array */
     const struct Type **members;
     uint32_t member_count;
     bool is_argument;  /* OpenCL C 1.2 lets a kernel take it by value */
@@ -207,6 +208,8 @@ const char *clc_space_name(Translator *t, uint32_t space);
 const char *clc_bytes_name(Translator *t, uint64_t size, uint32_t align);
 /* The attribute for a variable whose decoration asks for more than its type has, or nothing. */
 const char *clc_alignment(Translator *t, const Value *variable, const Type *type);
+/* Declares a variable that has no initialiser. An array is a plain one here, which drivers optimise better. */
+const char *clc_declaration(Translator *t, const Value *variable, const char *name, const Type *type);
 
 /* ---- values.c ---- */
 

@@ -55,6 +55,16 @@ const char *clc_alignment(Translator *t, const Value *variable, const Type *type
     return align > type->align ? clc_format(t, " __attribute__((aligned(%u)))", align) : "";
 }
 
+const char *clc_declaration(Translator *t, const Value *variable, const char *name, const Type *type)
+{
+    Lines lengths = { 0 };
+    const Type *element = type;
+    for (; element->op == SpvOpTypeArray; element = element->element)
+        clc_print(t, &lengths, "[%s]", element->length);
+    return clc_format(t, "%s %s%s%s", clc_member_name(element), name, clc_text(&lengths),
+                      clc_alignment(t, variable, type));
+}
+
 const Type *clc_numeric(Translator *t, const Type *type)
 {
     if (!type->lanes)
@@ -167,7 +177,7 @@ static void make_array(Translator *t, Type *type, Instruction inst)
     uint32_t op = length->definition.op;
     if (op != SpvOpConstant && op != SpvOpSpecConstant && op != SpvOpSpecConstantOp)
         clc_invalid(t, "the length of an array is not a constant");
-    const char *count = clc_constant(t, length).text;
+    const char *count = type->length = clc_constant(t, length).text;
     type->align = element->align;
     type->is_argument = element->is_argument;
     type->has_events = element->has_events;

@@ -283,9 +283,9 @@ void clc_kernel(Translator *t, Instruction entry_point, size_t index)
     }
     for (const ValueList *local = function->locals; local; local = local->next) {
         const Type *pointer = local->value->operand.type;
-        clc_print(t, &locals, "\tlocal %s _g%u%s;\n", clc_member_name(pointer->element), local->value->id,
-                  clc_alignment(t, local->value, pointer->element));
-        add(t, &wrapper.arguments, clc_format(t, "(%s)&_g%u", pointer->name, local->value->id));
+        const char *variable = local->value->operand.text;
+        clc_print(t, &locals, "\tlocal %s;\n", clc_declaration(t, local->value, variable, pointer->element));
+        add(t, &wrapper.arguments, clc_format(t, "(%s)&%s", pointer->name, variable));
     }
     name = kernel_identifier(t, name);
     clc_print(t, &t->wrappers, "%s__kernel void %s(%s)\n{\n%s\t_f%u(%s);\n}\n", clc_text(&attributes), name,

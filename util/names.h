@@ -39,6 +39,7 @@
 #define clc_composite kiln_private_clc_composite
 #define clc_constant kiln_private_clc_constant
 #define clc_conversion kiln_private_clc_conversion
+#define clc_declaration kiln_private_clc_declaration
 #define clc_declare kiln_private_clc_declare
 #define clc_descend kiln_private_clc_descend
 #define clc_either kiln_private_clc_either
