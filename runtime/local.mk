@@ -18,8 +18,8 @@ libkiln_opencl_unlinked_la_SOURCES = \
 	runtime/opencl/debug.h \
 	runtime/opencl/kernel_list.c \
 	runtime/opencl/kernel_list.h \
-	runtime/opencl/opaque_zeros.c \
-	runtime/opencl/opaque_zeros.h \
+	runtime/opencl/pocl.c \
+	runtime/opencl/pocl.h \
 	runtime/opencl/profile.c \
 	runtime/opencl/program.c \
 	runtime/opencl/translation.c \

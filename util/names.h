@@ -166,7 +166,6 @@
 #define memory_allocate kiln_private_memory_allocate
 #define memory_create_buffer kiln_private_memory_create_buffer
 #define memory_destroy_buffer kiln_private_memory_destroy_buffer
-#define opaque_zeros_fit_to_devices kiln_private_opaque_zeros_fit_to_devices
 #define opcode_atomic_pointer_word kiln_private_opcode_atomic_pointer_word
 #define opcode_dense_rows kiln_private_opcode_dense_rows
 #define opcode_sparse_row kiln_private_opcode_sparse_row
@@ -186,6 +185,7 @@
 #define parameters_find_in_bundle kiln_private_parameters_find_in_bundle
 #define parameters_read kiln_private_parameters_read
 #define parameters_read_number kiln_private_parameters_read_number
+#define pocl_fit_module kiln_private_pocl_fit_module
 #define printf_decode kiln_private_printf_decode
 #define program_address kiln_private_program_address
 #define program_buffer kiln_private_program_buffer

@@ -1,8 +1,12 @@
-/* Keeps PoCL from putting barriers into an inner loop when work-items leave the loop around it in different iterations.
+/* Keeps PoCL from putting barriers into a loop that work-items do not run alike.
  *
- * PoCL up to 7.1 adds barriers to an innermost loop with a uniform count if all work-items reach it, and believes that
- * of each iteration of an outer loop if they all reach the first. So such an outer loop gets a guard: a branch around
- * it that is never taken, on the result of an intrinsic, which PoCL does not take to be uniform.
+ * PoCL up to 7.1 adds barriers to an innermost loop if it believes that all work-items reach it and have the same
+ * count. It wrongly believes that:
+ * - all reach each iteration of a loop if they all reach the first, so that a value that leaves it is uniform too;
+ * - all reach a block that a uniform branch leads to, although some may get there by another way.
+ *
+ * So a loop that misleads it gets a guard: a branch around it that is never taken, on the result of an intrinsic, which
+ * PoCL does not take to be uniform. Other loops get none, since those barriers let PoCL vectorise them.
  *
  * Requires that IR_BUILTIN is not yet lowered. Leaves a function whose flow is irreducible as it is. */
 #include "backend/workarounds/workarounds.h"
@@ -18,7 +22,7 @@ typedef struct Loop {
     IrBlock *header;
     IrBlock **exit; /* some successor that leaves it, in its terminator; or NULL */
     IrBlocks guards;
-    bool has_loop, has_barrier, diverges;
+    bool has_loop, has_barrier, diverges, has_side_entry;
 } Loop;
 
 typedef Vec(Loop *) Loops;
@@ -71,22 +75,31 @@ static bool contains(const Loop *loop, const IrBlock *block)
     return around;
 }
 
-/* Fills in what each loop holds, and returns whether the function has a loop, as the functions in `looping` do. */
-static bool summarise(IrFunction *function, const Loops *loops, const Map *looping)
+/* Fills in what each loop holds. Returns the last block that has a barrier or starts a loop, which the functions in
+ * `looping` have; or NULL. */
+static const IrBlock *summarise(IrFunction *function, const Loops *loops, const Map *looping)
 {
-    Loop whole = { 0 };
+    const IrBlock *last = NULL;
     IR_EACH_FUNCTION_INST(inst, function) {
-        Loop *loop = inst->block->note ? inst->block->note : &whole;
-        loop->has_loop |= workaround_becomes_loop(inst) ||
-                          (inst->op == SpvOpFunctionCall && map_get(looping, MAP_KEY(ir_callee(inst))));
-        loop->has_barrier |= ir_convergence(inst) != IR_CONVERGENCE_NONE;
+        Loop *loop = inst->block->note;
+        bool is_loop = workaround_becomes_loop(inst) ||
+                       (inst->op == SpvOpFunctionCall && map_get(looping, MAP_KEY(ir_callee(inst))));
+        bool is_barrier = ir_convergence(inst) != IR_CONVERGENCE_NONE;
+        if (is_loop || is_barrier || (loop && loop->header == inst->block))
+            last = inst->block;
+        if (loop) {
+            loop->has_loop |= is_loop;
+            loop->has_barrier |= is_barrier;
+        }
     }
     VEC_EACH(i, loops) {
-        Loop *parent = loops->items[i]->parent ? loops->items[i]->parent : &whole;
-        parent->has_loop = true;
-        parent->has_barrier |= loops->items[i]->has_barrier;
+        Loop *parent = loops->items[i]->parent;
+        if (parent) {
+            parent->has_loop = true;
+            parent->has_barrier |= loops->items[i]->has_barrier;
+        }
     }
-    return whole.has_loop;
+    return last;
 }
 
 /* ---- Which loops diverge. A value has a note if it may vary between the work-items of a group. ---- */
@@ -151,6 +164,41 @@ static bool find_divergence(IrFunction *function)
     return !changed;
 }
 
+/* Whether the block has predecessors both before the branch and from it on. */
+static bool joins_from_before(const IrBlock *block, const IrBlock *branch)
+{
+    bool before = false, after = false;
+    VEC_EACH(i, &block->predecessors) {
+        uint32_t from = block->predecessors.items[i]->index;
+        before |= from < branch->index;
+        after |= from >= branch->index && from < block->index;
+    }
+    return before && after;
+}
+
+/* Finds the loops between a varying branch and the place where its paths meet, if another path enters there too. */
+static void find_side_entries(IrFunction *function)
+{
+    const IrBlock *branch = NULL;
+    uint32_t end = 0; /* the furthest block that the paths from the branch have reached */
+    bool is_entered = false;
+    IR_EACH_BLOCK(block, function) {
+        if (block->index >= end)
+            branch = NULL;
+        is_entered = branch && (is_entered || joins_from_before(block, branch));
+        if (is_entered && ir_is_loop_header(block))
+            ((Loop *)block->note)->has_side_entry = true;
+        uint32_t count = ir_successor_count(block);
+        if (!branch && count > 1 && ir_note(function->module, block->last))
+            branch = block;
+        if (branch && !count)
+            end = UINT32_MAX;
+        for (uint32_t i = 0; branch && i < count; i++)
+            if (block->last->blocks[i]->index > end)
+                end = block->last->blocks[i]->index;
+    }
+}
+
 /* ---- Guarding ---- */
 
 static void add_guard(Loop *loop, IrBlock *from)
@@ -199,16 +247,22 @@ static void carry_operand(IrValue *user, uint32_t index)
     user->operands[index] = ir_build_load(&b, value->type, variable, 0);
 }
 
-static void guard_loops(IrFunction *function, const Loops *loops)
+static void guard_loops(IrFunction *function, const Loops *loops, const IrBlock *last_loop_or_barrier)
 {
-    bool any_nest = false, any_guard = false;
+    bool any_free = false, any_guard = false;
     VEC_EACH(i, loops)
-        any_nest |= loops->items[i]->has_loop && !loops->items[i]->has_barrier;
-    bool settled = !any_nest || find_divergence(function);
-    for (uint32_t i = loops->count; any_nest && i-- > 0;) {
+        any_free |= !loops->items[i]->has_barrier;
+    if (!any_free)
+        return;
+    bool settled = find_divergence(function);
+    find_side_entries(function);
+    for (uint32_t i = loops->count; i-- > 0;) {
         Loop *loop = loops->items[i];
+        bool is_followed =
+            loop->has_loop || loop->header != last_loop_or_barrier || (loop->parent && loop->parent->has_barrier);
+        bool misleads = loop->has_side_entry || (is_followed && (loop->diverges || !settled));
         loop->guarded = loop->parent ? loop->parent->guarded : NULL;
-        if (!loop->guarded && loop->has_loop && !loop->has_barrier && loop->exit && (loop->diverges || !settled))
+        if (!loop->guarded && misleads && !loop->has_barrier && loop->exit)
             loop->guarded = loop;
     }
     /* Later loops come first, so an exit straight to one already leads to its guard. */
@@ -242,8 +296,9 @@ void workaround_guard_loops(IrModule *module)
         if (!ir_is_reducible(function))
             continue;
         Loops loops = find_loops(function);
-        if (summarise(function, &loops, &looping))
+        const IrBlock *last = summarise(function, &loops, &looping);
+        if (last)
             map_set(module->arena, &looping, MAP_KEY(function), function);
-        guard_loops(function, &loops);
+        guard_loops(function, &loops, last);
     }
 }

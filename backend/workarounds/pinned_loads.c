@@ -10,7 +10,8 @@
  * as an offset. That alone is weaker: if the offset itself lives across a barrier, PoCL saves it and repeats the rest.
  *
  * In reverse postorder, whatever lies on a path from a value to its use lies between the two, or in a loop whose header
- * does. So counters, kept along one walk, say whether a write and a barrier may lie between. */
+ * does. So counters, kept along one walk, say whether a write may lie between. The barrier may also come before the
+ * load, since LLVM may move the load up, or use an earlier one in its place. */
 #include "backend/workarounds/workarounds.h"
 
 /* PoCL's limit is 11 instructions, after its optimiser has run. */
@@ -28,7 +29,6 @@ typedef struct Counters {
 /* The note of an instruction that could be computed again, from loads. Its `uses` is the size of that expression. */
 typedef struct Loaded {
     uint32_t writes[MEMORIES]; /* before its first load, or NEVER */
-    uint32_t breaks;           /* before the instruction itself */
 } Loaded;
 
 /* The note of a function. */
@@ -201,7 +201,7 @@ static const Loaded *loaded_of(const IrModule *module, const IrValue *value)
 static void check_use(Pinner *pinner, IrValue *value, const Counters *now)
 {
     const Loaded *used = loaded_of(pinner->module, value);
-    if (used && used->breaks != now->breaks &&
+    if (used && now->breaks &&
         (used->writes[SHARED] < now->writes[SHARED] || used->writes[PRIVATE] < now->writes[PRIVATE]))
         VEC_PUSH(pinner->module->arena, &pinner->exposed, value);
 }
@@ -237,7 +237,6 @@ static void visit(Pinner *pinner, IrValue *inst, Counters *now)
     }
     if (inst->op != SpvOpFunctionCall)
         pass_over(now, &summary);
-    loaded.breaks = now->breaks;
     if (is_repeatable(inst) && inst->mark <= LARGEST_REPEATED &&
         (loaded.writes[SHARED] != NEVER || loaded.writes[PRIVATE] != NEVER))
         ir_set_note(module, inst, arena_copy(module->arena, &loaded, sizeof loaded));
@@ -266,16 +265,39 @@ static bool may_read_private(const IrValue *inst)
     return inst->op == SpvOpFunctionCall;
 }
 
+/* Values that were stored to local or global memory since the block's last barrier. */
+typedef struct Stored {
+    IrValues values;
+    uint32_t first_in_block;
+    Counters last_read;
+} Stored;
+
+/* LLVM may take such a value from its store straight to a later load, unless a barrier lies between. */
+static void follow_shared_memory(Pinner *pinner, Stored *stored, IrValue *inst, const Counters *now)
+{
+    if (inst->op == SpvOpStore && !kept_in_private(inst)) {
+        VEC_PUSH(pinner->module->arena, &stored->values, ir_operand(inst, 1));
+    } else if (inst->op == SpvOpControlBarrier) {
+        while (stored->values.count > stored->first_in_block)
+            check_use(pinner, VEC_POP(&stored->values), &stored->last_read);
+    } else if (summary_of(pinner->module, inst).loads[SHARED]) {
+        stored->last_read = *now;
+    }
+}
+
 static void find_exposed(Pinner *pinner, IrFunction *function, bool has_barrier, const Summary *loops)
 {
     Counters *ends = ARENA_ARRAY(pinner->module->arena, Counters, function->block_count);
     Counters now = { 0 }, last_private_read = { 0 };
     IrValues kept = { 0 };
+    Stored stored = { 0 };
     IR_EACH_BLOCK(block, function) {
         pass_over(&now, &loops[block->index]);
         now.breaks += has_barrier;
+        stored.first_in_block = stored.values.count;
         IR_EACH_INST(inst, block) {
             visit(pinner, inst, &now);
+            follow_shared_memory(pinner, &stored, inst, &now);
             IrValue *value = kept_in_private(inst);
             if (value)
                 VEC_PUSH(pinner->module->arena, &kept, value);
@@ -287,6 +309,8 @@ static void find_exposed(Pinner *pinner, IrFunction *function, bool has_barrier,
     /* PoCL may dissolve a private array, and so take a value from its store straight to a later read. */
     VEC_EACH(i, &kept)
         check_use(pinner, kept.items[i], &last_private_read);
+    VEC_EACH(i, &stored.values)
+        check_use(pinner, stored.values.items[i], &stored.last_read);
     /* A phi uses its operand where that one's block ends. But PoCL may unroll a loop with barriers, and so remove the
      * phis of its header. */
     IR_EACH_BLOCK(block, function)
