@@ -95,7 +95,7 @@ const Workaround workaround_table[WORKAROUND_COUNT] = {
         .name = "loop-guards",
         .driver = "PoCL",
         .versions = "7.1",
-        .fault = "it adds barriers inside a loop that work-items leave in different iterations",
+        .fault = "it adds barriers to a loop that work-items do not run alike",
         .remedy = "a branch around the loop on an opaque zero",
         .test = "control/uniform-loop-in-divergent-loop.cl",
     },

@@ -15,7 +15,7 @@
 #include "backend/workarounds/workarounds.h"
 
 /* PoCL's limit is 11 instructions, after its optimiser has run. */
-enum { LARGEST_REPEATED = 32 };
+enum { LARGEST_REPEATED = 32, CONSTANT_DEPTH = 4 };
 
 enum { SHARED, PRIVATE, MEMORIES };
 #define NEVER UINT32_MAX
@@ -59,15 +59,33 @@ static IrValue *object_of(IrValue *address)
     return address;
 }
 
-/* Whether the value is the same in each run, or would be if its loops were unrolled. */
-static bool may_become_constant(const IrValue *value, int depth)
+/* What the block branches on, or NULL. */
+static IrValue *condition_of(const IrBlock *block)
 {
-    if (!value->block || value->op == SpvOpPhi)
+    return block && ir_successor_count(block) > 1 ? ir_operand(block->last, 0) : NULL;
+}
+
+static bool may_become_constant(const IrValue *value, int depth, const IrBlock *unrolled);
+
+static bool may_be_unrolled(const IrBlock *header)
+{
+    const IrValue *first = condition_of(header), *last = condition_of(VEC_LAST(&header->predecessors));
+    return (!first && !last) || (first && may_become_constant(first, CONSTANT_DEPTH, header)) ||
+           (last && may_become_constant(last, CONSTANT_DEPTH, header));
+}
+
+/* Whether the value is the same in each run, or would be if its loops were unrolled. While one loop is in question, any
+ * phi is taken to be. */
+static bool may_become_constant(const IrValue *value, int depth, const IrBlock *unrolled)
+{
+    if (!value->block)
         return value->op != SpvOpFunctionParameter;
+    if (value->op == SpvOpPhi)
+        return unrolled || !ir_is_loop_header(value->block) || may_be_unrolled(value->block);
     if (!depth)
         return false;
     for (uint32_t i = 0; i < value->operand_count; i++)
-        if (!may_become_constant(ir_operand(value, i), depth - 1))
+        if (!may_become_constant(ir_operand(value, i), depth - 1, unrolled))
             return false;
     return ir_is_pure(value) && value->op != IR_BUILTIN;
 }
@@ -76,9 +94,8 @@ static bool may_become_constant(const IrValue *value, int depth)
  * those count that have an index which no driver can know, and their note says so. */
 static void note_array_in_memory(IrModule *module, IrValue *offset)
 {
-    enum { DEPTH = 4 };
     IrValue *object = object_of(offset);
-    if (object->op == SpvOpVariable && !may_become_constant(ir_operand(offset, 1), DEPTH))
+    if (object->op == SpvOpVariable && !may_become_constant(ir_operand(offset, 1), CONSTANT_DEPTH, NULL))
         ir_set_note(module, object, object);
 }
 
@@ -86,6 +103,7 @@ static void note_array_in_memory(IrModule *module, IrValue *offset)
 static void note_arrays_in_memory(IrFunction *function)
 {
     IrModule *module = function->module;
+    ir_analyse_flow(function);
     IR_EACH_FUNCTION_INST(inst, function)
         if (inst->op == IR_OFFSET)
             note_array_in_memory(module, inst);
@@ -193,9 +211,23 @@ static bool is_repeatable(const IrValue *inst)
            address_operand(inst) >= 0;
 }
 
+/* The sources of an instruction are its operands. A phi that becomes a select also has the conditions that choose. */
+static uint32_t source_count(const IrValue *inst)
+{
+    return inst->op == SpvOpPhi ? 2 * inst->operand_count : inst->operand_count;
+}
+
+static IrValue *source_of(const IrValue *inst, uint32_t index)
+{
+    if (index < inst->operand_count)
+        return ir_operand(inst, index);
+    const IrBlock *from = inst->blocks[index - inst->operand_count];
+    return condition_of(condition_of(from) ? from : from->dominator);
+}
+
 static const Loaded *loaded_of(const IrModule *module, const IrValue *value)
 {
-    return value->block && value->op != SpvOpVariable ? ir_note(module, value) : NULL;
+    return value && value->block && value->op != SpvOpVariable ? ir_note(module, value) : NULL;
 }
 
 static void check_use(Pinner *pinner, IrValue *value, const Counters *now)
@@ -226,8 +258,8 @@ static void visit(Pinner *pinner, IrValue *inst, Counters *now)
     if (inst->op == SpvOpFunctionCall)
         pass_over(now, &summary);
     inst->mark = repeated_size(module, inst);
-    for (uint32_t i = 0; i < inst->operand_count; i++) {
-        IrValue *operand = ir_operand(inst, i);
+    for (uint32_t i = 0; i < source_count(inst); i++) {
+        IrValue *operand = source_of(inst, i);
         const Loaded *from = loaded_of(module, operand);
         if (from && inst->op != SpvOpPhi)
             check_use(pinner, operand, now);
@@ -379,8 +411,9 @@ static void pin_exposed(Pinner *pinner)
         } else if (value->block && memory_read(module, value) != MEMORIES) {
             pin(pinner, value);
         } else if (loaded_of(module, value)) {
-            for (uint32_t i = 0; i < value->operand_count; i++)
-                VEC_PUSH(module->arena, &pinner->exposed, ir_operand(value, i));
+            for (uint32_t i = 0; i < source_count(value); i++)
+                if (source_of(value, i))
+                    VEC_PUSH(module->arena, &pinner->exposed, source_of(value, i));
         }
     }
 }
@@ -396,7 +429,6 @@ void workaround_pin_loads(IrModule *module)
         note_arrays_in_memory(callees_first.items[i]);
     VEC_EACH(i, &callees_first) {
         IrFunction *function = callees_first.items[i];
-        ir_analyse_flow(function);
         Summary *loops = ARENA_ARRAY(module->arena, Summary, function->block_count);
         Summary summary = summarise(function, loops);
         ir_set_note(module, &function->value, arena_copy(module->arena, &summary, sizeof summary));
