@@ -125,6 +125,7 @@ static const Pass vulkan_passes[] = {
     { .name = "branches", .run = opt_branches, .needs_removed = ILLEGAL_TYPES, .needs_kept = UNSTRUCTURED_FLOW },
     { .name = "clean-up", .run = opt_simplify, .needs_kept = UNSTRUCTURED_FLOW },
     { .name = "hoist", .run = opt_hoist, .needs_kept = UNSTRUCTURED_FLOW },
+    { .name = "swiftshader", .run = workaround_swiftshader, .needs_removed = ILLEGAL_TYPES },
     { .name = "structurise", .run = structure_all_flow, .removes = UNSTRUCTURED_FLOW },
     { .name = "reflect", .run = vulkan_reflect, .needs_removed = KERNEL_PARAMETERS | OFFSETS },
     { 0 },

@@ -282,13 +282,13 @@ static void read_vulkan(Reader *reader, ParsedInstruction instruction)
     }
 }
 
-/* A loader that does not know kiln's own set would run the module wrongly, unless all that it ignores is the constant
- * for old lavapipe, which most modules with a loop have. */
+/* A loader that does not know kiln's own set would run the module wrongly, unless it only has to leave
+ * SpecConstantDriver at 0, which most modules have. */
 static bool needs_interface(const ParsedModule *module, ParsedInstruction import)
 {
     PARSED_EACH(instruction, module->first, module->end)
         if (opcode_of(instruction) == SpvOpExtInst && word_at(instruction, 3) == word_at(import, 1) &&
-            word_at(instruction, 4) != INTERFACE_SPEC_CONSTANT_OLD_LAVAPIPE)
+            word_at(instruction, 4) != INTERFACE_SPEC_CONSTANT_DRIVER)
             return true;
     return false;
 }

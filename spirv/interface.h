@@ -14,8 +14,15 @@ typedef enum InterfaceInstruction {
     INTERFACE_SPEC_CONSTANT_SAMPLER_MASK = 5,        /* kernel, ordinal, the constant's id */
     INTERFACE_SPEC_CONSTANT_LIMITED_COORDINATES = 6, /* the constant's id */
     INTERFACE_SPEC_CONSTANT_RUN_PROBES = 7,          /* the constant's id */
-    INTERFACE_SPEC_CONSTANT_OLD_LAVAPIPE = 8,        /* the constant's id */
+    INTERFACE_SPEC_CONSTANT_DRIVER = 8,              /* the constant's id */
 } InterfaceInstruction;
+
+/* The values of SpecConstantDriver. */
+typedef enum InterfaceDriver {
+    INTERFACE_DRIVER_OTHER,
+    INTERFACE_DRIVER_OLD_LAVAPIPE, /* before Mesa 24 */
+    INTERFACE_DRIVER_SWIFTSHADER,
+} InterfaceDriver;
 
 /* The first word that a buffer's alias asks for is 0, or how many bindings earlier the same range is bound, or this. */
 #define INTERFACE_ALIAS_OF_NULL 0xffffffffU

@@ -171,6 +171,14 @@ const Workaround workaround_table[WORKAROUND_COUNT] = {
         .remedy = "an access as an integer",
         .test = "pointers/volatile.cl",
     },
+    [WORKAROUND_CONSTANT_OPERANDS] = {
+        .name = "constant-operands",
+        .driver = "SwiftShader",
+        .versions = "Chromium 156",
+        .fault = "min, max, sqrt and the like are wrong if it finds their operands constant",
+        .remedy = "a select on SpecConstantDriver",
+        .test = "builtins/constant-operands.cl",
+    },
     [WORKAROUND_DOUBLE_ROUNDING] = {
         .name = "double-rounding",
         .driver = "lavapipe",
@@ -192,7 +200,7 @@ const Workaround workaround_table[WORKAROUND_COUNT] = {
         .driver = "lavapipe",
         .versions = "22.3",
         .fault = "like SwiftShader, it loses the values of work-items that leave a loop early",
-        .remedy = "a second exit that SpecConstantOldLavapipe keeps",
+        .remedy = "a second exit that SpecConstantDriver keeps",
         .test = "control/sequence.cl",
     },
     [WORKAROUND_MASKED_LOADS] = {
@@ -216,8 +224,16 @@ const Workaround workaround_table[WORKAROUND_COUNT] = {
         .driver = "lavapipe",
         .versions = "22.3",
         .fault = "NumSubgroups and SubgroupId leave out partial subgroups",
-        .remedy = "the count rounded up, and by rows under SpecConstantOldLavapipe",
+        .remedy = "the count rounded up, and by rows under SpecConstantDriver",
         .test = "vulkan/subgroups.cl:count",
+    },
+    [WORKAROUND_UINT_TO_FLOAT] = {
+        .name = "uint-to-float",
+        .driver = "SwiftShader",
+        .versions = "Chromium 156",
+        .fault = "it rounds a uint from 2^31 on twice",
+        .remedy = "a sum of two parts that SpecConstantDriver turns on",
+        .test = "maths/uint-to-float.cl",
     },
     [WORKAROUND_ZERO_OPERANDS] = {
         .name = "zero-operands",

@@ -94,7 +94,7 @@ typedef struct VulkanInterface {
     IrValue *work_dim;      /* the specialization constant after those, or NULL */
     IrValue *masked_loads;  /* the specialization constant that asks for those, or NULL */
     IrValue *run_probes;    /* the specialization constant of vulkan_probes(), or NULL */
-    IrValue *old_lavapipe;  /* see vulkan_old_lavapipe(), or NULL */
+    IrValue *driver;        /* see vulkan_driver(), or NULL */
     uint32_t loop_exits;    /* how many workaround_add_loop_exits() has added */
     Map inputs;             /* SpvBuiltIn to its variable */
     uint32_t argument_set;
@@ -136,8 +136,8 @@ void vulkan_find_observed(IrModule *module, VulkanKernel *kernel, const IrFuncti
 /* work_items.c. The first marks the launch fields that the kernels read, and settles the work-group size. */
 void vulkan_plan_work_items(IrModule *module);
 void vulkan_lower_work_items(IrModule *module, VulkanKernel *kernel);
-/* A specialization constant: 1 on lavapipe before Mesa 24, and otherwise 0. */
-IrValue *vulkan_old_lavapipe(IrModule *module);
+/* The specialization constant that holds an InterfaceDriver. */
+IrValue *vulkan_driver(IrModule *module);
 /* One of Vulkan's own built-in variables, of words. */
 IrValue *vulkan_load_input(IrBuilder *b, SpvBuiltIn builtin, uint32_t lanes);
 

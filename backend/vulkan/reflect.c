@@ -294,7 +294,7 @@ void vulkan_reflect(IrModule *module)
         reflect_group_size(&record, interface);
     reflect_switch(&record, interface->masked_loads, INTERFACE_SPEC_CONSTANT_MASKED_LOADS);
     reflect_switch(&record, interface->run_probes, INTERFACE_SPEC_CONSTANT_RUN_PROBES);
-    reflect_switch(&record, interface->old_lavapipe, INTERFACE_SPEC_CONSTANT_OLD_LAVAPIPE);
+    reflect_switch(&record, interface->driver, INTERFACE_SPEC_CONSTANT_DRIVER);
     if (interface->printf_infos.count > 0)
         reflect_printf(&record, interface);
     reflect_variables(&record, interface);

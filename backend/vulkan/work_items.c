@@ -6,6 +6,7 @@
 #include "backend/vulkan/interface.h"
 #include "backend/vulkan/operations.h"
 #include "spirv/grammar.h"
+#include "spirv/interface.h"
 
 IrValue *vulkan_build_builtin(IrBuilder *b, SpvBuiltIn builtin, uint32_t lanes)
 {
@@ -107,12 +108,12 @@ IrValue *vulkan_load_input(IrBuilder *b, SpvBuiltIn builtin, uint32_t lanes)
     return ir_build_load(b, type, input, 0);
 }
 
-IrValue *vulkan_old_lavapipe(IrModule *module)
+IrValue *vulkan_driver(IrModule *module)
 {
     VulkanInterface *interface = module->vulkan;
-    if (!interface->old_lavapipe)
-        interface->old_lavapipe = ir_spare_spec_constant(module, VULKAN_FIRST_LOCAL_SPEC_ID, 0);
-    return interface->old_lavapipe;
+    if (!interface->driver)
+        interface->driver = ir_spare_spec_constant(module, VULKAN_FIRST_LOCAL_SPEC_ID, INTERFACE_DRIVER_OTHER);
+    return interface->driver;
 }
 
 static IrValue *load_input(WorkItems *items, SpvBuiltIn builtin, uint32_t lanes)
@@ -241,8 +242,8 @@ static IrValue *subgroup_in_rows(WorkItems *items, IrValue *const place[3], IrVa
     IrValue *row = ir_build_binary(b, SpvOpIMul, place[2], local_size(items, 1));
     IrValue *first = ir_build_binary(b, SpvOpIMul, ir_build_binary(b, SpvOpIAdd, row, place[1]), in_row);
     IrValue *number = ir_build_binary(b, SpvOpIAdd, first, ir_build_binary(b, SpvOpUDiv, place[0], lanes));
-    return ir_build_select(b, ir_build_compare_int(b, SpvOpINotEqual, vulkan_old_lavapipe(b->module), 0), number,
-                           plain);
+    IrValue *is_old = ir_build_compare_int(b, SpvOpIEqual, vulkan_driver(b->module), INTERFACE_DRIVER_OLD_LAVAPIPE);
+    return ir_build_select(b, is_old, number, plain);
 }
 
 static IrValue *subgroup_id(WorkItems *items)

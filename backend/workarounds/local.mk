@@ -8,5 +8,6 @@ libbackend_a_SOURCES += \
 	backend/workarounds/phis.c \
 	backend/workarounds/pinned_loads.c \
 	backend/workarounds/returns.c \
+	backend/workarounds/swiftshader.c \
 	backend/workarounds/vulkan_instructions.c \
 	backend/workarounds/workarounds.h

@@ -4,7 +4,7 @@
  * iteration, and they mask only what is written to a phi. Their optimisers remove a phi with one operand, and reuse
  * after a loop what it has computed. So the header gets a second exit that is never taken: nothing in the body then
  * dominates what follows, and every value leaves through a phi. The exit's condition is a constant unless the host sets
- * SpecConstantOldLavapipe. SwiftShader optimises before it knows that.
+ * SpecConstantDriver. SwiftShader optimises before it knows that.
  *
  * Requires: structure_build(). The caller mends the values that no longer dominate their uses. */
 #include "backend/passes.h"
@@ -33,12 +33,12 @@ static bool needs_exit(const IrBlock *header)
     return header->merge->dominator != body;
 }
 
-/* It is 0, or the id of a work-group, which lavapipe keeps below 65,536. */
+/* It is 0, or a small multiple of the id of a work-group, which both drivers keep below 65,536. */
 static IrValue *build_small_number(IrFunction *function)
 {
     IrBuilder b = ir_builder_at_start(function->first);
     IrValue *group = ir_build_extract(&b, vulkan_load_input(&b, SpvBuiltInWorkgroupId, 3), 0);
-    return ir_build_binary(&b, SpvOpIMul, group, vulkan_old_lavapipe(b.module));
+    return ir_build_binary(&b, SpvOpIMul, group, vulkan_driver(b.module));
 }
 
 bool workaround_add_loop_exits(IrFunction *function)

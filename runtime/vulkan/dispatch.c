@@ -191,8 +191,8 @@ static uint32_t field_word(const KilnVulkanKernel *kernel, const Field *field, c
         return kernel_filters_in_shader(kernel);
     case SOURCE_IS_LAVAPIPE:
         return kernel->program->is_lavapipe;
-    case SOURCE_IS_OLD_LAVAPIPE:
-        return kernel->program->is_old_lavapipe;
+    case SOURCE_DRIVER:
+        return kernel->program->driver;
     case SOURCE_RUN_PROBES:
         return !kernel->program->folds_as_it_runs;
     case SOURCE_WORK_DIMENSIONS:

@@ -98,6 +98,17 @@ static bool folds_as_it_runs(uint32_t vendor, VkDriverId driver)
            vendor == INTEL || vendor == NVIDIA;
 }
 
+/* Old lavapipe's driverVersion is always 1, but its apiVersion is that of the headers that Mesa had then. */
+static InterfaceDriver interface_driver(const VkPhysicalDeviceProperties *properties)
+{
+    enum { GOOGLE = 0x1ae0, SWIFTSHADER = 0xc0de, MESA_24 = VK_MAKE_API_VERSION(0, 1, 3, 274) };
+    if (properties->vendorID == VK_VENDOR_ID_MESA && properties->apiVersion < MESA_24)
+        return INTERFACE_DRIVER_OLD_LAVAPIPE;
+    if (properties->vendorID == GOOGLE && properties->deviceID == SWIFTSHADER)
+        return INTERFACE_DRIVER_SWIFTSHADER;
+    return INTERFACE_DRIVER_OTHER;
+}
+
 static void identify_driver(KilnVulkanProgram *program, const KilnProfile *profile)
 {
     enum { MOLTENVK_1_4 = 10400 };
@@ -107,9 +118,7 @@ static void identify_driver(KilnVulkanProgram *program, const KilnProfile *profi
         properties.pNext = &driver;
     program->device.vkGetPhysicalDeviceProperties2(program->device.physical_device, &properties);
     program->is_lavapipe = properties.properties.vendorID == VK_VENDOR_ID_MESA;
-    /* Its driverVersion is 1 in all of these releases. Mesa 24.0 is the first with this version of Vulkan's headers. */
-    program->is_old_lavapipe =
-        program->is_lavapipe && properties.properties.apiVersion < VK_MAKE_API_VERSION(0, 1, 3, 274);
+    program->driver = interface_driver(&properties.properties);
     program->folds_as_it_runs = folds_as_it_runs(properties.properties.vendorID, driver.driverID);
     program->is_safe_metal =
         driver.driverID == VK_DRIVER_ID_MOLTENVK && properties.properties.driverVersion >= MOLTENVK_1_4;

@@ -6,6 +6,7 @@
 #include "runtime/vulkan/memory.h"
 #include "runtime/vulkan/reflection.h"
 #include "runtime/vulkan/subgroups.h"
+#include "spirv/interface.h"
 #include "util/names.h"
 
 enum { SAMPLER_FLAG_LIMIT = 2 * KILN_SAMPLER_FILTER_LINEAR, BATCH_DISPATCHES = 64 };
@@ -18,7 +19,8 @@ struct KilnVulkanProgram {
     SubgroupLimits subgroups;
     uint32_t denormal_widths; /* see denormals_widths() */
     bool forbids_device_scope;
-    bool is_lavapipe, is_old_lavapipe;
+    InterfaceDriver driver;
+    bool is_lavapipe;
     bool folds_as_it_runs; /* its compiler gives a constant Fma the precision that the device would */
     bool is_safe_metal;    /* see contraction.h */
     PFN_vkGetBufferDeviceAddress get_address;

@@ -38,7 +38,7 @@ typedef enum Source {
     SOURCE_SUBGROUP_SIZE,
     /* A fact about the driver. */
     SOURCE_IS_LAVAPIPE,
-    SOURCE_IS_OLD_LAVAPIPE,
+    SOURCE_DRIVER,
     SOURCE_RUN_PROBES,
     /* Something that the program owns. */
     SOURCE_CONSTANTS,

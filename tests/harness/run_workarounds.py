@@ -19,7 +19,7 @@ from run_kernels import find_cases
 
 WAIT_SECONDS = 60  # some faults are hangs
 # The names in drivers.py of those in the table.
-DRIVERS = {"IGC": "igc", "Intel CPU": "intel", "PoCL": "pocl", "lavapipe": "lavapipe*"}
+DRIVERS = {"IGC": "igc", "Intel CPU": "intel", "PoCL": "pocl", "lavapipe": "lavapipe*", "SwiftShader": "swiftshader"}
 
 
 @dataclass

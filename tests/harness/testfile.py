@@ -72,7 +72,8 @@ class Case:
 
     def without(self, workaround: str) -> "Case":
         """With the workaround turned off, and without the checks that may look for it in the module."""
-        targets = [f"{target},no-workaround={workaround}" for target in self.targets]
+        targets = [f"{target},no-workaround={workaround}"
+                   for target in (["vulkan1.1+auto"] if self.is_repeat else self.targets)]
         return replace(self, targets=targets, has=[], lacks=[])
 
     def checks_compiler(self) -> bool:

@@ -38,7 +38,7 @@
 //! lacks OpImageQuerySize
 //! case by-the-shader
 //! targets vulkan1.1,samplers=shader
-//! lacks OpTypeSampler|KilnInterface|DescriptorSet 1
+//! lacks OpTypeSampler|OpExtInst %void %\d+ [456] |DescriptorSet 1
 
 constant sampler_t edge = CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
 constant sampler_t border = CLK_ADDRESS_CLAMP | CLK_FILTER_NEAREST;
