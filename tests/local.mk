@@ -26,6 +26,7 @@ check-local: check-TESTS
 	$(AM_V_at)$(call run_suite,run_kernels.py) --debug -d intel -d lavapipe -m O0 cuda programs
 	$(AM_V_at)$(call run_suite,run_graphs.py)
 	$(AM_V_at)$(call run_suite,run_warps.py)
+	$(AM_V_at)$(call run_suite,run_half_warps.py --width 1024 -d lavapipe)
 	$(AM_V_at)$(call at_both_widths,run_kernels.py,maths/rounding-doubles.cl)
 	$(AM_V_at)$(call accuracy_at_both_widths,--type double ceil floor fract modf rint round trunc '*_rte' exp sinpi)
 
@@ -46,7 +47,8 @@ check-kernels: $(suite_programs)
 check-graphs: $(suite_programs)
 	$(AM_V_at)$(call run_suite,run_graphs.py --count 250 -d lavapipe)
 check-warps: $(suite_programs)
-	$(AM_V_at)$(call run_suite,run_warps.py --count 50)
+	$(AM_V_at)$(call run_suite,run_warps.py --count 25)
+	$(AM_V_at)$(call run_suite,run_half_warps.py --width 1024 -d lavapipe --count 25)
 check-piglit: $(suite_programs)
 	$(AM_V_at)$(call run_suite,run_piglit.py)
 check-darktable: $(suite_programs)

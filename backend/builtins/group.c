@@ -99,8 +99,6 @@ static IrValue *expand_media_block(BuiltinCall *call)
     return builtin_build_after(call, call->result, &image, 1);
 }
 
-/* A warp function's mask names the lanes that must reach it, so only a ballot has a use for it. It is also a last
- * operand of each, until warps_meet() has checked and removed it. */
 static IrValue *expand_warp_shuffle(BuiltinCall *call)
 {
     IrValue *lane = ir_build_binary_int(call->b, SpvOpBitwiseAnd, call->arguments[2], WARP_SIZE - 1);

@@ -44,11 +44,11 @@ enum {
     IR_MEMMOVE,     /* (to, from, size) */
     IR_MEMSET,      /* (to, byte, size) */
     IR_BOUND_RANGE, /* (buffer, alias[, offset]): the pointer that the host says a Vulkan buffer argument is */
-    /* CUDA's warps. The lanes that reach one together take part in it. */
-    IR_WARP_SHUFFLE, /* (value, lane): that lane's 32-bit value */
-    IR_WARP_BALLOT,  /* (bool): a bit for each lane in which it holds */
-    IR_WARP_ACTIVE,  /* (bool): the same, but it waits for no lane in another branch */
-    IR_WARP_SYNC,    /* a barrier for local and global memory */
+    /* CUDA's warps. A mask names the lanes to wait for, which may be at another instruction with that opcode. */
+    IR_WARP_SHUFFLE, /* (value, lane, mask): that lane's 32-bit value */
+    IR_WARP_BALLOT,  /* (bool, mask): a bit for each lane in which it holds; those outside the mask may be set */
+    IR_WARP_ACTIVE,  /* (bool): the same for the lanes that reach it together; it waits for no others */
+    IR_WARP_SYNC,    /* (mask): a barrier for local and global memory */
     IR_CL_BASE = IR_SET_OPENCL << 16,
     IR_GLSL_BASE = IR_SET_GLSL << 16,
     IR_REFLECTION_BASE = IR_SET_REFLECTION << 16,

@@ -69,7 +69,7 @@ static void place_blocks(Divergence *divergence, IrFunction *kernel)
 
 /* ---- What varies ---- */
 
-static bool stands_for_phi(const Divergence *divergence, const IrValue *address)
+bool divergence_is_phi(const Divergence *divergence, const IrValue *address)
 {
     return address->op == SpvOpVariable && address->id >= divergence->structure.first_new_id;
 }
@@ -80,13 +80,15 @@ static bool varies(const Divergence *divergence, const IrValue *inst)
 {
     if (inst->op == IR_BUILTIN)
         return !built_in_is_uniform((uint32_t)ir_operand(inst, 0)->words[0]);
+    if (inst->op == SpvOpGroupAny && warps_needs_whole_group(inst))
+        return false;
     if (inst->op == SpvOpLoad) {
         const IrValue *address = ir_operand(inst, 0);
-        if (divergence->has_warp_functions && !stands_for_phi(divergence, address) &&
+        if (divergence->has_warp_functions && !divergence_is_phi(divergence, address) &&
             address->type->space != SpvStorageClassUniformConstant)
             return true;
     } else if (!ir_is_pure(inst) && !ir_op_is_terminator(inst->op)) {
-        return !stands_for_phi(divergence, inst);
+        return !divergence_is_phi(divergence, inst);
     }
     for (uint32_t i = 0; i < inst->operand_count; i++)
         if (ir_operand(inst, i)->block && ir_operand(inst, i)->mark)
@@ -100,7 +102,7 @@ static bool mark_values(const Divergence *divergence, Place *place)
     bool changed = false;
     IR_EACH_INST(inst, place->block) {
         inst->mark |= varies(divergence, inst);
-        if (inst->op != SpvOpStore || !stands_for_phi(divergence, ir_operand(inst, 0)))
+        if (inst->op != SpvOpStore || !divergence_is_phi(divergence, ir_operand(inst, 0)))
             continue;
         IrValue *variable = ir_operand(inst, 0);
         const IrValue *value = ir_operand(inst, 1);

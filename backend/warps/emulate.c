@@ -2,6 +2,8 @@
 #include "backend/warps/warps.h"
 #include "target/group_limit.h"
 
+enum { MOST_QUESTIONS = 2 }; /* in one vote */
+
 typedef struct Emulation {
     IrBuilder start; /* of the kernel */
     IrBuilder b;
@@ -9,10 +11,10 @@ typedef struct Emulation {
     IrValue *thread, *threads; /* the linear local id, and the size of the group */
     uint32_t capacity;         /* the most threads, in whole warps */
     /* Each is made on first use. */
-    IrValue *values;  /* a word for each thread */
-    IrValue *ballots; /* a word for each warp */
-    IrValue *voted;   /* the number of the last vote in which some thread agreed */
-    IrValue *votes;   /* a private count of them */
+    IrValue *values;                /* a word for each thread */
+    IrValue *ballots;               /* a word for each warp */
+    IrValue *voted[MOST_QUESTIONS]; /* the number of the last vote in which some thread agreed */
+    IrValue *votes;                 /* a private count of them */
 } Emulation;
 
 static IrValue *new_words(const Emulation *emulation, uint32_t count, const char *name)
@@ -29,13 +31,18 @@ static void build_atomic(IrBuilder *b, IrOp op, IrValue *pointer, IrValue *value
     IR_BUILD(b, op, value->type, pointer, ir_u32(b->module, SpvScopeWorkgroup), ir_u32(b->module, 0), value);
 }
 
+static IrValue *build_barrier(IrBuilder *b)
+{
+    return warps_build_barrier(b, SpvScopeWorkgroup, SpvMemorySemanticsWorkgroupMemoryMask);
+}
+
 /* Reads what was written just before, and lets it be written again. */
 static IrValue *read_between_barriers(Emulation *emulation, IrValue *pointer)
 {
     IrBuilder *b = &emulation->b;
-    warps_build_barrier(b, SpvScopeWorkgroup, SpvMemorySemanticsWorkgroupMemoryMask);
+    build_barrier(b);
     IrValue *value = ir_build_load(b, emulation->word, pointer, emulation->word->align);
-    warps_build_barrier(b, SpvScopeWorkgroup, SpvMemorySemanticsWorkgroupMemoryMask);
+    build_barrier(b);
     return value;
 }
 
@@ -82,27 +89,41 @@ static IrValue *ballot(Emulation *emulation, IrValue *predicate)
                            ir_build_binary(b, SpvOpShiftRightLogical, ir_u32(module, UINT32_MAX), missing));
 }
 
-static void prepare_votes(Emulation *emulation)
+static void prepare_votes(Emulation *emulation, uint32_t question)
 {
     IrBuilder *start = &emulation->start;
     IrValue *zero = ir_u32(start->module, 0);
-    emulation->voted = new_words(emulation, 1, "warp_vote");
-    emulation->votes = ir_build_variable(start, emulation->word);
-    ir_build_store(start, emulation->votes, zero, 0);
-    build_atomic(start, SpvOpAtomicAnd, emulation->voted, zero);
-    warps_build_barrier(start, SpvScopeWorkgroup, SpvMemorySemanticsWorkgroupMemoryMask);
+    if (!question) {
+        emulation->votes = ir_build_variable(start, emulation->word);
+        ir_build_store(start, emulation->votes, zero, 0);
+        *start = ir_builder_before(build_barrier(start));
+    }
+    emulation->voted[question] = new_words(emulation, 1, "warp_vote");
+    build_atomic(start, SpvOpAtomicAnd, emulation->voted[question], zero);
 }
 
-/* Whether any thread of the group agrees. Numbering the votes saves clearing the word for each. */
-static IrValue *vote(Emulation *emulation, IrValue *predicate)
+/* Whether any thread of the group agrees. Numbering the votes saves clearing the words for each. */
+static IrValue *vote(Emulation *emulation, IrValue *predicates)
 {
     IrBuilder *b = &emulation->b;
-    if (!emulation->voted)
-        prepare_votes(emulation);
+    uint32_t count = ir_type_lanes(predicates->type);
+    for (uint32_t i = 0; i < count; i++)
+        if (!emulation->voted[i])
+            prepare_votes(emulation, i);
     IrValue *number = ir_build_binary_int(b, SpvOpIAdd, ir_build_load(b, emulation->word, emulation->votes, 0), 1);
     ir_build_store(b, emulation->votes, number, 0);
-    build_atomic(b, SpvOpAtomicUMax, emulation->voted, ir_build_select(b, predicate, number, ir_u32(b->module, 0)));
-    return ir_build_compare(b, SpvOpIEqual, read_between_barriers(emulation, emulation->voted), number);
+    IrValue *answers[MOST_QUESTIONS];
+    for (uint32_t i = 0; i < count; i++) {
+        IrValue *own = ir_build_select(b, ir_build_extract(b, predicates, i), number, ir_u32(b->module, 0));
+        build_atomic(b, SpvOpAtomicUMax, emulation->voted[i], own);
+    }
+    build_barrier(b);
+    for (uint32_t i = 0; i < count; i++) {
+        IrValue *last = ir_build_load(b, emulation->word, emulation->voted[i], emulation->word->align);
+        answers[i] = ir_build_compare(b, SpvOpIEqual, last, number);
+    }
+    build_barrier(b);
+    return ir_build_construct(b, predicates->type, answers);
 }
 
 /* Returns NULL for an instruction that stays. */
@@ -117,12 +138,25 @@ static IrValue *emulate(Emulation *emulation, IrValue *inst)
     case IR_WARP_SYNC:
         return warps_build_barrier(&emulation->b, SpvScopeWorkgroup, WARPS_ALL_MEMORY);
     case SpvOpGroupAny:
-        return ir_operand(inst, 0) == ir_u32(emulation->b.module, SpvScopeWorkgroup)
-                   ? vote(emulation, ir_operand(inst, 1))
-                   : NULL;
+        return warps_needs_whole_group(inst) ? vote(emulation, ir_operand(inst, 1)) : NULL;
     default:
         return NULL;
     }
+}
+
+/* The libraries refuse a larger block. For any other host it does nothing, as a launch that CUDA refuses. */
+static void limit_threads(const Emulation *emulation, BackendKernel *signature)
+{
+    IrBuilder b = ir_builder_after(emulation->threads);
+    IrValue *fits = ir_build_compare_int(&b, SpvOpULessThanEqual, emulation->threads, GROUP_LIMIT);
+    IrValue *rest = b.before;
+    b = ir_builder_at_end(ir_split_before(rest));
+    IrBlock *end = ir_block_new(b.block->function, NULL);
+    ir_build_branch_if(&b, fits, rest->block, end);
+    b.block = end;
+    ir_build_return(&b, NULL);
+    signature->attributes = arena_printf(b.module->sink->arena, "%s%s" GROUP_LIMIT_ATTRIBUTE, signature->attributes,
+                                         *signature->attributes ? " " : "");
 }
 
 void warps_emulate(IrFunction *kernel, BackendKernel *signature)
@@ -135,13 +169,9 @@ void warps_emulate(IrFunction *kernel, BackendKernel *signature)
                                 : GROUP_LIMIT,
     };
     IrBuilder *b = &emulation.start;
-    IrValue *id[3], *size[3];
-    warps_build_axes(b, SpvBuiltInLocalInvocationId, id);
+    IrValue *size[3];
+    emulation.thread = warps_build_linear_id(b);
     warps_build_axes(b, SpvBuiltInWorkgroupSize, size);
-    emulation.thread = id[2];
-    for (uint32_t axis = 2; axis-- > 0;)
-        emulation.thread =
-            ir_build_binary(b, SpvOpIAdd, ir_build_binary(b, SpvOpIMul, emulation.thread, size[axis]), id[axis]);
     emulation.threads = warps_build_volume(b, size);
     emulation.start = ir_builder_before(emulation.threads);
     IR_EACH_FUNCTION_INST(inst, kernel) {
@@ -151,6 +181,5 @@ void warps_emulate(IrFunction *kernel, BackendKernel *signature)
             ir_replace(inst, result);
     }
     if (!required[0] && (emulation.values || emulation.ballots))
-        signature->attributes = arena_printf(kernel->module->sink->arena, "%s%s" GROUP_LIMIT_ATTRIBUTE,
-                                             signature->attributes, *signature->attributes ? " " : "");
+        limit_threads(&emulation, signature);
 }

@@ -1,9 +1,12 @@
 libbackend_a_SOURCES += \
 	backend/warps/divergence.c \
 	backend/warps/emulate.c \
+	backend/warps/frame.c \
+	backend/warps/general.c \
+	backend/warps/guards.c \
 	backend/warps/lanes.c \
 	backend/warps/lockstep.c \
-	backend/warps/meet.c \
 	backend/warps/native.c \
+	backend/warps/rendezvous.c \
 	backend/warps/warps.c \
 	backend/warps/warps.h

@@ -11,7 +11,7 @@
 
 typedef struct OpenLoop {
     const Place *header;
-    IrBlock *top;
+    IrBlock *top, *after;
 } OpenLoop;
 
 typedef struct Chain {
@@ -65,9 +65,7 @@ static int contributed_operand(IrValue *inst)
     case SpvOpGroupIAdd:
         return 2;
     default:
-        ir_error(inst->block->function->module, inst,
-                 "%s cannot be used in a kernel with warp functions where only some threads may reach it",
-                 ir_op_name(inst->op));
+        warps_refuse_collective(inst->block->function->module, inst);
     }
 }
 
@@ -134,23 +132,33 @@ static bool starts_collective_loop(const Chain *chain, uint32_t position)
     return chain->meetings[position] < chain->divergence->places[position].loop_end;
 }
 
+static void vote_on_turn(Chain *chain, const Place *header, IrBlock *turn, IrBlock *after)
+{
+    ir_build_branch_if(&chain->b, warps_build_vote(&chain->b, is_next(chain, header)), turn, after);
+}
+
+/* A vote before the first turn costs less than passing over it. */
 static void open_loop(Chain *chain, const Place *header)
 {
-    IrBlock *top = ir_block_new(chain->kernel, NULL);
-    ir_build_branch(&chain->b, top);
-    chain->b.block = top;
-    VEC_PUSH(&chain->divergence->scratch, &chain->loops, ((OpenLoop){ header, top }));
+    OpenLoop loop = { header, ir_block_new(chain->kernel, NULL), ir_block_new(chain->kernel, NULL) };
+    ir_build_branch(&chain->b, loop.top);
+    chain->b.block = loop.top;
+    if (header->block->loop_control & WARPS_RARE_LOOP) {
+        IrBlock *body = ir_block_new(chain->kernel, NULL);
+        vote_on_turn(chain, header, body, loop.after);
+        chain->b.block = body;
+    }
+    VEC_PUSH(&chain->divergence->scratch, &chain->loops, loop);
 }
 
 static void close_loop(Chain *chain)
 {
     OpenLoop loop = VEC_POP(&chain->loops);
-    IrBuilder *b = &chain->b;
-    IrValue *goes_on = is_next(chain, loop.header);
-    IrBlock *after = ir_block_new(chain->kernel, NULL);
-    ir_build_branch_if(b, IR_BUILD(b, SpvOpGroupAny, goes_on->type, ir_u32(b->module, SpvScopeWorkgroup), goes_on),
-                       loop.top, after);
-    b->block = after;
+    if (loop.header->block->loop_control & WARPS_RARE_LOOP)
+        ir_build_branch(&chain->b, loop.top);
+    else
+        vote_on_turn(chain, loop.header, loop.top, loop.after);
+    chain->b.block = loop.after;
 }
 
 static void build_chain(Chain *chain, uint32_t first, uint32_t end)
@@ -183,13 +191,6 @@ static void build_chain(Chain *chain, uint32_t first, uint32_t end)
         ir_build_return(&chain->b, NULL);
 }
 
-/* Subgroup functions stay where they are. */
-static bool needs_whole_group(IrModule *module, const IrValue *inst)
-{
-    return ir_op_is_warp_function(inst->op) || (ir_convergence(inst) != IR_CONVERGENCE_NONE && inst->operand_count &&
-                                                ir_operand(inst, 0) == ir_u32(module, SpvScopeWorkgroup));
-}
-
 bool warps_lockstep(IrFunction *kernel)
 {
     Divergence divergence;
@@ -200,7 +201,7 @@ bool warps_lockstep(IrFunction *kernel)
     chain.meetings = ARENA_ARRAY(&divergence.scratch, uint32_t, divergence.count + 1);
     chain.meetings[divergence.count] = divergence.count;
     for (uint32_t i = divergence.count; i-- > 0;)
-        chain.meetings[i] = needs_whole_group(kernel->module, places[i].block->first) ? i : chain.meetings[i + 1];
+        chain.meetings[i] = warps_needs_whole_group(places[i].block->first) ? i : chain.meetings[i + 1];
     bool is_needed = false;
     for (uint32_t first = 0, end; first < divergence.count; first = end + 1) {
         for (end = first; end < divergence.count && places[end].is_partial;)
@@ -210,6 +211,8 @@ bool warps_lockstep(IrFunction *kernel)
             is_needed = true;
         }
     }
+    IR_EACH_BLOCK(block, kernel)
+        block->loop_control &= ~(uint32_t)WARPS_RARE_LOOP;
     divergence_close(&divergence);
     return is_needed;
 }

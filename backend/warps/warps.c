@@ -1,7 +1,8 @@
 /* Lowers the functions of CUDA's warps, which have 32 lanes on every device.
  *
  * 1. A kernel that reaches one takes in every function with a collective, and unrolls its short loops.
- * 2. Calls in the two arms of a branch become one call, since their lanes wait for each other (meet.c).
+ * 2. Unless guards.c proves that threads only ever meet at the same call, the kernel checks that as it runs, and gets a
+ *    general form to go on in (general.c). In what results, threads that reach a call together are all that it needs.
  * 3. All the work-items of a group are led through every warp function (lockstep.c), which then exchanges values
  *    through local memory between barriers (emulate.c).
  * 4. With warps=native, a copy of the kernel uses subgroups instead, in the launches where they are warps (native.c).
@@ -39,6 +40,46 @@ IrValue *warps_build_barrier(IrBuilder *b, SpvScope scope, uint32_t memory)
     IrValue *group = ir_u32(b->module, scope);
     return IR_BUILD(b, SpvOpControlBarrier, ir_type_void(b->module), group, group,
                     ir_u32(b->module, memory | SpvMemorySemanticsAcquireReleaseMask));
+}
+
+IrValue *warps_build_linear_id(IrBuilder *b)
+{
+    IrValue *id[3], *size[3];
+    warps_build_axes(b, SpvBuiltInLocalInvocationId, id);
+    warps_build_axes(b, SpvBuiltInWorkgroupSize, size);
+    IrValue *linear = id[2];
+    for (uint32_t axis = 2; axis-- > 0;)
+        linear = ir_build_binary(b, SpvOpIAdd, ir_build_binary(b, SpvOpIMul, linear, size[axis]), id[axis]);
+    return linear;
+}
+
+IrValue *warps_build_vote(IrBuilder *b, IrValue *predicate)
+{
+    return IR_BUILD(b, SpvOpGroupAny, predicate->type, ir_u32(b->module, SpvScopeWorkgroup), predicate);
+}
+
+/* Subgroup functions stay where they are. */
+bool warps_needs_whole_group(const IrValue *inst)
+{
+    return ir_op_is_warp_function(inst->op) ||
+           (ir_convergence(inst) != IR_CONVERGENCE_NONE && inst->operand_count &&
+            ir_operand(inst, 0) == ir_u32(inst->block->function->module, SpvScopeWorkgroup));
+}
+
+bool warps_is_block_barrier(const IrValue *inst)
+{
+    return inst->op == SpvOpControlBarrier && warps_needs_whole_group(inst);
+}
+
+bool warps_call_waits(const IrValue *inst)
+{
+    return ir_op_is_warp_function(inst->op) && inst->op != IR_WARP_ACTIVE;
+}
+
+void warps_refuse_collective(IrModule *module, const IrValue *inst)
+{
+    ir_error(module, inst, "%s cannot be used in a kernel with warp functions where only some threads may reach it",
+             ir_op_name(inst->op));
 }
 
 static const IrValue *find_warp_function(const IrModule *module)
@@ -144,14 +185,14 @@ static void tidy(IrFunction *function)
     opt_simplify_function(function);
 }
 
-static IrFunction *copy_for_subgroups(const IrFunction *kernel)
+static IrFunction *copy_for_subgroups(const IrFunction *kernel, bool is_general)
 {
     uint32_t required = kernel->kernel->required_subgroup_size;
     if (!kernel->module->target->native_warps || (required && required != WARP_SIZE))
         return NULL;
     IrFunction *native = copy_kernel(kernel);
     warps_use_subgroups(native);
-    if (warps_lockstep(native))
+    if (warps_lockstep(native) || is_general)
         warps_emulate(native, kernel->kernel);
     return native;
 }
@@ -160,12 +201,10 @@ static void lower_warp_functions(IrFunction *kernel)
 {
     tidy(kernel);
     opt_unroll_function(kernel);
-    warps_meet(kernel);
-    if (kernel->is_cuda) {
-        opt_promote_function(kernel);
-        warps_meet_barriers(kernel);
-    }
-    IrFunction *native = copy_for_subgroups(kernel);
+    bool is_general = warps_add_general_form(kernel);
+    if (is_general)
+        opt_simplify_function(kernel);
+    IrFunction *native = copy_for_subgroups(kernel, is_general);
     warps_lockstep(kernel);
     warps_emulate(kernel, kernel->kernel);
     if (native)
@@ -176,8 +215,8 @@ static void lower_warp_functions(IrFunction *kernel)
 static void lower_barriers(IrFunction *kernel, IrFunction *trial)
 {
     opt_promote_function(trial);
-    bool joined = warps_meet_barriers(trial);
-    if (!warps_lockstep(trial) && !joined)
+    bool is_general = warps_add_general_form(trial);
+    if (!warps_lockstep(trial) && !is_general)
         return;
     warps_emulate(trial, kernel->kernel);
     kernel->first = kernel->last = NULL;

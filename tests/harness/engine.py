@@ -41,8 +41,9 @@ def make_parser(description: str | None) -> argparse.ArgumentParser:
     parser.add_argument("-j", "--jobs", type=int, default=1, help="cases to run at once")
     parser.add_argument("-v", "--verbose", action="store_true", help="show passes, commands and whole messages")
     parser.add_argument("--full", action="store_true", help="every mode on every driver, not only each API's first")
-    parser.add_argument("--width", type=int, choices=(128, 256),
-                        help="run lavapipe with vectors of this many bits, as on a processor without AVX-512")
+    parser.add_argument("--width", type=int, choices=(128, 256, 1024),
+                        help="run lavapipe with vectors of this many bits, as on a processor without AVX-512; "
+                             "1024 is only for run_half_warps.py")
     parser.add_argument("--translate", action="store_true",
                         help="only on the OpenCL drivers, which all get the modules translated to OpenCL C")
     parser.add_argument("--debug", action="store_true", help="build with -g, and do not check the disassembly")
