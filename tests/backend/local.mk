@@ -6,3 +6,5 @@ tests_backend_opcodes_LDADD = libbackend.a libbase.a libkiln-core.la
 tests_backend_promises_CPPFLAGS = $(libbackend_a_CPPFLAGS)
 tests_backend_promises_SOURCES = tests/backend/promises.c
 tests_backend_promises_LDADD = $(tests_backend_opcodes_LDADD)
+# The backend needs the C++ library's demangler; see kiln's own sources.
+nodist_EXTRA_tests_backend_promises_SOURCES = driver/link_as.cpp
