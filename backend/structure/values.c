@@ -33,14 +33,15 @@ void structure_demote_phis(Structure *structure)
         }
 }
 
-/* Vulkan has no phi of a logical pointer, an image or a sampler. OpenCL's drivers take none of a constant sampler. */
+/* Vulkan has no phi of a logical pointer, an image or a sampler, and SwiftShader crashes on one of a device address.
+ * OpenCL's drivers take none of a constant sampler. */
 static bool must_be_recomputed(const Structure *structure, const IrValue *value)
 {
     const IrType *type = value->type;
     if (!structure->is_final)
         return value->op == SpvOpConstantSampler;
-    return type->kind == IR_TYPE_OPAQUE ||
-           (type->kind == IR_TYPE_POINTER && type->space != SpvStorageClassPhysicalStorageBuffer);
+    return type->kind == IR_TYPE_OPAQUE || (type->kind == IR_TYPE_POINTER &&
+                                            (type->space != SpvStorageClassPhysicalStorageBuffer || ir_is_pure(value)));
 }
 
 /* Recurses only along an access chain or from a sampled image to its parts. */
