@@ -84,6 +84,13 @@ static IrValue *expand_barrier(BuiltinCall *call)
     return build_barrier(call, call->row->value, ORDER_ACQUIRE_RELEASE);
 }
 
+static IrValue *expand_tile_barrier(BuiltinCall *call)
+{
+    IrValue *barrier = build_barrier(call, SCOPE_WORK_GROUP, ORDER_ACQUIRE_RELEASE);
+    barrier->tile_size = call->row->value;
+    return barrier;
+}
+
 static IrValue *expand_split_barrier(BuiltinCall *call)
 {
     return build_barrier(call, SCOPE_WORK_GROUP, call->row->value);
@@ -206,6 +213,10 @@ static IrValue *expand_legacy(BuiltinCall *call)
 
 const Builtin builtins_atomic[] = {
     { "{,work_group_}barrier", "v:u[u", expand_barrier, .op = SpvOpControlBarrier, .value = SCOPE_WORK_GROUP },
+    { "__kiln_barrier_of_64", "v:u", expand_tile_barrier, .op = SpvOpControlBarrier, .value = 64 },
+    { "__kiln_barrier_of_128", "v:u", expand_tile_barrier, .op = SpvOpControlBarrier, .value = 128 },
+    { "__kiln_barrier_of_256", "v:u", expand_tile_barrier, .op = SpvOpControlBarrier, .value = 256 },
+    { "__kiln_barrier_of_512", "v:u", expand_tile_barrier, .op = SpvOpControlBarrier, .value = 512 },
     { "sub_group_barrier", "v:u[u", expand_barrier, .op = SpvOpControlBarrier, .value = SCOPE_SUB_GROUP },
     { "intel_work_group_barrier_arrive", "v:u[u", expand_split_barrier, .op = SpvOpControlBarrierArriveINTEL,
       .value = ORDER_RELEASE },

@@ -136,7 +136,10 @@ typedef struct IrValue {
     const char *name; /* of a function, global or kernel parameter, or NULL */
     void *note;       /* see ir_note() */
     uint32_t note_epoch;
-    uint32_t align;   /* in bytes, of a memory access, a variable, or what a parameter points to; 0 if unknown */
+    union {
+        uint32_t align;     /* in bytes, of a memory access, a variable, or what a parameter points to; 0 if unknown */
+        uint32_t tile_size; /* of a ControlBarrier that need wait only for that many of CUDA's threads, or 0 */
+    };
     uint32_t mark;    /* a number for the running pass, which must set it before reading it */
     uint8_t rounding; /* IrRounding, of a conversion */
     uint8_t linkage;  /* IrLinkage, of a function or global */

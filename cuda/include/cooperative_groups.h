@@ -1,25 +1,44 @@
-/* Cooperative groups: the grid's indices, blocks, and groups within a warp. */
+/* Cooperative groups: the grid's indices, blocks, tiles, and groups within a warp. */
 #pragma once
 
 #include "kiln/collectives.h"
 
+#define __KILN_TILE_SIZES(row) row(64) row(128) row(256) row(512)
+#define __KILN_TILE_BARRIER(size) \
+    extern "C" __device__ void __kiln_barrier_of_##size(unsigned fences) __attribute__((convergent));
+__KILN_TILE_SIZES(__KILN_TILE_BARRIER)
+
+/* Waits for a tile of several warps. One of 1,024 threads is the block, and so is one of 0. */
+__KILN_INLINE void __kiln_tile_sync(unsigned threads)
+{
+#define __KILN_TILE_CASE(size) \
+    if (threads == size)       \
+        return __kiln_barrier_of_##size(__KILN_SHARED_FENCE | __KILN_GLOBAL_FENCE);
+    __KILN_TILE_SIZES(__KILN_TILE_CASE)
+    __syncthreads();
+}
+
 namespace cooperative_groups {
 
-/* A block, or the lanes of a warp that a mask names. */
+/* A block, a tile of several warps, or the lanes of a warp that a mask names. */
 class thread_group {
 protected:
-    unsigned mask; /* 0 for a block */
+    unsigned mask;  /* 0 for the first two */
+    unsigned width; /* of a tile of several warps, or 0 */
 
 public:
-    __KILN_INLINE explicit thread_group(unsigned lanes) : mask(lanes) {}
+    __KILN_INLINE explicit thread_group(unsigned lanes, unsigned width = 0) : mask(lanes), width(width) {}
     __KILN_INLINE unsigned __lanes() const { return mask; }
-    __KILN_INLINE unsigned num_threads() const { return mask ? __popc(mask) : blockDim.x * blockDim.y * blockDim.z; }
+    __KILN_INLINE unsigned num_threads() const
+    {
+        return mask ? __popc(mask) : width ? width : blockDim.x * blockDim.y * blockDim.z;
+    }
     __KILN_INLINE unsigned size() const { return num_threads(); }
     __KILN_INLINE unsigned thread_rank() const
     {
-        return mask ? __popc(mask & __kiln_lanes_below()) : __kiln_thread_rank();
+        return mask ? __popc(mask & __kiln_lanes_below()) : __kiln_thread_rank() & (width - 1);
     }
-    __KILN_INLINE void sync() const { mask ? __syncwarp(mask) : __syncthreads(); }
+    __KILN_INLINE void sync() const { mask ? __syncwarp(mask) : __kiln_tile_sync(width); }
 };
 
 struct thread_block : thread_group {
@@ -92,8 +111,7 @@ public:
 };
 
 /* The tile's type does not depend on its parent's. */
-template <unsigned Size> struct __tile : __warp_group<__tile<Size>> {
-    static_assert(Size && Size <= 32 && !(Size & (Size - 1)), "kiln supports tiles of 1, 2, 4, 8, 16 or 32 threads");
+template <unsigned Size, bool IsWide = (Size > 32)> struct __tile : __warp_group<__tile<Size>> {
     static __KILN_INLINE unsigned __lane(unsigned rank) { return (__kiln_lane() & (32 - Size)) + rank; }
     static __KILN_INLINE unsigned __ranks(unsigned lanes) { return lanes >> __lane(0); }
 
@@ -109,7 +127,61 @@ template <unsigned Size> struct __tile : __warp_group<__tile<Size>> {
     }
 };
 
+/* A word or more for each warp of the block, so that tiles need not take turns. */
+template <class T> __KILN_INLINE __kiln_words<T> *__warp_slots()
+{
+    __shared__ __kiln_words<T> slots[32];
+    return slots;
+}
+
+/* A tile of several warps. */
+template <unsigned Size> class __tile<Size, true> : public thread_group {
+    unsigned parts, part;
+
+public:
+    template <class Parent> __KILN_INLINE explicit __tile(const Parent &parent)
+        : thread_group(0, Size), parts((parent.size() + Size - 1) / Size), part(parent.thread_rank() / Size) {}
+    static __KILN_INLINE unsigned thread_rank() { return __kiln_thread_rank() % Size; }
+    static __KILN_INLINE constexpr unsigned num_threads() { return Size; }
+    static __KILN_INLINE constexpr unsigned size() { return Size; }
+    static __KILN_INLINE void sync() { __kiln_tile_sync(Size); }
+    __KILN_INLINE unsigned meta_group_size() const { return parts; }
+    __KILN_INLINE unsigned meta_group_rank() const { return part; }
+
+    /* That lane of each warp gives its value. Returns the one of the warp `first`, combined with those of the further
+     * warps before `end`. */
+    template <class T, class Combine>
+    static __KILN_INLINE T __exchange(T value, unsigned lane, unsigned first, unsigned end, Combine combine)
+    {
+        __kiln_words<T> *slots = __warp_slots<T>() + __kiln_thread_rank() / Size * (Size / 32);
+        if (__kiln_lane() == lane)
+            __builtin_memcpy(&slots[thread_rank() / 32], &value, sizeof value);
+        sync();
+        __builtin_memcpy(&value, &slots[first], sizeof value);
+        for (unsigned warp = first + 1; warp < end; warp++) {
+            T next = value;
+            __builtin_memcpy(&next, &slots[warp], sizeof next);
+            value = combine(value, next);
+        }
+        sync();
+        return value;
+    }
+    template <class T> static __KILN_INLINE T shfl(T value, unsigned rank)
+    {
+        unsigned warp = rank % Size / 32;
+        return __exchange(value, rank % 32, warp, warp, [](T x, T) { return x; });
+    }
+    static __KILN_INLINE int any(int predicate)
+    {
+        return __exchange(__any_sync(~0u, predicate), 0, 0, Size / 32, [](int x, int y) { return x | y; });
+    }
+    static __KILN_INLINE int all(int predicate) { return !any(!predicate); }
+    /* Partitions by a predicate or a label are for groups within a warp. */
+    unsigned __lanes() const = delete;
+};
+
 template <unsigned Size, class Parent = void> struct thread_block_tile : __tile<Size> {
+    static_assert(Size && Size <= 1024 && !(Size & (Size - 1)), "a tile's size must be a power of two, up to 1024");
     __KILN_INLINE thread_block_tile(const __tile<Size> &tile) : __tile<Size>(tile) {}
 };
 
@@ -132,7 +204,7 @@ struct coalesced_group : __warp_group<coalesced_group> {
     }
 };
 
-/* Tiles of at most 32 threads need no memory. */
+/* Tiles bring their own memory. */
 template <unsigned MostThreads = 1024> struct block_tile_memory { char unused; };
 template <unsigned MostThreads> __KILN_INLINE thread_block this_thread_block(block_tile_memory<MostThreads> &)
 {
@@ -185,12 +257,18 @@ __KILN_OPERATOR(plus, x + y) __KILN_OPERATOR(less, y < x ? y : x) __KILN_OPERATO
 __KILN_OPERATOR(bit_and, x & y) __KILN_OPERATOR(bit_or, x | y) __KILN_OPERATOR(bit_xor, x ^ y)
 
 template <unsigned Size, class T, class Combine>
-__KILN_INLINE auto reduce(const __tile<Size> &tile, T value, Combine combine) -> decltype(combine(value, value))
+__KILN_INLINE auto reduce(const __tile<Size, false> &tile, T value, Combine combine) -> decltype(combine(value, value))
 {
     decltype(combine(value, value)) result = value;
     for (unsigned bit = Size / 2; bit; bit /= 2)
         result = combine(result, __kiln_shuffle(tile.__lanes(), result, __kiln_lane() ^ bit));
     return result;
+}
+
+template <unsigned Size, class T, class Combine>
+__KILN_INLINE auto reduce(const __tile<Size, true> &tile, T value, Combine combine) -> decltype(combine(value, value))
+{
+    return tile.__exchange(reduce(__tile<32>(tile), value, combine), 0, 0, Size / 32, combine);
 }
 
 template <class T, class Combine> __KILN_INLINE T reduce(const coalesced_group &group, T value, Combine combine)
@@ -209,6 +287,25 @@ __KILN_INLINE T exclusive_scan(const __warp_group<Group> &group, T value, Combin
 {
     T before = group.shfl_up(inclusive_scan(group, value, combine), 1);
     return group.thread_rank() ? before : T();
+}
+
+template <unsigned Size, class T, class Combine = plus<T>>
+__KILN_INLINE T inclusive_scan(const __tile<Size, true> &tile, T value, Combine combine = Combine())
+{
+    unsigned warp = tile.thread_rank() / 32;
+    T in_warp = __kiln_scan(~0u, value, combine), before = tile.__exchange(in_warp, 31, 0, warp, combine);
+    return warp ? combine(before, in_warp) : in_warp;
+}
+
+template <unsigned Size, class T, class Combine = plus<T>>
+__KILN_INLINE T exclusive_scan(const __tile<Size, true> &tile, T value, Combine combine = Combine())
+{
+    unsigned warp = tile.thread_rank() / 32;
+    T in_warp = __kiln_scan(~0u, value, combine), before = tile.__exchange(in_warp, 31, 0, warp, combine);
+    in_warp = __shfl_up_sync(~0u, in_warp, 1);
+    if (!__kiln_lane())
+        return warp ? before : T();
+    return warp ? combine(before, in_warp) : in_warp;
 }
 
 } // namespace cooperative_groups

@@ -37,7 +37,7 @@
 //! error refused.cu:53:.*recursion is not allowed in kernels: int depth<int>\(int\) -> int depth<int>\(int\)
 //! case tile
 //! options -DCASE=13
-//! error (?s)tiles of 1, 2.*refused.cu:82:
+//! error (?s)a power of two.*refused.cu:82:
 //! case architecture
 //! run kernel int[1] null
 //! expect out 610
