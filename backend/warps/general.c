@@ -116,8 +116,6 @@ static WaitKind wait_kind(const IrValue *inst)
         return WAIT_ACTIVE;
     case IR_WARP_SYNC:
         return WAIT_SYNC;
-    case SpvOpControlBarrier:
-        return WAIT_BARRIER;
     default:
         warps_refuse_collective(module, inst);
     }
@@ -131,6 +129,8 @@ static IrValue *copy_instruction(General *general, IrBuilder *b, const IrValue *
     IrValue **operands = ARENA_ARRAY(&general->divergence->scratch, IrValue *, inst->operand_count + 1);
     for (uint32_t i = 0; i < inst->operand_count; i++)
         operands[i] = copy_operand(general, b, ir_operand(inst, i), 0);
+    if (warps_is_block_barrier(inst))
+        return rendezvous_wait_at_barrier(&general->rendezvous, b, inst->tile_size);
     if (warps_needs_whole_group(inst))
         return rendezvous_wait(&general->rendezvous, b, wait_kind(inst), operands);
     IrValue *copy = ir_build_like(b, inst, inst->type, operands, inst->operand_count);

@@ -1,6 +1,6 @@
 /* The loop of the general form. Each thread runs to its next warp function or barrier and notes what it waits for.
  * A lane goes on when all the lanes of its mask that still wait for warp functions wait for the same one, with the same
- * mask. Barriers open when no thread waits for anything else.
+ * mask. Barriers open when no thread waits for anything else, those of the smallest tiles first.
  *
  *     do {
  *         for (ready = true;; ready = exchange()) {
@@ -13,6 +13,7 @@
  * The exchange is made of warp functions itself, and all lanes reach those together, so it has both fast forms. If no
  * lane of a warp can go on, the program would hang in CUDA; here they all go on. */
 #include "backend/warps/warps.h"
+#include "target/group_limit.h"
 
 static IrValue *read(IrBuilder *b, IrValue *variable)
 {
@@ -141,7 +142,7 @@ void rendezvous_enter(Rendezvous *rendezvous, IrBuilder *b)
 IrValue *rendezvous_wait(Rendezvous *rendezvous, IrBuilder *b, WaitKind kind, IrValue *const *operands)
 {
     IrValue *zero = ir_u32(b->module, 0);
-    IrValue *value = kind == WAIT_SHUFFLE ? operands[0] : zero;
+    IrValue *value = kind == WAIT_SHUFFLE || kind == WAIT_BARRIER ? operands[0] : zero;
     if (kind == WAIT_BALLOT)
         value = ir_build_resize(b, operands[0], zero->type, false);
     IrValue *mask = kind < WAIT_SYNC ? zero : operands[kind - WAIT_SYNC];
@@ -152,6 +153,27 @@ IrValue *rendezvous_wait(Rendezvous *rendezvous, IrBuilder *b, WaitKind kind, Ir
     ir_build_store(b, rendezvous->lane, kind == WAIT_SHUFFLE ? operands[1] : zero, 0);
     add_site(rendezvous, b, false, kind == WAIT_END);
     return kind == WAIT_END ? NULL : read(b, rendezvous->result);
+}
+
+IrValue *rendezvous_wait_at_barrier(Rendezvous *rendezvous, IrBuilder *b, uint32_t tile_size)
+{
+    rendezvous->tile_sizes |= tile_size;
+    return rendezvous_wait(rendezvous, b, WAIT_BARRIER, (IrValue *[]){ ir_u32(b->module, tile_size) });
+}
+
+/* Only the barriers of the smallest tiles open. Each of those has all its threads: one that waited for a larger tile
+ * would wait for them, and they for it. */
+static IrValue *choose_smallest_tiles(const Rendezvous *rendezvous, IrBuilder *b, IrValue *waits)
+{
+    IrValue *chosen = waits;
+    for (uint32_t size = GROUP_LIMIT; size > WARP_SIZE; size /= 2) {
+        if (!(rendezvous->tile_sizes & size))
+            continue;
+        IrValue *has_size = ir_build_compare_int(b, SpvOpIEqual, read(b, rendezvous->value), size);
+        has_size = ir_build_binary(b, SpvOpLogicalAnd, has_size, waits);
+        chosen = ir_build_select(b, warps_build_vote(b, has_size), has_size, chosen);
+    }
+    return chosen;
 }
 
 static void build_dispatch(const Rendezvous *rendezvous, IrBuilder *b, IrBlock *entry, IrBlock *arrival)
@@ -208,7 +230,7 @@ void rendezvous_close(Rendezvous *rendezvous)
     if (has_kind(rendezvous, WAIT_BARRIER)) {
         IrValue *waits = ir_build_compare_int(&b, SpvOpIEqual, kind, WAIT_BARRIER);
         IrBlock *end = ir_block_new(kernel, NULL);
-        ir_build_store(&b, ready, waits, 0);
+        ir_build_store(&b, ready, choose_smallest_tiles(rendezvous, &b, waits), 0);
         warps_build_barrier(&b, SpvScopeWorkgroup, WARPS_ALL_MEMORY);
         ir_build_branch_if(&b, warps_build_vote(&b, waits), round, end);
         b.block = end;

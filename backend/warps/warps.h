@@ -81,6 +81,7 @@ typedef struct Rendezvous {
     Divergence *divergence;
     Vec(Site) sites;
     uint32_t kinds;                                      /* a bit for each WaitKind that occurs */
+    uint32_t tile_sizes;                                 /* those of its barriers, which are powers of two, as bits */
     IrValue *site, *kind, *mask, *value, *lane, *result; /* variables */
 } Rendezvous;
 
@@ -90,6 +91,7 @@ void rendezvous_open(Rendezvous *rendezvous, Divergence *divergence);
 void rendezvous_enter(Rendezvous *rendezvous, IrBuilder *b);
 /* Returns the result, with the cursor in a new block unless the thread ends. Add calls in the order of places. */
 IrValue *rendezvous_wait(Rendezvous *rendezvous, IrBuilder *b, WaitKind kind, IrValue *const *operands);
+IrValue *rendezvous_wait_at_barrier(Rendezvous *rendezvous, IrBuilder *b, uint32_t tile_size);
 void rendezvous_close(Rendezvous *rendezvous);
 IrValue *warps_build_ballot(IrBuilder *b, IrValue *predicate); /* of the lanes that are there */
 /* Whether the lanes of the mask that are there all have that mask, and that kind unless it is NULL. */
