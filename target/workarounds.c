@@ -74,6 +74,14 @@ const Workaround workaround_table[WORKAROUND_COUNT] = {
         .remedy = "one loop that switches on where to go next",
         .test = "control/two-entries-with-barrier.cl",
     },
+    [WORKAROUND_LAST_BARRIER] = {
+        .name = "last-barrier",
+        .driver = "PoCL",
+        .versions = "7.1",
+        .fault = "where a branch skips all barriers, work-items end when the first does",
+        .remedy = "a barrier at the end of a kernel with emulated warps",
+        .test = "cuda/warp-tail.cu",
+    },
     [WORKAROUND_LOCAL_STORES] = {
         .name = "local-stores",
         .driver = "PoCL",
