@@ -21,7 +21,7 @@ static struct {
     uint32_t driver_version;
     const char *module_file;
     uint32_t required_size, stage_flags, memory_type;
-    uint32_t constants[8]; /* the specialization, by id */
+    uint32_t constants[9]; /* the specialization, by id */
 } mock;
 
 static KilnError error;
@@ -295,14 +295,15 @@ static void write_module(const KilnBundle *bundle, const char *file, VkBool32 ke
 /* Returns the value of SpecConstantRunProbes. */
 static uint32_t load_maths(const KilnBundle *bundle, const char *file, VkDriverId driver, uint32_t version)
 {
-    enum { RUN_PROBES_ID = 7 };
-    mock.constants[RUN_PROBES_ID] = UINT32_MAX;
+    enum { RUN_PROBES_ID = 7, DRIVER_ID = 8 };
+    mock.constants[RUN_PROBES_ID] = mock.constants[DRIVER_ID] = UINT32_MAX;
     mock.module_file = file;
     mock.driver = driver;
     mock.driver_version = version;
     KilnVulkanProgram *program = load(bundle);
     REQUIRE(!make_pipeline(program, "maths", 64));
     kiln_vulkan_program_destroy(program);
+    REQUIRE(mock.constants[DRIVER_ID] == 0);
     return mock.constants[RUN_PROBES_ID];
 }
 
