@@ -20,6 +20,20 @@ static IrValue *read(IrBuilder *b, IrValue *variable)
     return ir_build_load(b, variable->element, variable, 0);
 }
 
+/* For the variables that steer the loop. A driver that knows their values on some edge may thread jumps, and so give
+ * the lanes that wait a loop of their own, in which they no longer see the others. Intel's CPU runtime goes wrong. */
+static IrValue *read_opaque(IrBuilder *b, IrValue *variable)
+{
+    IrValue *value = read(b, variable);
+    value->flags |= IR_VOLATILE;
+    return value;
+}
+
+static void write_flag(IrBuilder *b, IrValue *variable, IrValue *flag)
+{
+    ir_build_store(b, variable, ir_build_resize(b, flag, variable->element, false), 0);
+}
+
 static IrValue *is_zero(IrBuilder *b, IrValue *word)
 {
     return ir_build_compare_int(b, SpvOpIEqual, word, 0);
@@ -83,10 +97,10 @@ static IrValue *prefer(IrBuilder *b, IrValue *first, IrValue *second)
 }
 
 /* Returns whether the lane goes on. */
-static IrValue *build_exchange(const Rendezvous *rendezvous, IrBuilder *b)
+static IrValue *build_exchange(const Rendezvous *rendezvous, IrBuilder *b, IrValue *kind)
 {
     IrModule *module = b->module;
-    IrValue *kind = read(b, rendezvous->kind), *result = ir_u32(module, 0);
+    IrValue *result = ir_u32(module, 0);
     uint32_t kinds = rendezvous->kinds >> WAIT_ACTIVE;
     IrValue *ready = warps_build_agreement(b, read(b, rendezvous->mask), kinds & (kinds - 1) ? kind : NULL);
     IrValue *otherwise = ir_bool(module, true);
@@ -204,22 +218,22 @@ void rendezvous_close(Rendezvous *rendezvous)
     IrBlock *exchange = ir_block_new(kernel, NULL), *barrier = ir_block_new(kernel, NULL);
     round->loop_control = turn->loop_control = WARPS_RARE_LOOP;
     IrBuilder b = ir_builder_at_end(entry);
-    IrValue *ready = ir_build_variable(&b, ir_bool(module, true)->type);
-    ir_build_store(&b, ready, ir_bool(module, true), 0);
+    IrValue *ready = ir_build_variable(&b, ir_type_int(module, 32));
+    write_flag(&b, ready, ir_bool(module, true));
     ir_build_branch(&b, round);
     b.block = round;
     ir_build_branch(&b, turn);
     b.block = turn;
-    ir_build_branch_if(&b, read(&b, ready), run, arrival);
+    ir_build_branch_if(&b, is_zero(&b, read_opaque(&b, ready)), arrival, run);
     b.block = run;
     build_dispatch(rendezvous, &b, entry, arrival);
 
     b.block = arrival;
-    IrValue *kind = read(&b, rendezvous->kind);
+    IrValue *kind = read_opaque(&b, rendezvous->kind);
     if (rendezvous->kinds >> WAIT_ACTIVE) {
         ir_build_branch_if(&b, ir_build_compare_int(&b, SpvOpULessThan, kind, WAIT_ACTIVE), barrier, exchange);
         b.block = exchange;
-        ir_build_store(&b, ready, build_exchange(rendezvous, &b), 0);
+        write_flag(&b, ready, build_exchange(rendezvous, &b, kind));
         ir_build_branch(&b, turn);
     } else {
         ir_build_branch(&b, barrier);
@@ -230,7 +244,7 @@ void rendezvous_close(Rendezvous *rendezvous)
     if (has_kind(rendezvous, WAIT_BARRIER)) {
         IrValue *waits = ir_build_compare_int(&b, SpvOpIEqual, kind, WAIT_BARRIER);
         IrBlock *end = ir_block_new(kernel, NULL);
-        ir_build_store(&b, ready, choose_smallest_tiles(rendezvous, &b, waits), 0);
+        write_flag(&b, ready, choose_smallest_tiles(rendezvous, &b, waits));
         warps_build_barrier(&b, SpvScopeWorkgroup, WARPS_ALL_MEMORY);
         ir_build_branch_if(&b, warps_build_vote(&b, waits), round, end);
         b.block = end;

@@ -16,6 +16,8 @@
 //! expect out 1
 //! run wide_switch --global 64 --local 64  int[64]  int[]:0,1,2,3,4
 //! expect out 1
+//! run late_writers --global 40 --local 40  int[40]
+//! expect out 1
 //! run active_again --global 64 --local 64  int[64]  2
 //! expect out 1
 //! run barrier_loops --global 96 --local 96  int[96]:1  3
@@ -127,6 +129,20 @@ __global__ void wide_switch(int *out, const int *ways)
     }
     __syncthreads();
     out[id] = *place == (id ^ 1) && values[(63 - id) | 1] == ((63 - id) & ~1);
+}
+
+// With this width the kernel starts in its general form, where some lanes wait for several turns of the others.
+__global__ void late_writers(int *out)
+{
+    __shared__ unsigned values[40];
+    unsigned id = threadIdx.x, all = ~0u >> (threadIdx.x / 32 * 24), mask = all, total = id + 7;
+    for (unsigned turn = 0; mask = __ballot_sync(mask, turn < id % 4), turn < id % 4; turn++)
+        total += __ballot_sync(mask, id % 4 == 3) == (all & 0x88888888);
+    values[id] = total;
+    __syncwarp(all);
+    total = values[id | 3];
+    __syncwarp(all);
+    out[id] = total == (id | 3) + 10;
 }
 
 // Lanes that have met apart are active together again after a branch, and in each turn of a loop.
