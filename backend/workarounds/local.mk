@@ -7,6 +7,8 @@ libbackend_a_SOURCES += \
 	backend/workarounds/opencl_instructions.c \
 	backend/workarounds/phis.c \
 	backend/workarounds/pinned_loads.c \
+	backend/workarounds/private_arrays.c \
+	backend/workarounds/private_arrays.h \
 	backend/workarounds/returns.c \
 	backend/workarounds/swiftshader.c \
 	backend/workarounds/vulkan_instructions.c \

@@ -12,10 +12,11 @@
  * In reverse postorder, whatever lies on a path from a value to its use lies between the two, or in a loop whose header
  * does. So counters, kept along one walk, say whether a write may lie between. The barrier may also come before the
  * load, since LLVM may move the load up, or use an earlier one in its place. */
+#include "backend/workarounds/private_arrays.h"
 #include "backend/workarounds/workarounds.h"
 
 /* PoCL's limit is 11 instructions, after its optimiser has run. */
-enum { LARGEST_REPEATED = 32, CONSTANT_DEPTH = 4 };
+enum { LARGEST_REPEATED = 32 };
 
 enum { SHARED, PRIVATE, MEMORIES };
 #define NEVER UINT32_MAX
@@ -26,7 +27,7 @@ typedef struct Counters {
     uint32_t breaks; /* places where PoCL may have a barrier */
 } Counters;
 
-/* The note of an instruction that could be computed again, from loads. Its `uses` is the size of that expression. */
+/* The note of an instruction that could be computed again, from loads. Its `mark` is the size of that expression. */
 typedef struct Loaded {
     uint32_t writes[MEMORIES]; /* before its first load, or NEVER */
 } Loaded;
@@ -52,79 +53,16 @@ static int address_operand(const IrValue *inst)
     return ir_op_is_extended(inst->op) && ir_is_removable(inst) && !ir_is_pure(inst) ? 1 : -1;
 }
 
-static IrValue *object_of(IrValue *address)
-{
-    for (int step = 0; step < LARGEST_REPEATED && address->op == IR_OFFSET; step++)
-        address = ir_operand(address, 0);
-    return address;
-}
-
-/* What the block branches on, or NULL. */
-static IrValue *condition_of(const IrBlock *block)
-{
-    return block && ir_successor_count(block) > 1 ? ir_operand(block->last, 0) : NULL;
-}
-
-static bool may_become_constant(const IrValue *value, int depth, const IrBlock *unrolled);
-
-static bool may_be_unrolled(const IrBlock *header)
-{
-    const IrValue *first = condition_of(header), *last = condition_of(VEC_LAST(&header->predecessors));
-    return (!first && !last) || (first && may_become_constant(first, CONSTANT_DEPTH, header)) ||
-           (last && may_become_constant(last, CONSTANT_DEPTH, header));
-}
-
-/* Whether the value is the same in each run, or would be if its loops were unrolled. While one loop is in question, any
- * phi is taken to be. */
-static bool may_become_constant(const IrValue *value, int depth, const IrBlock *unrolled)
-{
-    if (!value->block)
-        return value->op != SpvOpFunctionParameter;
-    if (value->op == SpvOpPhi)
-        return unrolled || !ir_is_loop_header(value->block) || may_be_unrolled(value->block);
-    if (!depth)
-        return false;
-    for (uint32_t i = 0; i < value->operand_count; i++)
-        if (!may_become_constant(ir_operand(value, i), depth - 1, unrolled))
-            return false;
-    return ir_is_pure(value) && value->op != IR_BUILTIN;
-}
-
-/* A private array that a driver keeps in registers has no loads, and an offset would force it into memory. So only
- * those count that have an index which no driver can know, and their note says so. */
-static void note_array_in_memory(IrModule *module, IrValue *offset)
-{
-    IrValue *object = object_of(offset);
-    if (object->op == SpvOpVariable && !may_become_constant(ir_operand(offset, 1), CONSTANT_DEPTH, NULL))
-        ir_set_note(module, object, object);
-}
-
-/* A parameter that may point into such an array has the same note. */
-static void note_arrays_in_memory(IrFunction *function)
-{
-    IrModule *module = function->module;
-    ir_analyse_flow(function);
-    IR_EACH_FUNCTION_INST(inst, function)
-        if (inst->op == IR_OFFSET)
-            note_array_in_memory(module, inst);
-    IR_EACH_FUNCTION_INST(inst, function)
-        for (uint32_t i = 1; inst->op == SpvOpFunctionCall && i < inst->operand_count; i++)
-            if (ir_note(module, object_of(ir_operand(inst, i))) && ir_callee(inst)->first)
-                ir_set_note(module, ir_callee(inst)->parameters.items[i - 1], inst);
-}
-
-/* Which memory the instruction reads, or MEMORIES if none that matters. */
+/* Which memory the instruction reads, or MEMORIES if none that matters. A private array that a driver keeps in registers
+ * has no loads, and an offset would force it into memory. */
 static int memory_read(const IrModule *module, const IrValue *inst)
 {
     int index = address_operand(inst);
     if (index < 0)
         return MEMORIES;
     IrValue *address = ir_operand(inst, (uint32_t)index);
-    if (address->type->space == SpvStorageClassFunction) {
-        const IrValue *object = object_of(address);
-        bool is_array = object->op == SpvOpVariable || object->op == SpvOpFunctionParameter;
-        return is_array && ir_note(module, object) ? PRIVATE : MEMORIES;
-    }
+    if (address->type->space == SpvStorageClassFunction)
+        return private_arrays_in_memory(module, address) ? PRIVATE : MEMORIES;
     return address->type->space == SpvStorageClassUniformConstant ? MEMORIES : SHARED;
 }
 
@@ -222,7 +160,7 @@ static IrValue *source_of(const IrValue *inst, uint32_t index)
     if (index < inst->operand_count)
         return ir_operand(inst, index);
     const IrBlock *from = inst->blocks[index - inst->operand_count];
-    return condition_of(condition_of(from) ? from : from->dominator);
+    return workaround_condition_of(workaround_condition_of(from) ? from : from->dominator);
 }
 
 static const Loaded *loaded_of(const IrModule *module, const IrValue *value)
@@ -239,7 +177,7 @@ static void check_use(Pinner *pinner, IrValue *value, const Counters *now)
 }
 
 /* LLVM may move arithmetic on a loaded value past the barrier, so the other operands of that do not count. Nor does a
- * load's address, which PoCL may have saved. An instruction keeps its size in `mark`. */
+ * load's address, which PoCL may have saved. */
 static uint32_t repeated_size(const IrModule *module, const IrValue *inst)
 {
     uint32_t size = 1;
@@ -297,11 +235,11 @@ static bool may_read_private(const IrValue *inst)
     return inst->op == SpvOpFunctionCall;
 }
 
-/* Values that were stored to local or global memory since the block's last barrier. */
+/* Values that were stored to local or global memory, with no barrier after them in their block. */
 typedef struct Stored {
     IrValues values;
-    uint32_t first_in_block;
-    Counters last_read;
+    uint32_t first_in_block; /* the index of the first that the current block stored */
+    Counters last_read;      /* at the latest load from such memory */
 } Stored;
 
 /* LLVM may take such a value from its store straight to a later load, unless a barrier lies between. */
@@ -425,8 +363,7 @@ void workaround_pin_loads(IrModule *module)
     Pinner pinner = { .module = module };
     IrFunctions callees_first = ir_analyse_barriers(module);
     ir_clear_notes(module);
-    for (uint32_t i = callees_first.count; i-- > 0;)
-        note_arrays_in_memory(callees_first.items[i]);
+    private_arrays_find(&callees_first);
     VEC_EACH(i, &callees_first) {
         IrFunction *function = callees_first.items[i];
         Summary *loops = ARENA_ARRAY(module->arena, Summary, function->block_count);

@@ -17,4 +17,10 @@ static inline bool workaround_becomes_loop(const IrValue *inst)
     return inst->op == IR_MEMMOVE || inst->op == IR_MEMSET;
 }
 
+/* What the block branches on, or NULL. There may be no block. */
+static inline IrValue *workaround_condition_of(const IrBlock *block)
+{
+    return block && ir_successor_count(block) > 1 ? ir_operand(block->last, 0) : NULL;
+}
+
 #endif

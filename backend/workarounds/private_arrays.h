@@ -1,0 +1,12 @@
+/* Which private arrays a driver must keep in memory: those with an index that it cannot know, even by unrolling. */
+#ifndef KILN_WORKAROUNDS_PRIVATE_ARRAYS_H
+#define KILN_WORKAROUNDS_PRIVATE_ARRAYS_H
+
+#include "backend/passes.h"
+
+/* Gives a note to each such variable, and to each parameter that may point into one. Analyses each function's flow. */
+void private_arrays_find(const IrFunctions *callees_first);
+/* Whether the address may lie in one, while those notes last. */
+bool private_arrays_in_memory(const IrModule *module, IrValue *address);
+
+#endif
