@@ -230,6 +230,9 @@ static void read_opencl(Reader *reader, ParsedInstruction instruction)
     case SpvOpMemoryBarrier:
         read_fence(reader, instruction, 1);
         break;
+    case SpvOpGroupNonUniformElect: /* its capability comes with the other subgroup extensions too */
+        require_feature(reader, FEATURE(cl_khr_subgroup_non_uniform_vote));
+        break;
     default:
         if (opcode_kind(opcode) == OPCODE_GROUP)
             read_group_operation(reader, instruction);

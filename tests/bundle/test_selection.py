@@ -38,6 +38,7 @@ USES = [
     ("opencl", "", "*p = get_sub_group_id()", "__opencl_c_subgroups"),
     ("opencl", "", "*p = sub_group_reduce_add((char)*p)", "cl_khr_subgroup_extended_types"),
     ("opencl", "", "*p = sub_group_ballot(*p).x", "cl_khr_subgroup_ballot"),
+    ("opencl", "", "*p = sub_group_elect()", "cl_khr_subgroup_non_uniform_vote"),
     ("opencl", "", "static global int total; *p = ++total", "__opencl_c_program_scope_global_variables"),
     ("opencl", "", ATOMIC.format("acq_rel", "work_group"), "__opencl_c_atomic_order_acq_rel"),
     ("opencl", "", ATOMIC.format("seq_cst", "work_group"), "__opencl_c_atomic_order_seq_cst"),
