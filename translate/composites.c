@@ -125,6 +125,36 @@ static void insert_dynamic(Translator *t, Instruction inst)
     finish_vector(t, inst, &lanes);
 }
 
+/* The types have the same shape, but may differ in layout. `path` leads from either value to the part. */
+static void copy_parts(Translator *t, Operand to, Operand from, const char *path)
+{
+    clc_descend(t);
+    if (to.type->op != from.type->op || to.type->member_count != from.type->member_count)
+        clc_invalid(t, "a logical copy changes the shape of a value");
+    if (to.type == from.type || (to.type->op != SpvOpTypeStruct && to.type->op != SpvOpTypeArray)) {
+        clc_line(t, "%s%s = %s%s;", to.text, path, from.text, path);
+    } else if (to.type->op == SpvOpTypeArray) {
+        const char *index = clc_format(t, "_i%u", t->depth);
+        clc_line(t, "for (size_t %s = 0; %s < %s; %s++) {", index, index, to.type->length, index);
+        t->indent++;
+        copy_parts(t, (Operand){ to.text, to.type->element }, (Operand){ from.text, from.type->element },
+                   clc_format(t, "%s._e[%s]", path, index));
+        t->indent--;
+        clc_line(t, "}");
+    } else {
+        for (uint32_t i = 0; i < to.type->member_count; i++)
+            copy_parts(t, (Operand){ to.text, to.type->members[i] }, (Operand){ from.text, from.type->members[i] },
+                       clc_format(t, "%s._%u", path, i));
+    }
+    t->depth--;
+}
+
+static void copy_logical(Translator *t, Instruction inst)
+{
+    Operand from = clc_operand(t, inst, 3);
+    copy_parts(t, (Operand){ clc_declare(t, inst), clc_result_type(t, inst) }, from, "");
+}
+
 bool clc_composite(Translator *t, Instruction inst)
 {
     switch (inst.op) {
@@ -148,6 +178,9 @@ bool clc_composite(Translator *t, Instruction inst)
         break;
     case SpvOpCopyObject:
         clc_alias(t, inst, clc_operand(t, inst, 3));
+        break;
+    case SpvOpCopyLogical:
+        copy_logical(t, inst);
         break;
     default:
         return false;

@@ -51,6 +51,60 @@ OpStore %a %z
 OpReturn
 OpFunctionEnd
 """
+# Copies { 1, { { 2, 3 }, { 4, 5 } } } from a padded struct to a packed one.
+COPY_LOGICAL = """OpCapability Addresses
+OpCapability Kernel
+OpCapability Int16
+OpMemoryModel Physical64 OpenCL
+OpEntryPoint Kernel %k "k"
+OpDecorate %Pair2 CPacked
+OpDecorate %S2 CPacked
+%void = OpTypeVoid
+%short = OpTypeInt 16 0
+%int = OpTypeInt 32 0
+%s1 = OpConstant %short 1
+%s2 = OpConstant %short 2
+%i3 = OpConstant %int 3
+%s4 = OpConstant %short 4
+%i5 = OpConstant %int 5
+%two = OpConstant %int 2
+%Pair = OpTypeStruct %short %int
+%Pair2 = OpTypeStruct %short %int
+%Array = OpTypeArray %Pair %two
+%Array2 = OpTypeArray %Pair2 %two
+%S = OpTypeStruct %short %Array
+%S2 = OpTypeStruct %short %Array2
+%first = OpConstantComposite %Pair %s2 %i3
+%second = OpConstantComposite %Pair %s4 %i5
+%array = OpConstantComposite %Array %first %second
+%value = OpConstantComposite %S %s1 %array
+%p = OpTypePointer CrossWorkgroup %S2
+%f = OpTypeFunction %void %p
+%k = OpFunction %void None %f
+%out = OpFunctionParameter %p
+%l = OpLabel
+%copy = OpCopyLogical %S2 %value
+OpStore %out %copy
+OpReturn
+OpFunctionEnd
+"""
+# Arrays of pointers, of events and of two dimensions, and a mad that starts a loop, beside a product that is not fused.
+FORMS = """#pragma OPENCL FP_CONTRACT OFF
+kernel void k(global float *p, int n)
+{
+    local float tile[2][2];
+    global float *rows[2] = { p + 2, p };
+    event_t events[2];
+    for (int i = 0; i < n; i++)
+        events[i] = async_work_group_copy(tile[i], rows[i], 2, 0);
+    wait_group_events(n, events);
+    float2 sum = 1;
+    for (int i = 0; i < n; i++)
+        sum = mad(sum, (float2)(-2, 2), (float2)(tile[i][0], tile[i][1]));
+    p[0] = sum.x * p[1] + p[2];
+    p[1] = sum.y;
+}
+"""
 
 
 class Translation(ScriptTest):
@@ -184,6 +238,19 @@ class Loading(Translation):
             done = self.command(KILN, "run", "k.kfb", "k", "--global", "4", "--local", "4", "int[4]",
                                 "int:5,float:1,2,3", "4")
             self.assertRegex(done.stdout, r"\b13\W+9\W+5\W+1\b")
+
+    def test_arrays_and_mad(self) -> None:
+        bundle = self.compile(FORMS)
+        self.assertRegex(self.text(bundle), r"(?s)FP_CONTRACT OFF.*FP_CONTRACT ON")
+        done = self.command(KILN, "run", bundle, "k", "--global", "1", "--local", "1", "float[]:1,2,3,4", "2")
+        self.assertRegex(done.stdout, r"(?<![-\d])1\W+14\W+3\W+4\b")
+
+    def test_a_logical_copy_changes_the_layout(self) -> None:
+        (self.folder / "k.spvasm").write_text(COPY_LOGICAL)
+        self.command("spirv-as", "--target-env", "spv1.4", "k.spvasm", "-o", "k.spv")
+        self.command(KILN, "bundle", "k.spv", "-o", "k.kfb")
+        done = self.command(KILN, "run", "k.kfb", "k", "ushort[7]")
+        self.assertRegex(done.stdout, r"\b1\W+2\W+3\W+0\W+4\W+5\W+0\b")
 
     def test_the_library_needs_only_opencl_1_2(self) -> None:
         if not shutil.which("objdump"):
