@@ -16,12 +16,15 @@ libkiln_opencl_unlinked_la_SOURCES = \
 	runtime/opencl/calls.h \
 	runtime/opencl/debug.c \
 	runtime/opencl/debug.h \
+	runtime/opencl/global_ids.c \
+	runtime/opencl/global_ids.h \
 	runtime/opencl/kernel_list.c \
 	runtime/opencl/kernel_list.h \
-	runtime/opencl/pocl.c \
-	runtime/opencl/pocl.h \
+	runtime/opencl/opaque_zeros.c \
+	runtime/opencl/opaque_zeros.h \
 	runtime/opencl/profile.c \
 	runtime/opencl/program.c \
+	runtime/opencl/roles.h \
 	runtime/opencl/translation.c \
 	runtime/opencl/translation.h \
 	runtime/opencl/vendor.c \

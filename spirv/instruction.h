@@ -43,6 +43,12 @@ static inline const char *string_at(const uint32_t *instruction, uint32_t first)
     return first < length && memchr(text, 0, (length - first) * sizeof *instruction) ? text : "";
 }
 
+static inline bool declares_built_in(const uint32_t *instruction, SpvBuiltIn built_in)
+{
+    return opcode_of(instruction) == SpvOpDecorate && length_of(instruction) > 3 &&
+           instruction[2] == SpvDecorationBuiltIn && instruction[3] == built_in;
+}
+
 /* Whether the words have SPIR-V's header, and instructions whose lengths fill the rest. */
 bool instructions_are_whole(const uint32_t *words, size_t count);
 

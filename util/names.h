@@ -139,6 +139,7 @@
 #define feature_table kiln_private_feature_table
 #define formats_find kiln_private_formats_find
 #define formats_lacks_filter kiln_private_formats_lacks_filter
+#define global_ids_compute kiln_private_global_ids_compute
 #define image_obstacle kiln_private_image_obstacle
 #define image_shape_name kiln_private_image_shape_name
 #define instruction_ids kiln_private_instruction_ids
@@ -166,6 +167,7 @@
 #define memory_allocate kiln_private_memory_allocate
 #define memory_create_buffer kiln_private_memory_create_buffer
 #define memory_destroy_buffer kiln_private_memory_destroy_buffer
+#define opaque_zeros_reveal kiln_private_opaque_zeros_reveal
 #define opcode_atomic_pointer_word kiln_private_opcode_atomic_pointer_word
 #define opcode_dense_rows kiln_private_opcode_dense_rows
 #define opcode_sparse_row kiln_private_opcode_sparse_row
@@ -185,7 +187,6 @@
 #define parameters_find_in_bundle kiln_private_parameters_find_in_bundle
 #define parameters_read kiln_private_parameters_read
 #define parameters_read_number kiln_private_parameters_read_number
-#define pocl_fit_module kiln_private_pocl_fit_module
 #define printf_decode kiln_private_printf_decode
 #define program_address kiln_private_program_address
 #define program_buffer kiln_private_program_buffer
@@ -260,6 +261,7 @@
 #define translation_remove_source_options kiln_private_translation_remove_source_options
 #define usage_measure kiln_private_usage_measure
 #define vendor_filter_options kiln_private_vendor_filter_options
+#define vendor_fit_module kiln_private_vendor_fit_module
 #define vendor_is kiln_private_vendor_is
 #define vendor_keep_optimiser kiln_private_vendor_keep_optimiser
 #define vendor_language_option kiln_private_vendor_language_option

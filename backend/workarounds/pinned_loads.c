@@ -53,8 +53,8 @@ static int address_operand(const IrValue *inst)
     return ir_op_is_extended(inst->op) && ir_is_removable(inst) && !ir_is_pure(inst) ? 1 : -1;
 }
 
-/* Which memory the instruction reads, or MEMORIES if none that matters. A private array that a driver keeps in registers
- * has no loads, and an offset would force it into memory. */
+/* Which memory the instruction reads, or MEMORIES if none that matters. A private array that a driver keeps in
+ * registers has no loads, and an offset would force it into memory. */
 static int memory_read(const IrModule *module, const IrValue *inst)
 {
     int index = address_operand(inst);

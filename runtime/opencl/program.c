@@ -9,7 +9,6 @@
 #include "runtime/opencl/build_log.h"
 #include "runtime/opencl/debug.h"
 #include "runtime/opencl/kernel_list.h"
-#include "runtime/opencl/pocl.h"
 #include "runtime/opencl/translation.h"
 #include "runtime/opencl/vendor.h"
 #include "util/error.h"
@@ -54,7 +53,7 @@ static KilnStatus create_program(const Devices *devices, cl_context context, con
     if (!status && variant->format == KILN_FORMAT_SPIRV)
         status = debug_fit_to_devices(devices->ids, devices->count, code, &size, debug, error);
     if (!status && variant->format == KILN_FORMAT_SPIRV)
-        status = pocl_fit_module(devices->ids[0], &code, &size, error);
+        status = vendor_fit_module(devices->ids[0], &code, &size, error);
     if (!status && *translated)
         status =
             translation_create(variant, code, size, devices->needs_every_kernel, context, translated, program, error);

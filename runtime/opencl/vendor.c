@@ -5,6 +5,9 @@
 #include <spirv/unified1/spirv.h>
 #include <string.h>
 
+#include "runtime/opencl/global_ids.h"
+#include "runtime/opencl/opaque_zeros.h"
+#include "util/error.h"
 #include "util/macros.h"
 
 /* A driver fails a build for an option that it does not know, so each gets only its own vendor's. */
@@ -83,4 +86,17 @@ bool vendor_keep_optimiser(char *options, const KilnVariant *variant, cl_device_
     bool needs_it = vendor_is(device, VENDOR_POCL) ||
                     (needs_wide_subgroups(variant) && vendor_is(device, VENDOR_INTEL) && is_cpu(device));
     return !needs_it || macros_blank_words(options, is_same_word, "-cl-opt-disable");
+}
+
+KilnStatus vendor_fit_module(cl_device_id device, void **code, size_t *size, KilnError *error)
+{
+    uint32_t *words = *code;
+    size_t count = *size / sizeof *words;
+    if (!instructions_are_whole(words, count))
+        return KILN_OK;
+    if (!(vendor_is(device, VENDOR_POCL) ? global_ids_compute(&words, &count) : opaque_zeros_reveal(words, count)))
+        return ERROR_NO_MEMORY(error);
+    *code = words;
+    *size = count * sizeof *words;
+    return KILN_OK;
 }

@@ -1,4 +1,4 @@
-/* Tells drivers apart, and fits the build options to each. */
+/* Tells drivers apart, and fits the module and the build options to each. */
 #ifndef KILN_RUNTIME_OPENCL_VENDOR_H
 #define KILN_RUNTIME_OPENCL_VENDOR_H
 
@@ -18,5 +18,8 @@ void vendor_filter_options(char *options, size_t length, cl_device_id device);
 const char *vendor_language_option(const KilnVariant *variant);
 /* Blanks -cl-opt-disable for a driver that is wrong with it. False without memory. */
 bool vendor_keep_optimiser(char *options, const KilnVariant *variant, cl_device_id device);
+/* Adds PoCL's workarounds to a module for PoCL, or takes them out of one for another driver. All devices of a context
+ * have one driver. It may free *code for a longer module. */
+KilnStatus vendor_fit_module(cl_device_id device, void **code, size_t *size, KilnError *error);
 
 #endif

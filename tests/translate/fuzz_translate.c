@@ -1,7 +1,10 @@
-/* A libFuzzer target: any words at all give a text or a refusal, with no fault and no leak. */
+/* A libFuzzer target: any words at all give a text or a refusal, with no fault and no leak. They first pass through
+ * one of the OpenCL loader's rewrites, which must leave the instructions whole. */
 #include <stdlib.h>
 #include <string.h>
 
+#include "runtime/opencl/global_ids.h"
+#include "runtime/opencl/opaque_zeros.h"
 #include "translate/translate.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
@@ -17,6 +20,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     memcpy(words, data, count * sizeof *words);
     if (words[BOUND_WORD] <= SPIRV_LIMIT)
         words[BOUND_WORD] %= LARGE_BOUND;
+    if (instructions_are_whole(words, count)) {
+        bool is_done =
+            words[GENERATOR_WORD] & 2 ? opaque_zeros_reveal(words, count) : global_ids_compute(&words, &count);
+        if (!is_done || !instructions_are_whole(words, count))
+            abort();
+    }
 
     SourceText source;
     KilnError error;

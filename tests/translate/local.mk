@@ -11,6 +11,7 @@ check-translation: $(suite_programs)
 	$(AM_V_at)$(call run_suite,run_kernels.py) --translate --full
 
 $(sanitized)/fuzz_translate: tests/translate/fuzz_translate.c $(libkiln_translate_la_SOURCES) spirv/opcodes.c \
+		runtime/opencl/global_ids.c runtime/opencl/opaque_zeros.c spirv/instruction.c spirv/shapes.inc \
 		target/feature_table.c util/error.c
 	$(AM_V_CCLD)$(sanitize) -fsanitize=fuzzer,address,undefined
 
