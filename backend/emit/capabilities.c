@@ -58,14 +58,20 @@ static const GrammarEntry *find_entry(Emitter *emitter, unsigned table, uint32_t
     return entry;
 }
 
+static void refuse_if_out_of_scope(Emitter *emitter, const GrammarEntry *entry)
+{
+    const char *extension = entry->extension_count ? grammar_extension(entry, 0) : "";
+    if (*out_of_scope_phrase(extension))
+        ir_error(emitter->module, emitter->at, "this needs the extension %s%s", extension,
+                 out_of_scope_phrase(extension));
+}
+
 static _Noreturn void refuse_capability(Emitter *emitter, uint32_t capability)
 {
     const GrammarEntry *entry = find_entry(emitter, GRAMMAR_KIND_Capability, capability);
     const char *feature = target_feature_for_capability(emitter->target, capability);
     const char *extension = entry->extension_count ? grammar_extension(entry, 0) : NULL;
-    if (extension && *out_of_scope_phrase(extension))
-        ir_error(emitter->module, emitter->at, "this needs the extension %s%s", extension,
-                 out_of_scope_phrase(extension));
+    refuse_if_out_of_scope(emitter, entry);
     if (!feature && !extension)
         ir_error(emitter->module, emitter->at, "this needs the capability %s, which the environment does not have",
                  grammar_name(entry));
@@ -79,7 +85,9 @@ void require_capability(Emitter *emitter, uint32_t capability)
         return;
     if (!target_allows_capability(emitter->target, capability))
         refuse_capability(emitter, capability);
-    require_version(emitter, find_entry(emitter, GRAMMAR_KIND_Capability, capability));
+    const GrammarEntry *entry = find_entry(emitter, GRAMMAR_KIND_Capability, capability);
+    refuse_if_out_of_scope(emitter, entry); /* even if the target names the extension */
+    require_version(emitter, entry);
     VEC_PUSH(emitter->module->arena, &emitter->capabilities, capability);
 }
 

@@ -141,6 +141,12 @@ class Inputs(CliTest):
                                    f"define void @e({parameter}) {{\n{body}\nret void\n}}\n")
                 self.refuses(1, pattern, "-create-library", "k.ll")
 
+    def test_naming_an_extension_does_not_bring_it_into_scope(self) -> None:
+        self.write("k.ll", 'target triple = "spir64"\n'
+                           'define void @e(target("spirv.AvcMcePayloadINTEL") %p) {\nret void\n}\n')
+        self.refuses(1, "media extensions are out of scope", "-create-library", "k.ll", "--target", "opencl3.0",
+                     "--spirv-ext=+SPV_INTEL_device_side_avc_motion_estimation")
+
     def test_ir_that_overflows_the_parsers_stack(self) -> None:
         self.let_kiln_handle_crashes()
         depth = 2_000_000
