@@ -231,10 +231,10 @@ IrValue *fold_arithmetic(IrBuilder *b, IrValue *inst)
     return ir_op_kind(inst->op) == OPCODE_SHIFT && ir_is_zero(x) ? x : NULL;
 }
 
-/* Against a constant, an unsigned comparison that agrees at the least and the greatest value agrees between them. */
+/* Against a constant, a comparison that agrees at the least and the greatest value agrees between them. */
 static IrValue *compare_range(IrBuilder *b, IrValue *inst, IrValue *x, uint64_t k)
 {
-    uint64_t greatest = possible_bits(x, BITS_DEPTH);
+    uint64_t greatest = possible_bits(x, BITS_DEPTH), sign = (uint64_t)1 << (width(x) - 1);
     switch (inst->op) {
     case SpvOpIEqual:
     case SpvOpINotEqual:
@@ -245,6 +245,12 @@ static IrValue *compare_range(IrBuilder *b, IrValue *inst, IrValue *x, uint64_t 
     case SpvOpUGreaterThan:
     case SpvOpULessThanEqual:
         return greatest <= k ? ir_int(b->module, inst->type, inst->op == SpvOpULessThanEqual) : NULL;
+    case SpvOpSLessThan:
+    case SpvOpSGreaterThanEqual:
+        return k == sign ? ir_int(b->module, inst->type, inst->op == SpvOpSGreaterThanEqual) : NULL;
+    case SpvOpSGreaterThan:
+    case SpvOpSLessThanEqual:
+        return k == sign - 1 ? ir_int(b->module, inst->type, inst->op == SpvOpSLessThanEqual) : NULL;
     default:
         return NULL;
     }
