@@ -21,7 +21,45 @@ static bool is_test_of_phis(const IrValue *inst)
            ir_op_is_terminator(inst->op);
 }
 
-/* A loop that starts with its test, as most `for` loops do, already has such an exit. */
+/* A loop's blocks lie between its header and its merge block. */
+static bool has_one_exit(const IrBlock *header)
+{
+    for (const IrBlock *block = header; block != header->merge; block = block->next)
+        if (block->last->op == SpvOpReturn || block->last->op == SpvOpReturnValue)
+            return false;
+    return header->merge->predecessors.count == 1;
+}
+
+/* Whether it is a phi of the header to which each iteration adds a constant. */
+static bool is_counter(const IrBlock *header, const IrValue *load)
+{
+    bool is_stored = false;
+    for (const IrBlock *block = header; load->op == SpvOpLoad && block != header->merge; block = block->next)
+        IR_EACH_INST(inst, block) {
+            if (inst->op != SpvOpStore || ir_operand(inst, 0) != ir_operand(load, 0))
+                continue;
+            const IrValue *next = ir_operand(inst, 1);
+            uint64_t step = 0;
+            if ((next->op != SpvOpIAdd && next->op != SpvOpISub) || ir_operand(next, 0) != load ||
+                !ir_match_int(ir_operand(next, 1), &step) || !step)
+                return false;
+            is_stored = true;
+        }
+    return is_stored;
+}
+
+/* The limit is one that a driver might unroll to, and never the greatest of its type. */
+static bool has_constant_count(const IrBlock *header, const IrValue *jump)
+{
+    enum { GREATEST_LIMIT = 64 };
+    uint64_t limit = 0;
+    const IrValue *test = jump->op == SpvOpBranchConditional ? ir_operand(jump, 0) : jump;
+    return ir_op_compares_integers(test->op) && ir_match_int(ir_operand(test, 1), &limit) && limit <= GREATEST_LIMIT &&
+           is_counter(header, ir_operand(test, 0));
+}
+
+/* A loop that starts with its test, as most `for` loops do, already has such an exit, and a second would keep these
+ * drivers from unrolling it. But they may find that the test always holds, and leave only a `break` or a `return`. */
 static bool needs_exit(const IrBlock *header)
 {
     const IrBlock *body = header->last->blocks[0];
@@ -30,7 +68,7 @@ static bool needs_exit(const IrBlock *header)
     IR_EACH_INST(inst, body)
         if (!is_test_of_phis(inst))
             return true;
-    return header->merge->dominator != body;
+    return header->merge->dominator != body || !(has_one_exit(header) || has_constant_count(header, body->last));
 }
 
 /* It is 0, or a small multiple of the id of a work-group, which both drivers keep below 65,536. */

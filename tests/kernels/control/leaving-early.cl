@@ -10,7 +10,14 @@
 //! expect out source
 //! run through_memory --global 16 --local 16  int[16]  int[64]:random(4,0,9)
 //! expect out source
-// A loop that starts with its test gets no second exit.
+//! case test-that-always-holds
+//! run unlimited --global 16 --local 16  int[16]  int[64]:step(1,1)
+//! expect out step(1,2)
+//! run stays_zero --global 16 --local 16  int[16]  int[64]:step(1,1)
+//! expect out step(1,2)
+//! run every_count --global 16 --local 16  int[16]  int[64]:step(1,1)
+//! expect out step(1,2)
+// A loop that starts with its test gets no second exit, if it has no other or a constant count.
 //! case test-first
 //! options -DONLY_COUNTED
 //! targets vulkan1.1
@@ -21,6 +28,11 @@ kernel void counted(global int *out, global const int *in)
     int id = get_global_id(0), sum = 0;
     for (int i = 0; i < id; i++)
         sum = 3 * sum + in[i];
+    for (int i = 0; i < 8; i++) {
+        sum += in[i];
+        if (sum % 3 == 0)
+            break;
+    }
     out[id] = sum;
 }
 
@@ -62,6 +74,45 @@ kernel void returned(global int *out, global const int *in)
 {
     int id = get_global_id(0);
     out[id] = first_above(in + id, id % 10, id);
+}
+
+__attribute__((noinline)) static int element(global const int *in, int index, bool searches)
+{
+    for (int i = 0; searches; i++) {
+        int x = in[i];
+        if (i >= index)
+            return x;
+    }
+    return -1;
+}
+
+kernel void unlimited(global int *out, global const int *in)
+{
+    int id = get_global_id(0);
+    out[id] = element(in + id, id, true);
+}
+
+kernel void stays_zero(global int *out, global const int *in)
+{
+    int id = get_global_id(0), last = 0;
+    for (int i = 0, product = 0; product == 0; i++) {
+        last = in[id + i];
+        product *= last;
+        if (i >= id)
+            break;
+    }
+    out[id] = last;
+}
+
+kernel void every_count(global int *out, global const int *in)
+{
+    int id = get_global_id(0), last = 0;
+    for (int i = 0; i <= INT_MAX; i++) {
+        last = in[id + i];
+        if (i >= id)
+            break;
+    }
+    out[id] = last;
 }
 
 // No value leaves the loop until the driver has unrolled the others and made values of the array.
