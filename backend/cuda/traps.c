@@ -39,26 +39,10 @@ static bool mark_trapping_functions(IrModule *module)
     return found;
 }
 
-/* A block that only returns. Under -cl-opt-disable, a second return ends the whole work-group on Intel's runtime. */
-static IrBlock *find_exit(IrFunction *function)
-{
-    IR_EACH_BLOCK(block, function)
-        if (block->last->op == SpvOpReturn) {
-            IrValue *exit = block->last;
-            IrBuilder b = ir_builder_at_end(ir_split_before(exit));
-            ir_build_branch(&b, exit->block);
-            return exit->block;
-        }
-    const IrType *result = function->value.type;
-    IrBuilder b = ir_builder_at_end(ir_block_new(function, NULL));
-    ir_build_return(&b, result->kind == IR_TYPE_VOID ? NULL : ir_undef(b.module, result));
-    return b.block;
-}
-
 static void return_at_traps(IrFunction *function)
 {
     IrModule *module = function->module;
-    IrBlock *exit = NULL;
+    const IrType *result = function->value.type;
     IR_EACH_FUNCTION_INST(inst, function) {
         if (calls_trapping_function(module, inst))
             ir_error(module, inst, "this function has an assert or a trap, and is too large to inline; use -DNDEBUG");
@@ -66,10 +50,9 @@ static void return_at_traps(IrFunction *function)
             continue;
         if (!function->kernel && function->value.linkage != IR_INTERNAL)
             ir_error(module, inst, "a function that a library exports cannot have an assert or a trap; use -DNDEBUG");
-        exit = exit ? exit : find_exit(function);
         IrBuilder b = ir_builder_at_end(ir_split_before(inst));
         b.location = inst->location;
-        ir_build_branch(&b, exit);
+        ir_build_return(&b, result->kind == IR_TYPE_VOID ? NULL : ir_undef(module, result));
     }
     ir_analyse_flow(function);
 }
