@@ -10,6 +10,7 @@
 
 #include "driver/commands.h"
 #include "driver/compile/process.h"
+#include "util/text.h"
 
 static const char *const driver_arguments[] = {
     "-x",
@@ -112,7 +113,7 @@ Words cuda_command(Arena *arena, const Request *request, const Input *input, con
     return command;
 }
 
-const char *cuda_explain(Arena *arena, const char *diagnostics)
+static const char *explain_missing_header(Arena *arena, const char *diagnostics)
 {
     static const char *const libraries[] = { "cub/",     "cuda/",    "cudnn",   "cufft",    "curand",
                                              "cusolver", "cusparse", "cute/",   "cutlass/", "hipblas",
@@ -126,4 +127,23 @@ const char *cuda_explain(Arena *arena, const char *diagnostics)
             return arena_printf(arena, "%.*s' belongs to a vendor's library, which kiln does not support%s",
                                 (int)(end - diagnostics), diagnostics, end + strlen(missing));
     return diagnostics;
+}
+
+/* clang knows none of PTX's register classes but "r", so most PTX never reaches the backend. */
+static const char *explain_assembly(Arena *arena, const char *diagnostics)
+{
+    static const char *const faults[] = { "invalid input constraint '", "invalid output constraint '" };
+    Text text = { .arena = arena };
+    for (const char *rest = diagnostics; *rest; rest++) {
+        for (size_t i = 0; i < COUNT_OF(faults); i++)
+            if (strncmp(rest, faults[i], strlen(faults[i])) == 0)
+                text_printf(&text, "inline assembly, such as PTX, has no form in SPIR-V: ");
+        text_append(&text, rest, 1);
+    }
+    return text_string(&text);
+}
+
+const char *cuda_explain(Arena *arena, const char *diagnostics)
+{
+    return explain_assembly(arena, explain_missing_header(arena, diagnostics));
 }

@@ -8,7 +8,7 @@
  * unasked; without, only what most kernels need. */
 Words cuda_command(Arena *arena, const Request *request, const Input *input, const Words *cc1_command, const char *path,
                    bool complete);
-/* Says why a header is missing, where it is one of a vendor's library. */
+/* Rewords those of clang's errors that come from a vendor's library or from PTX. */
 const char *cuda_explain(Arena *arena, const char *diagnostics);
 
 #endif

@@ -49,3 +49,7 @@ hipError_t hipGetLastError(), hipPeekAtLastError(), hipInit(...), hipGetDevice(.
     hipStreamWaitEvent(...), hipEventCreate(...), hipEventCreateWithFlags(...), hipEventDestroy(...),
     hipEventRecord(...), hipEventSynchronize(...), hipEventElapsedTime(...), hipLaunchKernel(...),
     hipOccupancyMaxActiveBlocksPerMultiprocessor(...), hipOccupancyMaxPotentialBlockSize(...);
+
+/* Kernels cannot use these; see kiln/textures.h. */
+typedef struct __hip_texture *hipTextureObject_t;
+typedef struct __hip_surface *hipSurfaceObject_t;

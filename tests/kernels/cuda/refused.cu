@@ -1,43 +1,52 @@
 // What kiln cannot compile is an error at its line.
 //! case ptx
 //! options -DCASE=1
-//! error refused.cu:58:.*inline assembly, such as PTX
+//! error refused.cu:67:.*inline assembly, such as PTX
 //! case texture
 //! options -DCASE=2
-//! error refused.cu:60:.*textures and surfaces are not supported
+//! error refused.cu:69:.*textures and surfaces are not supported
 //! case virtual
 //! options -DCASE=3
-//! error refused.cu:62:.*virtual calls
+//! error refused.cu:71:.*virtual calls
 //! case library
 //! options -DCASE=4
-//! error refused.cu:64:.*'cub/cub.cuh' belongs to a vendor's library
+//! error refused.cu:73:.*'cub/cub.cuh' belongs to a vendor's library
 //! case malloc
 //! options -DCASE=5
-//! error refused.cu:66:.*cannot allocate or free memory
+//! error refused.cu:75:.*cannot allocate or free memory
 //! case grid
 //! options -DCASE=6
-//! error refused.cu:68:.*barrier across the grid
+//! error refused.cu:77:.*barrier across the grid
 //! case undefined
 //! options -DCASE=7
-//! error refused.cu:70:.*undefined function 'elsewhere\(int\)'
+//! error refused.cu:79:.*undefined function 'elsewhere\(int\)'
 //! case launch
 //! options -DCASE=8
-//! error refused.cu:72:.*(launch is not supported|reference to __global__ function)
+//! error refused.cu:81:.*(launch is not supported|reference to __global__ function)
 //! case new
 //! options -DCASE=9
-//! error refused.cu:74:.*cannot allocate or free memory
+//! error refused.cu:83:.*cannot allocate or free memory
 //! case new-with-the-library
 //! options -DCASE=10
-//! error refused.cu:76:.*cannot allocate or free memory
+//! error refused.cu:85:.*cannot allocate or free memory
 //! case delete-with-the-library
 //! options -DCASE=11
-//! error refused.cu:78:.*cannot allocate or free memory
+//! error refused.cu:87:.*cannot allocate or free memory
 //! case recursion
 //! options -DCASE=12
-//! error refused.cu:53:.*recursion is not allowed in kernels: int depth<int>\(int\) -> int depth<int>\(int\)
+//! error refused.cu:62:.*recursion is not allowed in kernels: int depth<int>\(int\) -> int depth<int>\(int\)
 //! case tile
 //! options -DCASE=13
-//! error (?s)a power of two.*refused.cu:82:
+//! error (?s)a power of two.*refused.cu:91:
+//! case ptx-result
+//! options -DCASE=14
+//! error refused.cu:93:.*inline assembly, such as PTX
+//! case ptx-operand
+//! options -DCASE=15
+//! error refused.cu:95:.*inline assembly, such as PTX
+//! case hip-texture
+//! options -DCASE=16 -x hip
+//! error refused.cu:97:.*textures and surfaces are not supported
 //! case architecture
 //! run kernel int[1] null
 //! expect out 610
@@ -80,6 +89,12 @@ __global__ void kernel(int *out, const Shape *shape)
     *out = depth(*out);
 #elif CASE == 13
     cooperative_groups::tiled_partition<96>(cooperative_groups::this_thread_block());
+#elif CASE == 14
+    asm("ex2.approx.f32 %0, 0f00000000;" : "=f"(*(float *)out));
+#elif CASE == 15
+    asm volatile("prefetch.global.L2 [%0];" : : "l"(out));
+#elif CASE == 16
+    *out = tex2DLayeredLod<int>(hipTextureObject_t(), 0, 0, 0, 0);
 #else
     *out = __CUDA_ARCH__;
 #endif
