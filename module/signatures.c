@@ -2,8 +2,10 @@
 #include "module/signatures.h"
 
 #include <spirv/unified1/spirv.h>
+#include <string.h>
 
 #include "module/parsed.h"
+#include "spirv/interface.h"
 #include "util/map.h"
 #include "util/vec.h"
 
@@ -201,6 +203,9 @@ static void read_entry_point(Reader *reader, ParsedInstruction entry)
 {
     Kernel *kernel = ARENA_NEW(reader->arena, Kernel);
     kernel->public.name = parsed_string(reader->arena, entry, 3);
+    if (word_at(entry, 1) == SpvExecutionModelGLCompute &&
+        strcmp(kernel->public.name, INTERFACE_EMPTY_ENTRY_POINT) == 0)
+        return;
     VEC_PUSH(reader->arena, &reader->kernels, kernel);
     map_set(reader->arena, &reader->kernels_by_id, word_at(entry, 2), kernel);
 }
@@ -275,5 +280,5 @@ void signatures_read(Arena *arena, const uint32_t *words, size_t word_count, Kil
     }
     variant->kernels = kernels;
     variant->kernel_count = reader.kernels.count;
-    variant->library = reader.kernels.count == 0;
+    variant->library = variant->api == KILN_OPENCL && !reader.kernels.count;
 }

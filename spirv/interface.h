@@ -6,6 +6,9 @@
 #define INTERFACE_PREFIX "NonSemantic.KilnInterface."
 #define INTERFACE_INSTRUCTION_SET INTERFACE_PREFIX "1"
 
+/* The entry point that stands in where a program has no kernel. */
+#define INTERFACE_EMPTY_ENTRY_POINT "kiln_empty"
+
 typedef enum InterfaceInstruction {
     INTERFACE_BUFFER_ALIAS_PUSH_CONSTANT = 1,        /* kernel, ordinal, offset, size */
     INTERFACE_BUFFER_ALIAS_UNIFORM = 2,              /* kernel, ordinal, set, binding, offset, size */

@@ -1,5 +1,6 @@
 /* Writes entry points, with their interfaces and execution modes. */
 #include "backend/emit/emitter.h"
+#include "spirv/interface.h"
 
 static uint32_t width_if_float(const IrType *type)
 {
@@ -61,7 +62,7 @@ void entry_points_ensure_one(IrModule *module)
     IR_EACH_FUNCTION(function, module)
         if (function->kernel)
             return;
-    IrFunction *empty = ir_function_new(module, "kiln_empty", ir_type_void(module));
+    IrFunction *empty = ir_function_new(module, INTERFACE_EMPTY_ENTRY_POINT, ir_type_void(module));
     empty->kernel = ARENA_NEW(module->arena, BackendKernel);
     empty->kernel->name = empty->value.name;
     empty->execution_modes = ir_annotate(module, NULL, SpvExecutionModeLocalSize, (const uint32_t[]){ 1, 1, 1 }, 3);

@@ -61,6 +61,13 @@ class Commands(ScriptTest):
                 self.assertEqual((theirs["name"], theirs["required_size"]), (ours["name"], ours["required_size"]))
                 self.assertEqual(*([(a["kind"], a["size"]) for a in kernel["arguments"]] for kernel in (theirs, ours)))
 
+    def test_module_without_kernels(self) -> None:
+        (self.folder / "a.cl").write_text("int twice(int x) { return 2 * x; }")
+        self.command(KILN, "a.cl", "--target=vulkan1.1", "--emit=spirv", "-o", "a.spv")
+        self.command(KILN, "bundle", "a.spv", "-o", "a.kfb")
+        variant = self.listing("a.kfb")["variants"][0]
+        self.assertEqual((variant["kernels"], variant["library"]), ([], False))
+
     def test_module_from_llvm(self) -> None:
         (self.folder / "a.cl").write_text("kernel void k(image2d_t i, sampler_t s, global float4 *p, short3 n)"
                                           "{ p[n.x] = read_imagef(i, s, (int2)1); }")
