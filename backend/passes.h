@@ -19,6 +19,7 @@ void cuda_barriers(IrModule *module);
 void cuda_constants(IrModule *module);
 void cuda_vector_loads(IrModule *module);
 void cuda_refusals(IrModule *module);
+void cuda_bound_intrinsics(IrModule *module);
 
 /* opt/ */
 void opt_promote(IrModule *module);

@@ -33,6 +33,7 @@ static const Pass shared_passes[] = {
 static const Pass opencl_passes[] = {
     { .name = "shadow-addresses", .run = opt_name_shadow_addresses, .needs_kept = OFFSETS },
     { .name = "warps", .run = warps_lower, .needs_kept = BUILTIN_VALUES | UNSTRUCTURED_FLOW },
+    { .name = "cuda-intrinsics", .run = cuda_bound_intrinsics },
     { .name = "inline-events", .run = workaround_inline_events, .needs_kept = UNSTRUCTURED_FLOW },
     { .name = "unroll", .run = opt_unroll, .needs_kept = UNSTRUCTURED_FLOW },
     { .name = "cycles", .run = structure_irreducible_flow, .needs_kept = UNSTRUCTURED_FLOW | BUILTIN_VALUES | OFFSETS },

@@ -72,7 +72,6 @@ __KILN_TEST(isfinite) __KILN_TEST(isinf) __KILN_TEST(isnan) __KILN_TEST(signbit)
 
 /* ---- The fast forms ---- */
 
-__device__ float __cosf(float) __asm__("_Z10native_cosf");
 __device__ float __exp10f(float) __asm__("_Z12native_exp10f");
 __device__ float __expf(float) __asm__("_Z10native_expf");
 __device__ float __fdividef(float, float) __asm__("_Z13native_divideff");
@@ -80,8 +79,10 @@ __device__ float __log10f(float) __asm__("_Z12native_log10f");
 __device__ float __log2f(float) __asm__("_Z11native_log2f");
 __device__ float __logf(float) __asm__("_Z10native_logf");
 __device__ float __powf(float, float) __asm__("_Z11native_powrff");
-__device__ float __sinf(float) __asm__("_Z10native_sinf");
-__device__ float __tanf(float) __asm__("_Z10native_tanf");
+/* Vulkan's own sine and cosine need have only 11 bits, and CUDA promises 21. */
+__KILN_INLINE float __cosf(float x) { return cosf(x); }
+__KILN_INLINE float __sinf(float x) { return sinf(x); }
+__KILN_INLINE float __tanf(float x) { return tanf(x); }
 
 /* ---- Bits ---- */
 
