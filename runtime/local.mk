@@ -20,6 +20,8 @@ libkiln_opencl_unlinked_la_SOURCES = \
 	runtime/opencl/global_ids.h \
 	runtime/opencl/kernel_list.c \
 	runtime/opencl/kernel_list.h \
+	runtime/opencl/kernel_names.c \
+	runtime/opencl/kernel_names.h \
 	runtime/opencl/opaque_zeros.c \
 	runtime/opencl/opaque_zeros.h \
 	runtime/opencl/profile.c \

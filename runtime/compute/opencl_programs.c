@@ -7,7 +7,7 @@
 #include "runtime/compute/opencl.h"
 #include "runtime/opencl/binary.h"
 #include "runtime/opencl/kernel_list.h"
-#include "runtime/opencl/translation.h"
+#include "runtime/opencl/kernel_names.h"
 
 KilnStatus opencl_create_program(KilnQueue *queue, Program *program)
 {
@@ -157,7 +157,7 @@ static cl_int take_kernel(const Program *program, const char *name, OpenclKernel
     for (const Built *built = ((const OpenclProgram *)program)->built; built && !kernel->handle; built = built->next) {
         kernel->built = built;
         if ((kernel->base.signature = kiln_variant_kernel(built->variant, name)))
-            kernel->handle = translation_create_kernel(built->handle, name, &code);
+            kernel->handle = kernel_names_create_kernel(built->handle, name, &code);
     }
     return code;
 }

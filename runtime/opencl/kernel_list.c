@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "runtime/opencl/kernel_names.h"
 #include "runtime/opencl/translation.h"
 #include "target/features.h"
 #include "target/trait.h"
@@ -89,7 +90,7 @@ KilnStatus kiln_opencl_kernel(const KilnVariant *variant, cl_program program, co
                               KilnError *error)
 {
     cl_int result;
-    if ((*kernel = translation_create_kernel(program, name, &result)))
+    if ((*kernel = kernel_names_create_kernel(program, name, &result)))
         return KILN_OK;
     if (result != CL_INVALID_KERNEL_NAME)
         return ERROR_SET(error, KILN_ERROR_DEVICE, "clCreateKernel failed for %s: OpenCL error %d", name, result);

@@ -62,6 +62,8 @@ static KilnStatus create_program(const Devices *devices, cl_context context, con
         return status;
     }
 
+    if (variant->format == KILN_FORMAT_SPIRV)
+        vendor_fit_names(devices->ids[0], code, size);
     cl_int result = CL_INVALID_OPERATION;
     const char *text = code;
     CreateWithIl create_with_il = find_create_with_il(devices->ids[0]);

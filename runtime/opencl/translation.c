@@ -61,16 +61,6 @@ KilnStatus translation_create(const KilnVariant *variant, const void *code, size
     return KILN_OK;
 }
 
-cl_kernel translation_create_kernel(cl_program program, const char *name, cl_int *result)
-{
-    cl_kernel kernel = CL(clCreateKernel)(program, name, result);
-    char *identifier = *result == CL_INVALID_KERNEL_NAME ? translate_kernel_name(name) : NULL;
-    if (identifier)
-        kernel = CL(clCreateKernel)(program, identifier, result);
-    free(identifier);
-    return kernel;
-}
-
 KilnStatus translation_check_kernel(const KilnVariant *variant, const char *name, KilnError *error)
 {
     if (variant->format != KILN_FORMAT_SPIRV || variant->library)

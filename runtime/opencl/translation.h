@@ -14,8 +14,6 @@ const char *translation_language(cl_device_id device);
  * that cannot be translated are left out. */
 KilnStatus translation_create(const KilnVariant *variant, const void *code, size_t size, bool needs_every_kernel,
                               cl_context context, const char **language, cl_program *program, KilnError *error);
-/* clCreateKernel on any program, which may be a translation that has another name for the kernel. */
-cl_kernel translation_create_kernel(cl_program program, const char *name, cl_int *result);
 /* Says why the kernel has no translation, if it has none. */
 KilnStatus translation_check_kernel(const KilnVariant *variant, const char *name, KilnError *error);
 /* Blanks the options that have had their effect on a module, and would change its translation. False without memory. */

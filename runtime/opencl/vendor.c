@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "runtime/opencl/global_ids.h"
+#include "runtime/opencl/kernel_names.h"
 #include "runtime/opencl/opaque_zeros.h"
 #include "util/error.h"
 #include "util/macros.h"
@@ -99,4 +100,12 @@ KilnStatus vendor_fit_module(cl_device_id device, void **code, size_t *size, Kil
     *code = words;
     *size = count * sizeof *words;
     return KILN_OK;
+}
+
+/* Intel's CPU runtime keeps the names of a kernel's vectorised forms in a list with commas, and aborts if one has its
+ * own, as fill<float,3> does. */
+void vendor_fit_names(cl_device_id device, void *code, size_t size)
+{
+    if (vendor_is(device, VENDOR_INTEL) && is_cpu(device))
+        kernel_names_remove_commas(code, size / sizeof(uint32_t));
 }

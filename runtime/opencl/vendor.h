@@ -21,5 +21,7 @@ bool vendor_keep_optimiser(char *options, const KilnVariant *variant, cl_device_
 /* Adds PoCL's workarounds to a module for PoCL, or takes them out of one for another driver. All devices of a context
  * have one driver. It may free *code for a longer module. */
 KilnStatus vendor_fit_module(cl_device_id device, void **code, size_t *size, KilnError *error);
+/* Renames the kernels whose names the driver cannot take, in a module that it gets as SPIR-V. */
+void vendor_fit_names(cl_device_id device, void *code, size_t size);
 
 #endif

@@ -3,6 +3,8 @@
 //! expect out 1.5, 1.5, 1.5
 //! run fill<int,2> int[3] 7
 //! expect out 7, 7, 0
+//! run ranks<int,5> --global 4 --local 4 int[4]
+//! expect out 5, 6, 7, 8
 //! run image::negate int[]:4 1
 //! expect data -4
 //! run twice(int*) int[]:4
@@ -25,6 +27,10 @@ template <class T, unsigned Count> __global__ void fill(T *__restrict__ out, T v
         out[i] = value;
 }
 template __global__ void fill<int, 2>(int *, int);
+
+// Intel's CPU runtime vectorises this one, and then cannot take the comma in its name.
+template <class T, int First> __global__ void ranks(T *out) { out[threadIdx.x] = First + threadIdx.x; }
+template __global__ void ranks<int, 5>(int *);
 
 namespace image {
 __global__ void negate(int *data, bool wanted) { *data = wanted ? -*data : *data; }
