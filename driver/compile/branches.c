@@ -14,7 +14,9 @@
 #include "target/tables.h"
 
 /* The leaves of a tree before and after merging, and the features whose every combination is built without one. */
-enum { MOST_LEAVES = 32, MOST_BRANCHES = 16, MOST_CROSSED = 4, MOST_CROSSED_FOR_ARGUMENTS = 5, MOST_EXTENSIONS = 64 };
+enum { MOST_LEAVES = 32, MOST_BRANCHES = 16, MOST_CROSSED = 4, MOST_CROSSED_FOR_ARGUMENTS = 5 };
+/* Each extension that the table of features lacks costs two runs of the preprocessor. */
+enum { MOST_EXTENSIONS = 128 };
 
 /* The exploration of one +auto target. */
 typedef struct Search {
@@ -50,12 +52,11 @@ static bool update_names(Explorer *explorer)
         words_add_once(arena, &explorer->macros, macro);
     }
     Words extensions = vocabulary_tested_extensions(explorer->vocabulary);
-    for (uint32_t i = 0, taken = 0; i < extensions.count && taken < MOST_EXTENSIONS; i++) {
+    VEC_EACH(i, &extensions) {
         if (feature_find(extensions.items[i]))
             continue;
         words_add_once(arena, &explorer->names, extensions.items[i]);
         words_add_once(arena, &explorer->macros, extensions.items[i]);
-        taken++;
     }
     if (explorer->macros.count > known)
         explorer->first_probe = explorer->probes.count;
@@ -431,10 +432,21 @@ static Branches explore(Search *search)
 {
     const Explorer *explorer = search->explorer;
     search->open.count = 0;
-    VEC_EACH(i, &explorer->names)
-        if (is_open(search, explorer->names.items[i]))
-            VEC_PUSH(search->arena, &search->open, explorer->names.items[i]);
     Branches branches = { 0 };
+    uint32_t extensions = 0;
+    VEC_EACH(i, &explorer->names) {
+        const char *name = explorer->names.items[i];
+        if (!is_open(search, name))
+            continue;
+        VEC_PUSH(search->arena, &search->open, name);
+        if (!feature_find(name) && ++extensions > MOST_EXTENSIONS) {
+            search->status = report_error(STATUS_BAD_INPUT,
+                                          "+auto can vary %d extensions that kiln does not know, and %s too; "
+                                          "name the targets, such as opencl3.0+all,extension=%s",
+                                          MOST_EXTENSIONS, branches_reason(explorer, name), name);
+            return branches;
+        }
+    }
     if (!search->open.count)
         VEC_PUSH(search->arena, &branches, (Branch){ search->all });
     else if (!grow_tree(search, &branches))

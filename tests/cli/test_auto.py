@@ -151,6 +151,17 @@ class Branches(AutoTest):
         self.assertIn((4096).to_bytes(4, "little"), self.module_for("opencl3.0", "cl_acme_rockets"))
         self.check_each_builds_alone()
 
+    def test_no_extension_is_passed_over(self) -> None:
+        def guards(count: int) -> str:
+            return "".join(f"#ifdef cl_acme_{i}\n#define HAS_{i}\n#endif\n" for i in range(count))
+
+        self.write("k.cl", guards(70) + testing("cl_acme_rocket"))
+        self.kiln("k.cl")
+        self.assertIn((4097).to_bytes(4, "little"), self.module_for("opencl3.0", "cl_acme_rocket"))
+        self.write("k.cl", guards(128) + testing("cl_acme_rocket"))
+        self.refuses(1, "can vary 128 extensions .* k.cl tests cl_acme_rocket too", "k.cl")
+        self.kiln("--target", "vulkan1.1+auto", "--target", "opencl3.0+all,extension=cl_acme_rocket", "k.cl")
+
     def test_a_branch_for_a_vendors_compiler_is_left_out(self) -> None:
         for branch in ("out[0] = acme_launch();", '__asm__("launch");', "__attribute__((acme_fast)) int x;",
                        "int acme_launch(void); out[0] = acme_launch();"):
