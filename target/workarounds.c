@@ -179,6 +179,14 @@ const Workaround workaround_table[WORKAROUND_COUNT] = {
         .remedy = "an access as an integer",
         .test = "pointers/volatile.cl",
     },
+    [WORKAROUND_VSTOREA_HALF3] = {
+        .name = "vstorea-half3",
+        .driver = "Intel CPU",
+        .versions = "2026.2",
+        .fault = "vstorea_half3 also overwrites a fourth half",
+        .remedy = "vstore_half3 at that address",
+        .test = "builtins/three-halves.cl",
+    },
     [WORKAROUND_CONSTANT_OPERANDS] = {
         .name = "constant-operands",
         .driver = "SwiftShader",

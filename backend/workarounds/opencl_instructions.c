@@ -63,6 +63,22 @@ static void abs_by_select(IrValue *inst)
     ir_replace(inst, ir_build_select(&b, ir_build_compare_int(&b, SpvOpSLessThan, x, 0), negated, x));
 }
 
+static bool stores_aligned_triple(const IrValue *inst)
+{
+    return (inst->op == IR_CL(Vstorea_halfn) || inst->op == IR_CL(Vstorea_halfn_r)) &&
+           ir_type_lanes(ir_operand(inst, 0)->type) == TRIPLE;
+}
+
+/* Intel's CPU runtime writes four halves for vstorea_half3, even from source. */
+static void store_unaligned_triple(IrValue *store)
+{
+    IrBuilder b = ir_builder_before(store);
+    IrValue *index = ir_build_binary_int(&b, SpvOpIMul, ir_operand(store, 1), TRIPLE + 1);
+    store->op = store->op == IR_CL(Vstorea_halfn) ? IR_CL(Vstore_halfn) : IR_CL(Vstore_halfn_r);
+    store->operands[1] = ir_zero(b.module, index->type);
+    store->operands[2] = ir_build_offset(&b, ir_operand(store, 2), ir_type_int(b.module, 16), index);
+}
+
 static IrValue *atomic_through(IrBuilder *b, const IrValue *atomic, IrValue *pointer)
 {
     IrValue *copy = ir_build_like(b, atomic, atomic->type, atomic->operands, atomic->operand_count);
@@ -121,6 +137,8 @@ void workaround_opencl_instructions(IrModule *module)
                 abs_by_select(inst);
             else if (op == IR_CL(Step) && target_works_around(target, WORKAROUND_STEP))
                 step_by_select(inst);
+            else if (stores_aligned_triple(inst) && target_works_around(target, WORKAROUND_VSTOREA_HALF3))
+                store_unaligned_triple(inst);
             else if (inst->type == byte_triple && is_arithmetic(op) && target_works_around(target, WORKAROUND_CHAR3))
                 split_byte_triple(inst);
         }
