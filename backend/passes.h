@@ -14,7 +14,6 @@ void builtins_run_once(IrModule *module, const IrFunctions *constructors);
 /* cuda/: they leave other languages alone. */
 void cuda_kernels(IrModule *module);
 void cuda_direct_calls(IrModule *module);
-void cuda_traps(IrModule *module);
 void cuda_barriers(IrModule *module);
 void cuda_constants(IrModule *module);
 void cuda_vector_loads(IrModule *module);
@@ -39,6 +38,7 @@ void opt_inline_call(IrValue *call);
 
 /* lower/: shared by both environments, and told by the target what it has. */
 void lower_check_links(IrModule *module);
+void lower_traps(IrModule *module);
 void lower_printf_strings(IrModule *module);
 void lower_initialisers(IrModule *module);
 void lower_extensions(IrModule *module);

@@ -20,7 +20,7 @@ static const Pass shared_passes[] = {
     { .name = "promote", .run = opt_promote, .needs_kept = OFFSETS },
     { .name = "simplify", .run = opt_simplify, .needs_kept = UNSTRUCTURED_FLOW },
     { .name = "cuda-calls", .run = cuda_direct_calls, .needs_kept = UNDEFINED_FUNCTIONS },
-    { .name = "cuda-traps", .run = cuda_traps, .needs_kept = UNDEFINED_FUNCTIONS },
+    { .name = "traps", .run = lower_traps, .needs_kept = UNDEFINED_FUNCTIONS },
     { .name = "cuda-barriers", .run = cuda_barriers, .needs_kept = UNSTRUCTURED_FLOW },
     { .name = "cuda-constants", .run = cuda_constants, .needs_kept = OFFSETS },
     { .name = "cuda-vectors", .run = cuda_vector_loads, .needs_kept = OFFSETS },

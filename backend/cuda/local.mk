@@ -8,6 +8,5 @@ libbackend_a_SOURCES += \
 	backend/cuda/kernels.c \
 	backend/cuda/refusals.c \
 	backend/cuda/source_names.c \
-	backend/cuda/traps.c \
 	backend/cuda/variables.c \
 	backend/cuda/vectors.c

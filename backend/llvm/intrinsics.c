@@ -154,7 +154,6 @@ static const Intrinsic intrinsics[] = {
     { "strip.invariant.group", FIRST_OPERAND },
     { "tan", FLOAT, IR_CL(Tan) },
     { "tanh", FLOAT, IR_CL(Tanh) },
-    { "trap", IGNORED },
     { "trunc", FLOAT, IR_CL(Trunc) },
     { "uadd.sat", BINARY, IR_CL(UAdd_sat) },
     { "uadd.with.overflow", WITH_OVERFLOW, SpvOpIAdd },
@@ -614,7 +613,7 @@ IrValue *import_intrinsic(Importer *importer, LLVMValueRef source, LLVMValueRef 
         special = import_constrained(importer, source, callee);
     else if (import_intrinsic_is(callee, "spv"))
         special = import_spv_intrinsic(importer, source, callee);
-    else if (importer->b.block->function->is_cuda && import_intrinsic_is(callee, "trap")) /* for cuda_traps() */
+    else if (import_intrinsic_is(callee, "trap")) /* for lower_traps() */
         special = import_build_builtin_call(&importer->b, "llvm.trap", ir_type_void(importer->module), NULL, 0);
     if (special)
         return special;

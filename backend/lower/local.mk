@@ -15,4 +15,5 @@ libbackend_a_SOURCES += \
 	backend/lower/narrow.c \
 	backend/lower/parts.c \
 	backend/lower/parts.h \
+	backend/lower/traps.c \
 	backend/lower/vectors.c

@@ -1,8 +1,10 @@
-/* A trap ends its thread. In SPIR-V only a kernel's return can do that, so the functions on the way to a trap are
- * inlined. It requires simplified IR, and leaves it so. */
+/* A trap ends its work-item. In SPIR-V only a kernel's return can do that, so the functions on the way to a trap are
+ * inlined. Where that is impossible, CUDA gets an error and other languages return from the function.
+ *
+ * It requires simplified IR, and leaves it so. */
 #include <string.h>
 
-#include "backend/cuda/cuda.h"
+#include "backend/passes.h"
 
 static bool is_trap(const IrValue *inst)
 {
@@ -44,11 +46,11 @@ static void return_at_traps(IrFunction *function)
     IrModule *module = function->module;
     const IrType *result = function->value.type;
     IR_EACH_FUNCTION_INST(inst, function) {
-        if (calls_trapping_function(module, inst))
+        if (function->is_cuda && calls_trapping_function(module, inst))
             ir_error(module, inst, "this function has an assert or a trap, and is too large to inline; use -DNDEBUG");
         if (!is_trap(inst))
             continue;
-        if (!function->kernel && function->value.linkage != IR_INTERNAL)
+        if (function->is_cuda && !function->kernel && function->value.linkage != IR_INTERNAL)
             ir_error(module, inst, "a function that a library exports cannot have an assert or a trap; use -DNDEBUG");
         IrBuilder b = ir_builder_at_end(ir_split_before(inst));
         b.location = inst->location;
@@ -57,9 +59,9 @@ static void return_at_traps(IrFunction *function)
     ir_analyse_flow(function);
 }
 
-void cuda_traps(IrModule *module)
+void lower_traps(IrModule *module)
 {
-    if (!cuda_is_used(module) || !mark_trapping_functions(module))
+    if (!ir_find_function(module, "llvm.trap") || !mark_trapping_functions(module))
         return;
     opt_inline(module);
     mark_trapping_functions(module);
