@@ -7,8 +7,6 @@
 #include "spirv/instruction.h"
 #include "translate/translate.h"
 
-enum { ENTRY_POINT_NAME_WORD = 3 };
-
 /* No C++ name has this character, so no two names become equal. */
 static void replace_commas(char *name, size_t length)
 {
@@ -21,9 +19,11 @@ void kernel_names_remove_commas(uint32_t *words, size_t count)
 {
     if (!instructions_are_whole(words, count))
         return;
-    for (uint32_t *at = words + HEADER_WORDS; at < words + count; at += length_of(at))
-        if (opcode_of(at) == SpvOpEntryPoint && length_of(at) > ENTRY_POINT_NAME_WORD)
-            replace_commas((char *)(at + ENTRY_POINT_NAME_WORD), strlen(string_at(at, ENTRY_POINT_NAME_WORD)));
+    for (uint32_t *at = words + HEADER_WORDS; at < words + count; at += length_of(at)) {
+        uint32_t first = opcode_of(at) == SpvOpEntryPoint ? 3 : opcode_of(at) == SpvOpName ? 2 : 0;
+        if (first && first < length_of(at))
+            replace_commas((char *)(at + first), strlen(string_at(at, first)));
+    }
 }
 
 /* NULL if it has none, or without memory. */

@@ -17,6 +17,11 @@
 //! expect data 7
 //! run passed int[]:4
 //! expect data 17
+//! case plain
+//! case debug
+//! options -g
+//! targets opencl
+//! modes default
 #include <cstdio>
 #include <cuda_runtime.h>
 #include <vector>
