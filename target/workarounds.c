@@ -18,6 +18,14 @@ const Workaround workaround_table[WORKAROUND_COUNT] = {
         .remedy = "one lane at a time",
         .test = "builtins/forms.cl",
     },
+    [WORKAROUND_ELECT] = {
+        .name = "elect",
+        .driver = "Intel CPU",
+        .versions = "2026.2",
+        .fault = "it aborts on a partial subgroup if sub_group_elect is the only subgroup function",
+        .remedy = "a vote beside it",
+        .test = "groups/elect-alone.cl",
+    },
     [WORKAROUND_EVENTS] = {
         .name = "events",
         .driver = "PoCL",

@@ -79,6 +79,16 @@ static void store_unaligned_triple(IrValue *store)
     store->operands[2] = ir_build_offset(&b, ir_operand(store, 2), ir_type_int(b.module, 16), index);
 }
 
+/* Intel's CPU runtime does not count sub_group_elect as a use of subgroups. It then runs a partial one without its
+ * vectoriser, and aborts, even from source. The vote belongs to the same extension. */
+static void vote_beside(IrValue *elect)
+{
+    IrBuilder b = ir_builder_before(elect);
+    IrValue *scope = ir_operand(elect, 0);
+    IrValue *vote = IR_BUILD(&b, SpvOpGroupNonUniformAny, elect->type, scope, ir_bool(b.module, true));
+    ir_replace(elect, ir_build_binary(&b, SpvOpLogicalAnd, vote, ir_build_like(&b, elect, elect->type, &scope, 1)));
+}
+
 static IrValue *atomic_through(IrBuilder *b, const IrValue *atomic, IrValue *pointer)
 {
     IrValue *copy = ir_build_like(b, atomic, atomic->type, atomic->operands, atomic->operand_count);
@@ -139,6 +149,9 @@ void workaround_opencl_instructions(IrModule *module)
                 step_by_select(inst);
             else if (stores_aligned_triple(inst) && target_works_around(target, WORKAROUND_VSTOREA_HALF3))
                 store_unaligned_triple(inst);
+            else if (op == SpvOpGroupNonUniformElect && target_works_around(target, WORKAROUND_ELECT) &&
+                     target_allows_capability(target, SpvCapabilityGroupNonUniformVote))
+                vote_beside(inst);
             else if (inst->type == byte_triple && is_arithmetic(op) && target_works_around(target, WORKAROUND_CHAR3))
                 split_byte_triple(inst);
         }
