@@ -39,6 +39,7 @@ static const Pass opencl_passes[] = {
     { .name = "cycles", .run = structure_irreducible_flow, .needs_kept = UNSTRUCTURED_FLOW | BUILTIN_VALUES | OFFSETS },
     { .name = "initialisers", .run = lower_initialisers, .needs_kept = BUILTIN_VALUES },
     { .name = "extensions", .run = lower_extensions, .needs_kept = ILLEGAL_TYPES },
+    { .name = "subgroup-masks", .run = workaround_subgroup_masks, .needs_kept = BUILTIN_VALUES },
     { .name = "work-item-globals", .run = opencl_work_item_globals, .needs_kept = MEMMOVES_AND_MEMSETS },
     { .name = "indices", .run = opencl_indices, .needs_kept = BUILTIN_VALUES | OFFSETS },
     { .name = "guard-loops", .run = workaround_guard_loops, .needs_kept = BUILTIN_VALUES },

@@ -179,6 +179,14 @@ const Workaround workaround_table[WORKAROUND_COUNT] = {
         .remedy = "a select",
         .test = "builtins/edge-values.cl",
     },
+    [WORKAROUND_SUBGROUP_MASKS] = {
+        .name = "subgroup-masks",
+        .driver = "Intel CPU",
+        .versions = "2026.2",
+        .fault = "get_sub_group_eq_mask and its relatives abort it as sub_group_elect does",
+        .remedy = "arithmetic on the id in the subgroup",
+        .test = "groups/masks-alone.cl",
+    },
     [WORKAROUND_VOLATILE_POINTERS] = {
         .name = "volatile-pointers",
         .driver = "PoCL",
