@@ -152,7 +152,7 @@
 #define kernel_list_narrow kiln_private_kernel_list_narrow
 #define kernel_list_uses_variables kiln_private_kernel_list_uses_variables
 #define kernel_names_create_kernel kiln_private_kernel_names_create_kernel
-#define kernel_names_remove_commas kiln_private_kernel_names_remove_commas
+#define kernel_names_respell kiln_private_kernel_names_respell
 #define kernels_close kiln_private_kernels_close
 #define kernels_find kiln_private_kernels_find
 #define kernels_read kiln_private_kernels_read

@@ -7,38 +7,39 @@
 #include "spirv/instruction.h"
 #include "translate/translate.h"
 
-/* No C++ name has this character, so no two names become equal. */
-static void replace_commas(char *name, size_t length)
+/* C++ has no name with a stand-in where another name has its original, so no two become equal. */
+static const char originals[] = ",()/", stand_ins[] = "#{}\\";
+
+static void respell(char *name)
 {
-    for (size_t i = 0; i < length; i++)
-        if (name[i] == ',')
-            name[i] = '#';
+    while ((name = strpbrk(name, originals)))
+        *name = stand_ins[strchr(originals, *name) - originals];
 }
 
-void kernel_names_remove_commas(uint32_t *words, size_t count)
+void kernel_names_respell(uint32_t *words, size_t count)
 {
     if (!instructions_are_whole(words, count))
         return;
     for (uint32_t *at = words + HEADER_WORDS; at < words + count; at += length_of(at)) {
-        uint32_t first = opcode_of(at) == SpvOpEntryPoint ? 3 : opcode_of(at) == SpvOpName ? 2 : 0;
-        if (first && first < length_of(at))
-            replace_commas((char *)(at + first), strlen(string_at(at, first)));
+        uint32_t first = opcode_of(at) == SpvOpEntryPoint ? 3 : 2;
+        if ((opcode_of(at) == SpvOpEntryPoint || opcode_of(at) == SpvOpName) && *string_at(at, first))
+            respell((char *)(at + first));
     }
 }
 
-/* NULL if it has none, or without memory. */
-static char *name_without_commas(const char *name)
+/* NULL if that is the same, or without memory. */
+static char *respelled_name(const char *name)
 {
     size_t size = strlen(name) + 1;
-    char *copy = strchr(name, ',') ? malloc(size) : NULL;
+    char *copy = strpbrk(name, originals) ? malloc(size) : NULL;
     if (copy)
-        replace_commas(memcpy(copy, name, size), size);
+        respell(memcpy(copy, name, size));
     return copy;
 }
 
 cl_kernel kernel_names_create_kernel(cl_program program, const char *name, cl_int *result)
 {
-    char *(*const spellings[])(const char *) = { name_without_commas, translate_kernel_name };
+    char *(*const spellings[])(const char *) = { respelled_name, translate_kernel_name };
     cl_kernel kernel = CL(clCreateKernel)(program, name, result);
     for (size_t i = 0; i < sizeof spellings / sizeof *spellings && *result == CL_INVALID_KERNEL_NAME; i++) {
         char *other = spellings[i](name);

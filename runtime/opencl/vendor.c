@@ -102,10 +102,10 @@ KilnStatus vendor_fit_module(cl_device_id device, void **code, size_t *size, Kil
     return KILN_OK;
 }
 
-/* Intel's CPU runtime keeps the names of a kernel's vectorised forms in a list with commas, and aborts if one has its
- * own, as fill<float,3> does. */
+/* Intel's CPU runtime parses the names of a kernel's vectorised forms, and aborts at the comma of fill<float,3> or the
+ * parentheses of fill<(char)1>. PoCL makes a path of the name, and silently runs nothing if it has a slash. */
 void vendor_fit_names(cl_device_id device, void *code, size_t size)
 {
-    if (vendor_is(device, VENDOR_INTEL) && is_cpu(device))
-        kernel_names_remove_commas(code, size / sizeof(uint32_t));
+    if (vendor_is(device, VENDOR_POCL) || (vendor_is(device, VENDOR_INTEL) && is_cpu(device)))
+        kernel_names_respell(code, size / sizeof(uint32_t));
 }

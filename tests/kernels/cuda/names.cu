@@ -5,6 +5,10 @@
 //! expect out 7, 7, 0
 //! run ranks<int,5> --global 4 --local 4 int[4]
 //! expect out 5, 6, 7, 8
+//! run shifted<(char)2> --global 4 --local 4 int[4]
+//! expect out 2, 3, 4, 5
+//! run combined<&(operator/(Whole,int))> --global 4 --local 4 int[4]
+//! expect out 12, 6, 4, 3
 //! run image::negate int[]:4 1
 //! expect data -4
 //! run twice(int*) int[]:4
@@ -33,9 +37,15 @@ template <class T, unsigned Count> __global__ void fill(T *__restrict__ out, T v
 }
 template __global__ void fill<int, 2>(int *, int);
 
-// Intel's CPU runtime vectorises this one, and then cannot take the comma in its name.
+// Intel's CPU runtime vectorises these, and then cannot take commas or parentheses in a name. PoCL cannot take a slash.
 template <class T, int First> __global__ void ranks(T *out) { out[threadIdx.x] = First + threadIdx.x; }
 template __global__ void ranks<int, 5>(int *);
+template <char First> __global__ void shifted(int *out) { out[threadIdx.x] = First + threadIdx.x; }
+template __global__ void shifted<2>(int *);
+struct Whole { int parts; };
+__device__ int operator/(Whole whole, int ways) { return whole.parts / ways; }
+template <int (*Combine)(Whole, int)> __global__ void combined(int *out) { out[threadIdx.x] = Combine({ 12 }, threadIdx.x + 1); }
+template __global__ void combined<operator/>(int *);
 
 namespace image {
 __global__ void negate(int *data, bool wanted) { *data = wanted ? -*data : *data; }
