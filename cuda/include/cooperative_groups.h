@@ -8,7 +8,7 @@
     extern "C" __device__ void __kiln_barrier_of_##size(unsigned fences) __attribute__((convergent));
 __KILN_TILE_SIZES(__KILN_TILE_BARRIER)
 
-/* Waits for a tile of several warps. One of 1,024 threads is the block, and so is one of 0. */
+/* Waits for a tile of several warps. One of 1,024 threads or more is the block. */
 __KILN_INLINE void __kiln_tile_sync(unsigned threads)
 {
 #define __KILN_TILE_CASE(size) \
@@ -20,29 +20,37 @@ __KILN_INLINE void __kiln_tile_sync(unsigned threads)
 
 namespace cooperative_groups {
 
-/* A block, a tile of several warps, or the lanes of a warp that a mask names. */
+/* A block, a tile or a coalesced group. */
 class thread_group {
 protected:
-    unsigned mask;  /* 0 for the first two */
-    unsigned width; /* of a tile of several warps, or 0 */
+    enum : unsigned { __COALESCED = 0, __BLOCK = 1u << 31 };
+    unsigned mask;  /* of a group within a warp */
+    unsigned width; /* of a tile, or one of those two. It is mostly constant, so that the choices below fold. */
 
 public:
-    __KILN_INLINE explicit thread_group(unsigned lanes, unsigned width = 0) : mask(lanes), width(width) {}
+    __KILN_INLINE thread_group(unsigned lanes, unsigned width) : mask(lanes), width(width) {}
     __KILN_INLINE unsigned __lanes() const { return mask; }
+    __KILN_INLINE bool __is_coalesced() const { return width == __COALESCED; }
+    /* The block's last tile may be short. */
     __KILN_INLINE unsigned num_threads() const
     {
-        return mask ? __popc(mask) : width ? width : blockDim.x * blockDim.y * blockDim.z;
+        unsigned threads = blockDim.x * blockDim.y * blockDim.z;
+        if (width == __BLOCK)
+            return threads;
+        return __is_coalesced() ? __popc(mask) : min(width, threads - (__kiln_thread_rank() & -width));
     }
     __KILN_INLINE unsigned size() const { return num_threads(); }
     __KILN_INLINE unsigned thread_rank() const
     {
-        return mask ? __popc(mask & __kiln_lanes_below()) : __kiln_thread_rank() & (width - 1);
+        if (width == __BLOCK)
+            return __kiln_thread_rank();
+        return __is_coalesced() ? __popc(mask & __kiln_lanes_below()) : __kiln_thread_rank() & (width - 1);
     }
-    __KILN_INLINE void sync() const { mask ? __syncwarp(mask) : __kiln_tile_sync(width); }
+    __KILN_INLINE void sync() const { width <= 32 ? __syncwarp(mask) : __kiln_tile_sync(width); }
 };
 
 struct thread_block : thread_group {
-    __KILN_INLINE thread_block() : thread_group(0) {}
+    __KILN_INLINE thread_block() : thread_group(0, __BLOCK) {}
     static __KILN_INLINE void sync() { __syncthreads(); }
     static __KILN_INLINE unsigned thread_rank() { return __kiln_thread_rank(); }
     static __KILN_INLINE unsigned num_threads() { return blockDim.x * blockDim.y * blockDim.z; }
@@ -78,8 +86,8 @@ template <class Group> class __warp_group : public thread_group {
     __KILN_INLINE const Group &self() const { return *static_cast<const Group *>(this); }
 
 public:
-    __KILN_INLINE __warp_group(unsigned lanes, unsigned parts, unsigned part)
-        : thread_group(lanes), parts(parts), part(part) {}
+    __KILN_INLINE __warp_group(unsigned lanes, unsigned width, unsigned parts, unsigned part)
+        : thread_group(lanes, width), parts(parts), part(part) {}
     __KILN_INLINE unsigned meta_group_size() const { return parts; }
     __KILN_INLINE unsigned meta_group_rank() const { return part; }
     __KILN_INLINE void sync() const { __syncwarp(mask); }
@@ -116,7 +124,7 @@ template <unsigned Size, bool IsWide = (Size > 32)> struct __tile : __warp_group
     static __KILN_INLINE unsigned __ranks(unsigned lanes) { return lanes >> __lane(0); }
 
     template <class Parent> __KILN_INLINE explicit __tile(const Parent &parent)
-        : __warp_group<__tile>(~0u >> (32 - Size) << __lane(0), (parent.size() + Size - 1) / Size,
+        : __warp_group<__tile>(~0u >> (32 - Size) << __lane(0), Size, (parent.size() + Size - 1) / Size,
                                parent.thread_rank() / Size) {}
     static __KILN_INLINE unsigned thread_rank() { return __kiln_thread_rank() % Size; }
     static __KILN_INLINE constexpr unsigned num_threads() { return Size; }
@@ -187,7 +195,7 @@ template <unsigned Size, class Parent = void> struct thread_block_tile : __tile<
 
 struct coalesced_group : __warp_group<coalesced_group> {
     __KILN_INLINE explicit coalesced_group(unsigned lanes, unsigned parts = 1, unsigned part = 0)
-        : __warp_group(lanes, parts, part) {}
+        : __warp_group(lanes, __COALESCED, parts, part) {}
     __KILN_INLINE unsigned __lane(unsigned rank) const
     {
         unsigned lane = 0;
@@ -220,11 +228,6 @@ template <unsigned Size, class Parent> __KILN_INLINE thread_block_tile<Size> til
     return __tile<Size>(parent);
 }
 
-__KILN_INLINE thread_group tiled_partition(const thread_group &parent, unsigned size)
-{
-    return thread_group(~0u >> (32 - size) << (__kiln_lane() & (32 - size)));
-}
-
 __KILN_INLINE coalesced_group tiled_partition(const coalesced_group &parent, unsigned size)
 {
     unsigned part = parent.thread_rank() / size, count = parent.size();
@@ -232,10 +235,18 @@ __KILN_INLINE coalesced_group tiled_partition(const coalesced_group &parent, uns
     return coalesced_group(parent.__lanes() & ~0u << first & ~0u >> (31 - last), (count + size - 1) / size, part);
 }
 
+__KILN_INLINE thread_group tiled_partition(const thread_group &parent, unsigned size)
+{
+    if (parent.__is_coalesced())
+        return tiled_partition(coalesced_group(parent.__lanes()), size);
+    return thread_group(~0u >> (32 - size) << (__kiln_lane() & (32 - size)), size);
+}
+
 template <class Group> __KILN_INLINE coalesced_group binary_partition(const Group &parent, bool predicate)
 {
     unsigned present = __ballot_sync(parent.__lanes(), 1), set = __ballot_sync(parent.__lanes(), predicate);
-    return coalesced_group(predicate ? set : present & ~set, 2, predicate);
+    unsigned others = present & ~set;
+    return coalesced_group(predicate ? set : others, !!set + !!others, predicate && others);
 }
 
 template <class Group, class Label> __KILN_INLINE coalesced_group labeled_partition(const Group &parent, Label label)

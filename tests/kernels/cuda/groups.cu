@@ -4,6 +4,8 @@
 //! expect all 11, 0
 //! run subsets --global 64 --local 64 int[128]
 //! expect all 10, 0
+//! run any_group --global 40 --local 40 int[80]
+//! expect all 6, 0
 #include <cooperative_groups.h>
 #include <cooperative_groups/reduce.h>
 #include <cooperative_groups/scan.h>
@@ -48,4 +50,24 @@ __global__ void subsets(int *all)
     cg::coalesced_group third = cg::labeled_partition(warp, lane % 3);
     CHECK(third.thread_rank() == lane / 3 && third.meta_group_size() == 3 && third.meta_group_rank() == lane % 3);
     CHECK(cg::inclusive_scan(third, 1) == lane / 3 + 1);
+}
+
+// The block's last tile is short, and a thread_group does not say by its type what it holds.
+__global__ void any_group(int *all)
+{
+    cg::thread_block block = cg::this_thread_block();
+    int id = threadIdx.x, *out = all + 2 * id;
+    cg::thread_group tile = cg::tiled_partition(block, 16), whole = block;
+    CHECK(tile.size() == (id < 32 ? 16 : 8) && tile.thread_rank() == id % 16);
+    CHECK(whole.size() == 40 && whole.thread_rank() == id);
+    auto eight = cg::tiled_partition<8>(block);
+    cg::coalesced_group undivided = cg::binary_partition(eight, id < 16), half = cg::binary_partition(eight, id % 2);
+    CHECK(undivided.meta_group_size() == 1 && undivided.meta_group_rank() == 0);
+    CHECK(half.meta_group_size() == 2 && half.meta_group_rank() == id % 2);
+    cg::thread_group pair = cg::tiled_partition(cg::thread_group(half), 2);
+    CHECK(pair.size() == 2 && pair.thread_rank() == id / 2 % 2);
+    __shared__ int values[40];
+    values[id] = id;
+    pair.sync();
+    CHECK(values[id ^ 2] == (id ^ 2));
 }
