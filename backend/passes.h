@@ -83,9 +83,12 @@ void vulkan_reflect(IrModule *module);
 
 /* workarounds/ */
 void workaround_inline_events(IrModule *module);
+void workaround_end_with_barrier(IrFunction *kernel); /* warps_lower() calls these two */
+void workaround_avoid_regions(IrFunction *kernel);
 void workaround_opaque_offsets(IrModule *module);
 void workaround_guard_loops(IrModule *module);
 void workaround_pin_loads(IrModule *module);
+void workaround_shared_variables(IrModule *module);
 void workaround_opencl_instructions(IrModule *module);
 bool workaround_forbids_run_time_lanes(IrModule *module); /* lower_vectors() asks */
 void workaround_cut_pointer_cycles(IrFunction *function); /* after structure_irreducible_flow() has rebuilt it */

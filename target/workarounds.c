@@ -10,6 +10,14 @@ const Workaround workaround_table[WORKAROUND_COUNT] = {
         .remedy = "a select",
         .test = "builtins/abs-of-least.cl",
     },
+    [WORKAROUND_BARRIER_REGIONS] = {
+        .name = "barrier-regions",
+        .driver = "PoCL",
+        .versions = "7.1",
+        .fault = "it loses work in nested loops with barriers, as in the general form of warps",
+        .remedy = "a loop that never runs, whose two exits make it use its other method",
+        .test = "cuda/warp-regions.cu",
+    },
     [WORKAROUND_CHAR3] = {
         .name = "char3",
         .driver = "Intel CPU",
@@ -171,6 +179,14 @@ const Workaround workaround_table[WORKAROUND_COUNT] = {
         .remedy = "a select for each lane",
         .test = "groups/lane-across-barrier.cl",
     },
+    [WORKAROUND_SHARED_VARIABLES] = {
+        .name = "shared-variables",
+        .driver = "PoCL",
+        .versions = "7.1",
+        .fault = "if a loop with a barrier has two exits, work-items share a private variable",
+        .remedy = "a read of the variable at the end, in a branch on an opaque zero",
+        .test = "control/array-in-barrier-loop.cl",
+    },
     [WORKAROUND_STEP] = {
         .name = "step",
         .driver = "Intel CPU",
@@ -186,6 +202,14 @@ const Workaround workaround_table[WORKAROUND_COUNT] = {
         .fault = "get_sub_group_eq_mask and its relatives abort it as sub_group_elect does",
         .remedy = "arithmetic on the id in the subgroup",
         .test = "groups/masks-alone.cl",
+    },
+    [WORKAROUND_VOLATILE_LOADS] = {
+        .name = "volatile-loads",
+        .driver = "Intel CPU",
+        .versions = "2026.2",
+        .fault = "after a barrier, all work-items have what one read from a volatile flag",
+        .remedy = "an opaque zero of the work-item's own in the address, for CUDA",
+        .test = "cuda/warp-returns.cu:emulated",
     },
     [WORKAROUND_VOLATILE_POINTERS] = {
         .name = "volatile-pointers",

@@ -8,7 +8,7 @@ static const Opcode own_rows[] = {
     [IR_BOUND_RANGE - IR_LITERAL] = { .kind = OPCODE_OTHER, .pure = true },
     [IR_WARP_SHUFFLE - IR_LITERAL] = { .kind = OPCODE_OTHER, .collective = true },
     [IR_WARP_BALLOT - IR_LITERAL] = { .kind = OPCODE_OTHER, .collective = true },
-    [IR_WARP_ACTIVE - IR_LITERAL] = { .kind = OPCODE_OTHER, .collective = true },
+    [IR_WARP_ACTIVE - IR_LITERAL] = { .kind = OPCODE_OTHER, .collective = true, .removable = true },
     [IR_WARP_SYNC - IR_LITERAL] = { .kind = OPCODE_OTHER, .collective = true },
 };
 

@@ -74,8 +74,8 @@ bool divergence_is_phi(const Divergence *divergence, const IrValue *address)
     return address->op == SpvOpVariable && address->id >= divergence->structure.first_new_id;
 }
 
-/* Another work-item may be writing any memory that is not constant. A kernel whose own barriers hang on such a race is
- * wrong already, so that counts only where kiln adds barriers. */
+/* Another work-item may be writing any memory that is not constant. Unless the load is volatile that is a data race,
+ * which counts only where kiln adds barriers. */
 static bool varies(const Divergence *divergence, const IrValue *inst)
 {
     if (inst->op == IR_BUILTIN)
@@ -84,14 +84,15 @@ static bool varies(const Divergence *divergence, const IrValue *inst)
         return false;
     if (inst->op == SpvOpLoad) {
         const IrValue *address = ir_operand(inst, 0);
-        if (divergence->has_warp_functions && !divergence_is_phi(divergence, address) &&
+        bool may_race = divergence->has_warp_functions || inst->flags & IR_VOLATILE;
+        if (may_race && !divergence_is_phi(divergence, address) &&
             address->type->space != SpvStorageClassUniformConstant)
             return true;
     } else if (!ir_is_pure(inst) && !ir_op_is_terminator(inst->op)) {
         return !divergence_is_phi(divergence, inst);
     }
     for (uint32_t i = 0; i < inst->operand_count; i++)
-        if (ir_operand(inst, i)->block && ir_operand(inst, i)->mark)
+        if (spread_of(ir_operand(inst, i)))
             return true;
     return false;
 }
@@ -105,8 +106,7 @@ static bool mark_values(const Divergence *divergence, Place *place)
         if (inst->op != SpvOpStore || !divergence_is_phi(divergence, ir_operand(inst, 0)))
             continue;
         IrValue *variable = ir_operand(inst, 0);
-        const IrValue *value = ir_operand(inst, 1);
-        if (!variable->mark && (place->is_partial || (value->block && value->mark)))
+        if (!variable->mark && (place->is_partial || spread_of(ir_operand(inst, 1))))
             variable->mark = changed = true;
     }
     place->diverges = place->block->last->mark;

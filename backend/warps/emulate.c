@@ -1,4 +1,5 @@
 /* Warp functions through local memory. Requires that all the work-items of a group reach each one together. */
+#include "backend/passes.h"
 #include "backend/warps/warps.h"
 #include "target/group_limit.h"
 
@@ -144,26 +145,12 @@ static IrValue *emulate(Emulation *emulation, IrValue *inst)
     }
 }
 
-static void end_with_barrier(IrFunction *kernel)
-{
-    IrBuilder at_exit = ir_builder_at_end(ir_block_new(kernel, NULL));
-    IR_EACH_BLOCK(block, kernel)
-        if (block->last && block->last->op == SpvOpReturn) {
-            ir_remove(block->last);
-            IrBuilder b = ir_builder_at_end(block);
-            ir_build_branch(&b, at_exit.block);
-        }
-    build_barrier(&at_exit);
-    ir_build_return(&at_exit, NULL);
-}
-
 /* The libraries refuse a larger block. For any other host it does nothing, as a launch that CUDA refuses. */
 static void limit_threads(const Emulation *emulation, BackendKernel *signature)
 {
     IrBuilder b = ir_builder_after(emulation->threads);
     IrValue *fits = ir_build_compare_int(&b, SpvOpULessThanEqual, emulation->threads, GROUP_LIMIT);
-    if (target_works_around(b.module->target, WORKAROUND_LAST_BARRIER))
-        end_with_barrier(b.block->function);
+    workaround_end_with_barrier(b.block->function);
     IrValue *rest = b.before;
     b = ir_builder_at_end(ir_split_before(rest));
     IrBlock *end = ir_block_new(b.block->function, NULL);

@@ -3,7 +3,8 @@
  * The fast forms run the blocks in order, and a call or barrier takes just the threads that reach it together. That is
  * wrong only if
  * - two threads part at a branch, one comes to a call or barrier before they are together again, and the other can
- *   reach one that would pair with it; or
+ *   reach one that would pair with it;
+ * - one of them passes a barrier before the other has written shared memory on its way to return; or
  * - lanes reach a call together, and one names another that has a different mask.
  * A branch with a guard parts no threads in the fast forms. A value's `mark` is its Spread. */
 #include "backend/warps/warps.h"
@@ -16,10 +17,10 @@ enum { MOST_WALKS = 32, MOST_STEPS_PER_BLOCK = 4096 };
  * MASK_BITS, which constant masks take in turn. */
 typedef uint64_t Calls;
 enum { MASK_BITS = 20 };
-static const Calls BARRIERS = 1ULL << 63, OTHER_COLLECTIVES = 1ULL << 62;
+static const Calls BARRIERS = 1ULL << 63, OTHER_COLLECTIVES = 1ULL << 62, SHARED_WRITES = 1ULL << 61;
 
 typedef struct Facts {
-    Calls own;   /* what the block starts with */
+    Calls own;   /* what the block starts with, and SHARED_WRITES unless that is a barrier */
     Calls ahead; /* what can be reached from its start, up to the first barriers */
     uint32_t visit;
 } Facts;
@@ -70,13 +71,30 @@ static Calls calls_like(Search *search, Map *masks, const IrValue *inst)
     return 1ULL << (first + *number);
 }
 
+static bool may_write_shared(const IrValue *inst)
+{
+    if (inst->op == SpvOpFunctionCall)
+        return ir_callee(inst)->is_cuda;
+    bool writes = inst->op == SpvOpCopyMemorySized || (ir_is_access(inst) && inst->op != SpvOpLoad);
+    return writes && ir_operand(inst, 0)->type->space == SpvStorageClassWorkgroup;
+}
+
+static Calls calls_in(Search *search, Map *masks, const IrBlock *block)
+{
+    Calls calls = calls_like(search, masks, block->first);
+    IR_EACH_INST(inst, block)
+        if (calls != BARRIERS && may_write_shared(inst))
+            return calls | SHARED_WRITES;
+    return calls;
+}
+
 static void look_ahead(Search *search)
 {
     Divergence *divergence = search->divergence;
     Map masks = { 0 };
     search->facts = ARENA_ARRAY(&divergence->scratch, Facts, divergence->count);
     for (uint32_t at = 0; at < divergence->count; at++)
-        search->facts[at].own = calls_like(search, &masks, divergence->places[at].block->first);
+        search->facts[at].own = calls_in(search, &masks, divergence->places[at].block);
     for (bool changed = true; changed;) {
         changed = false;
         for (uint32_t at = divergence->count; at-- > 0;) {
@@ -144,22 +162,9 @@ static Spread find_spread(const Search *search, const IrValue *inst)
     return bound < spread ? bound : spread;
 }
 
-/* Each thread has its own copy of a struct that is passed by value. */
-static void widen_written_parameters(Search *search, const IrValue *inst)
-{
-    for (uint32_t i = 0; inst->op != SpvOpLoad && inst->op != IR_OFFSET && i < inst->operand_count; i++) {
-        IrValue *root = ir_operand(inst, i);
-        while (root->op == IR_OFFSET)
-            root = ir_operand(root, 0);
-        if (root->op == SpvOpFunctionParameter && ir_may_point_to_private(root))
-            widen(search, root, SPREAD_LANES);
-    }
-}
-
 static void mark_values(Search *search, const Place *place)
 {
     IR_EACH_INST(inst, place->block) {
-        widen_written_parameters(search, inst);
         widen(search, inst, find_spread(search, inst));
         if (stored_phi(search, inst))
             widen(search, ir_operand(inst, 0), spread_of(ir_operand(inst, 1)));
@@ -272,11 +277,11 @@ static void guard_masks(Search *search)
 /* ---- Branches ---- */
 
 /* The visited blocks from `first` up to `end`: those that some threads may run without the others, after a branch.
- * Threads that have no call or barrier ahead do not count. */
+ * Threads that have nothing ahead do not count. */
 typedef struct Parting {
     Place *branch, *first, *end;
     Spread spread;
-    Calls shared; /* what more than one way can reach */
+    Calls common; /* what more than one way can reach; a write to shared memory counts against a barrier */
 } Parting;
 
 static bool is_visited(const Search *search, const Place *place)
@@ -313,7 +318,9 @@ static bool find_parting(Search *search, Parting *parting)
         if (!facts->ahead || facts->visit == search->visits)
             continue;
         facts->visit = search->visits;
-        parting->shared |= any & facts->ahead;
+        parting->common |= any & facts->ahead;
+        if ((any & BARRIERS && facts->ahead & SHARED_WRITES) || (any & SHARED_WRITES && facts->ahead & BARRIERS))
+            parting->common |= BARRIERS;
         any |= facts->ahead;
         ways++;
     }
@@ -326,16 +333,17 @@ static bool find_parting(Search *search, Parting *parting)
     return true;
 }
 
-/* Threads change to the general form together with all that they may yet meet, so a guard needs those around it. */
+/* Threads change to the general form together with all that they may yet meet, so a guard needs those around it.
+ * The guard of a loop's exit is around itself, since warps that left in earlier turns are not there when it fails. */
 static Guard needed_guard(const Search *search, const Parting *parting, const Place *place)
 {
     Calls own = search->facts[place->position].own;
-    bool is_guarded = place->checks_mask || (place->guard && place != parting->branch);
-    if (own & parting->shared & BARRIERS || (is_guarded && place->has_barrier_ahead))
+    bool is_guarded = place->checks_mask || place->guard;
+    if (parting->common & BARRIERS ? own & BARRIERS || is_guarded : is_guarded && place->has_barrier_ahead)
         return GUARD_BLOCK;
     if (parting->spread <= SPREAD_WARPS)
         return GUARD_NONE;
-    bool may_pair = own & parting->shared & ~OTHER_COLLECTIVES;
+    bool may_pair = own & parting->common & ~(OTHER_COLLECTIVES | SHARED_WRITES);
     return is_guarded || (may_pair && !stays_together(search, place, parting->branch, parting->spread)) ? GUARD_WARP
                                                                                                         : GUARD_NONE;
 }
@@ -381,8 +389,6 @@ static uint32_t search_guards(Search *search, bool whole_rows)
     Place *places = divergence->places, *end = places + divergence->count;
     IR_EACH_FUNCTION_INST(inst, kernel)
         inst->mark = SPREAD_NONE;
-    VEC_EACH(i, &kernel->parameters)
-        kernel->parameters.items[i]->mark = SPREAD_NONE;
     for (Place *place = places; place < end; place++) {
         place->guard = GUARD_NONE;
         place->checks_mask = false;

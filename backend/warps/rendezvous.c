@@ -39,11 +39,6 @@ static IrValue *is_zero(IrBuilder *b, IrValue *word)
     return ir_build_compare_int(b, SpvOpIEqual, word, 0);
 }
 
-IrValue *warps_build_ballot(IrBuilder *b, IrValue *predicate)
-{
-    return IR_BUILD(b, IR_WARP_ACTIVE, ir_type_int(b->module, 32), predicate);
-}
-
 static IrValue *shuffle(IrBuilder *b, IrValue *value, IrValue *lane)
 {
     return IR_BUILD(b, IR_WARP_SHUFFLE, value->type, value, lane, ir_u32(b->module, UINT32_MAX));

@@ -1,6 +1,7 @@
 /* Lowers the functions of CUDA's warps, which have 32 lanes on every device.
  *
- * 1. A kernel that reaches one takes in every function with a collective, and unrolls its short loops.
+ * 1. A kernel that reaches one takes in every function with a collective, and unrolls its short loops. Volatile
+ *    accesses to shared memory count as warp functions (volatile.c).
  * 2. Unless guards.c proves that threads only ever meet at the same call, the kernel checks that as it runs, and gets a
  *    general form to go on in (general.c). In what results, threads that reach a call together are all that it needs.
  * 3. All the work-items of a group are led through every warp function (lockstep.c), which then exchanges values
@@ -17,83 +18,25 @@ enum { LARGEST_KERNEL = 1 << 20 }; /* instructions, after inlining */
 /* The note of a function with a body. Each field counts what its calls reach too. */
 typedef struct Reach {
     const IrValue *warp_function;
-    bool reads_id;
+    bool reads_id, has_volatile;
     uint64_t size;
 } Reach;
 
-void warps_build_axes(IrBuilder *b, SpvBuiltIn builtin, IrValue *axes[3])
+static const IrValue *find_warp_function(const IrFunction *function)
 {
-    IrModule *module = b->module;
-    IrValue *whole =
-        IR_BUILD(b, IR_BUILTIN, ir_type_vector(module, ir_type_size(module), 3), ir_literal(module, builtin));
-    for (uint32_t axis = 0; axis < 3; axis++)
-        axes[axis] = ir_build_resize(b, ir_build_extract(b, whole, axis), ir_type_int(module, 32), false);
-}
-
-IrValue *warps_build_volume(IrBuilder *b, IrValue *const size[3])
-{
-    return ir_build_binary(b, SpvOpIMul, ir_build_binary(b, SpvOpIMul, size[0], size[1]), size[2]);
-}
-
-IrValue *warps_build_barrier(IrBuilder *b, SpvScope scope, uint32_t memory)
-{
-    IrValue *group = ir_u32(b->module, scope);
-    return IR_BUILD(b, SpvOpControlBarrier, ir_type_void(b->module), group, group,
-                    ir_u32(b->module, memory | SpvMemorySemanticsAcquireReleaseMask));
-}
-
-IrValue *warps_build_linear_id(IrBuilder *b)
-{
-    IrValue *id[3], *size[3];
-    warps_build_axes(b, SpvBuiltInLocalInvocationId, id);
-    warps_build_axes(b, SpvBuiltInWorkgroupSize, size);
-    IrValue *linear = id[2];
-    for (uint32_t axis = 2; axis-- > 0;)
-        linear = ir_build_binary(b, SpvOpIAdd, ir_build_binary(b, SpvOpIMul, linear, size[axis]), id[axis]);
-    return linear;
-}
-
-IrValue *warps_build_vote(IrBuilder *b, IrValue *predicate)
-{
-    return IR_BUILD(b, SpvOpGroupAny, predicate->type, ir_u32(b->module, SpvScopeWorkgroup), predicate);
-}
-
-/* Subgroup functions stay where they are. */
-bool warps_needs_whole_group(const IrValue *inst)
-{
-    return ir_op_is_warp_function(inst->op) ||
-           (ir_convergence(inst) != IR_CONVERGENCE_NONE && inst->operand_count &&
-            ir_operand(inst, 0) == ir_u32(inst->block->function->module, SpvScopeWorkgroup));
-}
-
-bool warps_is_block_barrier(const IrValue *inst)
-{
-    return inst->op == SpvOpControlBarrier && warps_needs_whole_group(inst);
-}
-
-bool warps_call_waits(const IrValue *inst)
-{
-    return ir_op_is_warp_function(inst->op) && inst->op != IR_WARP_ACTIVE;
-}
-
-void warps_refuse_collective(IrModule *module, const IrValue *inst)
-{
-    ir_error(module, inst, "%s cannot be used in a kernel with warp functions where only some threads may reach it",
-             ir_op_name(inst->op));
-}
-
-static const IrValue *find_warp_function(const IrModule *module)
-{
-    IR_EACH_FUNCTION(function, module)
-        IR_EACH_FUNCTION_INST(inst, function)
-            if (ir_op_is_warp_function(inst->op))
-                return inst;
+    IR_EACH_FUNCTION_INST(inst, function)
+        if (ir_op_is_warp_function(inst->op))
+            return inst;
     return NULL;
 }
 
 bool warps_are_used(const IrModule *module)
 {
-    return find_warp_function(module) != NULL;
+    IR_EACH_FUNCTION(function, module)
+        IR_EACH_FUNCTION_INST(inst, function)
+            if (ir_op_is_warp_function(inst->op) || warps_is_volatile_in(inst, SpvStorageClassWorkgroup))
+                return true;
+    return false;
 }
 
 static const Reach *reach_of_call(const IrModule *module, const IrValue *inst)
@@ -104,8 +47,8 @@ static const Reach *reach_of_call(const IrModule *module, const IrValue *inst)
 static bool must_be_inlined(const IrModule *module, const IrValue *inst)
 {
     const Reach *callee = reach_of_call(module, inst);
-    return callee &&
-           (ir_convergence(inst) != IR_CONVERGENCE_NONE || (callee->reads_id && module->target->native_warps));
+    return callee && (ir_convergence(inst) != IR_CONVERGENCE_NONE || callee->has_volatile ||
+                      (callee->reads_id && module->target->native_warps));
 }
 
 static const Reach *find_reach(IrFunction *function)
@@ -119,6 +62,9 @@ static const Reach *find_reach(IrFunction *function)
         else if (callee && callee->warp_function)
             reach->warp_function = callee->warp_function;
         reach->reads_id |= callee ? callee->reads_id : warps_is_work_item_id(inst);
+        reach->has_volatile |= callee ? callee->has_volatile
+                                      : warps_is_volatile_in(inst, SpvStorageClassWorkgroup) ||
+                                            warps_is_volatile_in(inst, SpvStorageClassGeneric);
         if (reach->size <= LARGEST_KERNEL)
             reach->size += must_be_inlined(module, inst) ? callee->size : 1;
     }
@@ -165,14 +111,16 @@ static Candidates find_candidates(IrModule *module)
         IrFunction *function = callees_first.items[i];
         const Reach *reach = find_reach(function);
         bool has_barrier = function->is_cuda && function->convergence == IR_CONVERGENCE_WORK_GROUP;
-        if (!function->kernel || (!reach->warp_function && !has_barrier))
+        bool uses_warps = reach->warp_function || reach->has_volatile;
+        if (!function->kernel || (!uses_warps && !has_barrier))
             continue;
         if (reach->size > LARGEST_KERNEL)
             ir_error(module, reach->warp_function ? reach->warp_function : &function->value,
                      "inlining the functions with barriers or warp functions takes the kernel '%s' past the limit of "
                      "%d instructions",
                      function->kernel->name, LARGEST_KERNEL);
-        Candidate candidate = { function, reach->warp_function ? NULL : copy_kernel(function) };
+        warps_copy_written_arguments(function);
+        Candidate candidate = { function, uses_warps ? NULL : copy_kernel(function) };
         inline_collectives(candidate.trial ? candidate.trial : function);
         VEC_PUSH(module->arena, &candidates, candidate);
     }
@@ -188,7 +136,7 @@ static void tidy(IrFunction *function)
 static IrFunction *copy_for_subgroups(const IrFunction *kernel, bool is_general)
 {
     uint32_t required = kernel->kernel->required_subgroup_size;
-    if (!kernel->module->target->native_warps || (required && required != WARP_SIZE))
+    if (!kernel->module->target->native_warps || (required && required != WARP_SIZE) || !find_warp_function(kernel))
         return NULL;
     IrFunction *native = copy_kernel(kernel);
     warps_use_subgroups(native);
@@ -197,18 +145,29 @@ static IrFunction *copy_for_subgroups(const IrFunction *kernel, bool is_general)
     return native;
 }
 
+/* From here on a call takes the lanes that are there. So an __activemask() that only gave a mask is left unused. */
+static void drop_masks(IrFunction *kernel)
+{
+    IR_EACH_FUNCTION_INST(inst, kernel)
+        if (warps_call_waits(inst))
+            inst->operands[inst->operand_count - 1] = ir_u32(kernel->module, UINT32_MAX);
+    opt_simplify_function(kernel);
+}
+
 static void lower_warp_functions(IrFunction *kernel)
 {
     tidy(kernel);
     opt_unroll_function(kernel);
+    warps_order_volatile(kernel);
     bool is_general = warps_add_general_form(kernel);
-    if (is_general)
-        opt_simplify_function(kernel);
+    drop_masks(kernel);
     IrFunction *native = copy_for_subgroups(kernel, is_general);
     warps_lockstep(kernel);
     warps_emulate(kernel, kernel->kernel);
     if (native)
         opt_inline_call(warps_choose_form(kernel, native));
+    if (is_general)
+        workaround_avoid_regions(kernel);
     tidy(kernel);
 }
 
@@ -224,6 +183,8 @@ static void lower_barriers(IrFunction *kernel, IrFunction *trial)
     IrValue *call = ir_build_call(&b, trial, kernel->parameters.items);
     ir_build_return(&b, NULL);
     opt_inline_call(call);
+    if (is_general)
+        workaround_avoid_regions(kernel);
     tidy(kernel);
 }
 
@@ -240,9 +201,11 @@ void warps_lower(IrModule *module)
     }
     ir_clear_notes(module);
     ir_remove_unused(module);
-    const IrValue *left = find_warp_function(module);
-    if (left)
-        ir_error(module, left,
-                 "a function that uses warps must be called directly from a kernel of the same program, not through a "
-                 "pointer or from a library's user");
+    IR_EACH_FUNCTION(function, module) {
+        const IrValue *left = find_warp_function(function);
+        if (left)
+            ir_error(module, left,
+                     "a function that uses warps must be called directly from a kernel of the same program, not "
+                     "through a pointer or from a library's user");
+    }
 }

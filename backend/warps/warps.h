@@ -57,7 +57,7 @@ typedef enum Spread { SPREAD_NONE, SPREAD_WARPS, SPREAD_LANES = SPREAD_WARPS + W
 
 static inline Spread spread_of(const IrValue *value)
 {
-    return value->block || value->op == SpvOpFunctionParameter ? (Spread)value->mark : SPREAD_NONE;
+    return value->block ? (Spread)value->mark : SPREAD_NONE;
 }
 
 /* lanes.c. With `whole_rows`, the block's width is a multiple of 32. */
@@ -93,19 +93,19 @@ void rendezvous_enter(Rendezvous *rendezvous, IrBuilder *b);
 IrValue *rendezvous_wait(Rendezvous *rendezvous, IrBuilder *b, WaitKind kind, IrValue *const *operands);
 IrValue *rendezvous_wait_at_barrier(Rendezvous *rendezvous, IrBuilder *b, uint32_t tile_size);
 void rendezvous_close(Rendezvous *rendezvous);
-IrValue *warps_build_ballot(IrBuilder *b, IrValue *predicate); /* of the lanes that are there */
 /* Whether the lanes of the mask that are there all have that mask, and that kind unless it is NULL. */
 IrValue *warps_build_agreement(IrBuilder *b, IrValue *mask, IrValue *kind);
 
 /* frame.c */
 void warps_make_frame(const Rendezvous *rendezvous);
 
-/* warps.c */
+/* instructions.c */
 /* The three lanes of a built-in variable, as 32-bit integers. */
 void warps_build_axes(IrBuilder *b, SpvBuiltIn builtin, IrValue *axes[3]);
 IrValue *warps_build_volume(IrBuilder *b, IrValue *const size[3]);
 IrValue *warps_build_barrier(IrBuilder *b, SpvScope scope, uint32_t memory);
 IrValue *warps_build_linear_id(IrBuilder *b);
+IrValue *warps_build_ballot(IrBuilder *b, IrValue *predicate); /* of the lanes that are there */
 /* Whether it holds in any thread of the block. Only emulate.c takes a vector, whose lanes share the barriers. */
 IrValue *warps_build_vote(IrBuilder *b, IrValue *predicate);
 bool warps_is_block_barrier(const IrValue *inst);
@@ -118,6 +118,13 @@ enum { WARPS_ALL_MEMORY = SpvMemorySemanticsWorkgroupMemoryMask | SpvMemorySeman
 bool warps_add_general_form(IrFunction *kernel); /* returns whether it may need one */
 bool warps_lockstep(IrFunction *kernel);         /* returns whether some collective needed it */
 void warps_emulate(IrFunction *kernel, BackendKernel *signature);
+
+/* arguments.c */
+void warps_copy_written_arguments(IrFunction *kernel);
+
+/* volatile.c */
+bool warps_is_volatile_in(const IrValue *inst, SpvStorageClass space); /* a load or store in CUDA's code */
+void warps_order_volatile(IrFunction *kernel);
 
 /* native.c */
 void warps_use_subgroups(IrFunction *function);

@@ -10,7 +10,9 @@ libbackend_a_SOURCES += \
 	backend/workarounds/private_arrays.c \
 	backend/workarounds/private_arrays.h \
 	backend/workarounds/returns.c \
+	backend/workarounds/shared_variables.c \
 	backend/workarounds/subgroup_masks.c \
 	backend/workarounds/swiftshader.c \
 	backend/workarounds/vulkan_instructions.c \
+	backend/workarounds/warp_barriers.c \
 	backend/workarounds/workarounds.h

@@ -34,6 +34,23 @@ static void renew_address(IrValue *store, IrValue *barrier, uint32_t barriers)
         store->operands[0] = ir_build_offset(&b, address, address->element, workaround_pocl_zero(&b, barriers));
 }
 
+/* PoCL and Intel's runtime keep one value for the whole group across a barrier, if the address is the same for all. */
+static void vary_address(IrValue *load)
+{
+    IrBuilder b = ir_builder_before(load);
+    IrModule *module = b.module;
+    IrValue *address = ir_operand(load, 0);
+    if (!load->block->function->is_cuda || address->type->space != SpvStorageClassCrossWorkgroup)
+        return;
+    IrValue *ids = IR_BUILD(&b, IR_BUILTIN, ir_type_vector(module, ir_type_size(module), 3),
+                            ir_literal(module, SpvBuiltInLocalInvocationId));
+    IrValue *zero = workaround_opaque_zero(&b), *id = ir_build_extract(&b, ids, 0);
+    for (uint32_t axis = 1; axis < 3; axis++)
+        id = ir_build_binary(&b, SpvOpBitwiseOr, id, ir_build_extract(&b, ids, axis));
+    zero = ir_build_binary(&b, SpvOpBitwiseAnd, ir_build_resize(&b, id, zero->type, false), zero);
+    load->operands[0] = ir_build_offset(&b, address, load->type, zero);
+}
+
 static bool is_fixed_place_in_variable(const IrValue *address)
 {
     for (int step = 0; step < MOST_STEPS && address->op == IR_OFFSET && !ir_operand(address, 1)->block; step++)
@@ -76,6 +93,8 @@ static bool renew_addresses(IrFunction *function)
     IrModule *module = function->module;
     IrValue *barrier = &function->value;
     bool renews = module->options->optimise && target_works_around(module->target, WORKAROUND_LOCAL_STORES);
+    bool varies = function->convergence == IR_CONVERGENCE_WORK_GROUP &&
+                  target_works_around(module->target, WORKAROUND_VOLATILE_LOADS);
     bool rejoined = false;
     uint32_t barriers = 0;
     uint32_t furthest = 0; /* the last block that an edge so far leads to or comes back from */
@@ -91,6 +110,8 @@ static bool renew_addresses(IrFunction *function)
                     furthest > block->index || (inst->op == SpvOpFunctionCall && ir_note(module, ir_operand(inst, 0)));
             } else if (inst->op == SpvOpStore && renews) {
                 renew_address(inst, barrier, barriers);
+            } else if (inst->op == SpvOpLoad && inst->flags & IR_VOLATILE && varies) {
+                vary_address(inst);
             }
         }
         for (uint32_t i = 0, count = ir_successor_count(block); i < count; i++)

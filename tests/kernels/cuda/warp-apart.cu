@@ -22,6 +22,8 @@
 //! expect out 1
 //! run barrier_loops --global 96 --local 96  int[96]:1  3
 //! expect out 1
+//! run left_early --global 64 --local 64  int[64]  int[]:0,2,3
+//! expect out 1
 //! run deadlock --global 64 --local 64  int[64]
 //! expect out 1
 //! case emulated
@@ -179,6 +181,21 @@ __global__ void barrier_loops(int *out, int turns)
         }
         out[threadIdx.x] = total == 3 * (31 - lane) + 3;
     }
+}
+
+// The first warp has left the loop when the lanes of the second part, and must wait for them at the barrier.
+__global__ void left_early(int *out, const int *counts)
+{
+    __shared__ int values[64];
+    int id = threadIdx.x, count = counts[id < 32 ? 0 : 1 + id % 2], total = id;
+    values[id] = -1;
+    for (int i = 0; i < count; i++)
+        total += __popc(__ballot_sync(~0u, 1));
+    if (count == 2)
+        total += __popc(__ballot_sync(~0u, 1));
+    values[id] = total;
+    __syncthreads();
+    out[id] = values[63 - id] == 63 - id + (id < 32 ? 96 : 0);
 }
 
 // This would hang in CUDA. Its values are undefined, but it ends.

@@ -12,6 +12,15 @@
 //! expect out[39] 2, 7
 //! run counting --global 64 --local 64  uint[64]
 //! expect out[0] 0, 63021, 63021
+//! run padding --global 64 --local 64  uint[64]:40  40
+//! expect out 40
+//! run fewer_each_turn --global 64 --local 64  uint[64]  3
+//! expect out[47] 168, 120
+//! expect out[55] 120, 64
+//! run until_found --global 64 --local 64  uint[64]:1  uint[1]
+//! expect out 1
+//! run own_copy --global 64 --local 64  uint[64]  uint:1,1,1,1  0
+//! expect out 0, 48, 48, 48
 //! case emulated
 //! targets opencl vulkan1.1
 //! case native
@@ -68,4 +77,74 @@ __global__ void counting(unsigned *out)
         return;
     unsigned all = __syncthreads_count(1);
     out[threadIdx.x] = 1000 * all + __syncthreads_count(threadIdx.x % 3 == 0);
+}
+
+static __device__ unsigned sum_of(const unsigned *values)
+{
+    unsigned sum = 0;
+    for (int i = 0; i < 64; i++)
+        sum += values[i];
+    return sum;
+}
+
+// The barrier waits until the other threads have returned, so it shows what they wrote.
+__global__ void padding(unsigned *out, unsigned count)
+{
+    __shared__ unsigned values[64];
+    values[threadIdx.x] = 100;
+    __syncthreads();
+    if (threadIdx.x < count) {
+        values[threadIdx.x] = 1;
+    } else {
+        values[threadIdx.x] = 0;
+        return;
+    }
+    __syncthreads();
+    out[threadIdx.x] = sum_of(values);
+}
+
+__global__ void fewer_each_turn(unsigned *out, unsigned turns)
+{
+    __shared__ unsigned values[64];
+    for (unsigned turn = 0; turn < turns; turn++) {
+        if (threadIdx.x < 64 - 8 * turn) {
+            values[threadIdx.x] = 1;
+        } else {
+            values[threadIdx.x] = 0;
+            return;
+        }
+        __syncthreads();
+        out[threadIdx.x] += sum_of(values);
+        __syncthreads();
+    }
+}
+
+// Any of the threads may find the flag set.
+__global__ void until_found(unsigned *out, volatile unsigned *found)
+{
+    if (*found)
+        return;
+    if (threadIdx.x == 20)
+        *found = 1;
+    out[threadIdx.x] = 0;
+    __syncthreads();
+    out[threadIdx.x] = 1;
+}
+
+struct Flags {
+    unsigned flag[4];
+};
+
+// Each thread changes its own copy of the argument.
+__global__ void own_copy(unsigned *out, Flags flags, unsigned which)
+{
+    __shared__ unsigned values[64];
+    values[threadIdx.x] = 0;
+    flags.flag[threadIdx.x % 4] = 0;
+    __syncthreads();
+    if (!flags.flag[which])
+        return;
+    values[threadIdx.x] = 1;
+    __syncthreads();
+    out[threadIdx.x] = sum_of(values);
 }
