@@ -14,7 +14,8 @@ from run_warps import KERNELS_PER_FILE, Kernel, write_kernels
 
 def write_file(seed: int) -> str:
     rng = random.Random(seed)
-    return write_kernels([Kernel(rng, 16, 32) for _ in range(KERNELS_PER_FILE)], "\n//! targets vulkan1.1,warps=native")
+    kernels = [Kernel(rng, (32, 1, 1), 16) for _ in range(KERNELS_PER_FILE)]
+    return write_kernels(kernels, "\n//! targets vulkan1.1,warps=native")
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ series of calls, but each at calls of its own: in other arms, loops and turns. T
 alone until it must wait, by CUDA's rule.
 """
 
+import math
 import random
 import sys
 from collections.abc import Callable, Generator
@@ -28,7 +29,10 @@ CASES = """
 PRELUDE = """
 typedef unsigned uint;
 __device__ uint some_lane(uint mask, uint bits) { return 31 - __clz((mask & ~0u >> bits % 32) | (mask & -mask)); }
+__device__ __noinline__ uint called_shuffle(uint mask, uint value, uint lane) { return __shfl_sync(mask, value, lane); }
 """
+LINEAR_ID = "threadIdx.x + blockDim.x * (threadIdx.y + blockDim.y * threadIdx.z)"
+SHAPES = [(32, 1, 1), (40, 1, 1), (64, 1, 1), (96, 1, 1), (32, 2, 1), (16, 3, 1), (6, 4, 3)]
 
 Threads = set[int]
 Expression = tuple[str, Callable[[int], int]]  # its text, and its value in a thread
@@ -121,9 +125,10 @@ def in_order(*paths: Path) -> Path:
 
 
 class Kernel:
-    def __init__(self, rng: random.Random, size: int, block: int) -> None:
-        self.rng = rng
-        self.size, self.block = size, block  # the threads that run, and those that are launched
+    def __init__(self, rng: random.Random, shape: tuple[int, int, int], size: int | None = None) -> None:
+        self.rng, self.shape = rng, shape
+        self.block = math.prod(shape)
+        self.size = size or self.block  # the threads that run
         self.values = [[(t * 0x9e3779b9 + v * 0x85ebca6b) & MASK for t in range(self.size)] for v in range(VARIABLES)]
         self.returned: Threads = set()
         self.wants_barriers = rng.random() < 0.5
@@ -138,6 +143,14 @@ class Kernel:
                                     (f"{k % limit}u", lambda t: k % limit)])
         if scope == "warp":
             return f"((t / 32 + {k}) % {limit})", lambda t: (t // 32 + k) % limit
+        if scope == "row":
+            width, height, _ = self.shape
+            return self.rng.choice([(f"((threadIdx.y + {k}) % {limit})", lambda t: (t // width % height + k) % limit),
+                                    (f"(threadIdx.x / 32 % {limit})", lambda t: t % width // 32 % limit)])
+        if scope == "some warps":
+            text, value = self.number("lane", limit)
+            return (f"(t / 32 == {k % 2} ? {k % limit} : {text})",
+                    lambda t: k % limit if t // 32 == k % 2 else value(t))
         if scope == "index":
             bound, run = self.rng.choice([8, 16, 31, 32, 33, 64]), self.rng.choice([1, 4, 16, 48])
             return self.rng.choice([(f"uint(t < {bound})", lambda t: int(t < bound)),
@@ -156,14 +169,14 @@ class Kernel:
 
         return Statement(f"{before}v{v} = v{v} * {factor}u + {text};{after}", run)
 
-    def exchange(self, context: Context) -> Statement:
+    def exchange(self, context: Context, kind: str = "") -> Statement:
         mask, v, w = context.mask, self.rng.randrange(VARIABLES), self.rng.randrange(VARIABLES)
         source = f"some_lane({mask}, v{w})"
 
         def shuffled(t: int, threads: Threads) -> int:
             return self.values[v][t // 32 * 32 + some_lane(lanes_beside(t, threads), self.values[w][t])]
 
-        kind = self.rng.choice(["shuffle", "shuffle", "ballot", "sync", "barrier", "own"])
+        kind = kind or self.rng.choice(["shuffle", "shuffle", "ballot", "sync", "barrier", "own"])
         if kind == "barrier" and context.whole_block and self.wants_barriers:
             wait = " __syncthreads(); "
             return self.update(f"block[{self.size - 1} - t]", lambda t, _: self.values[v][self.size - 1 - t],
@@ -259,7 +272,8 @@ class Kernel:
         source = f"some_lane({mask}, v{w})"
         wait = "__syncthreads();" if step.kind == "barrier" else f"__syncwarp({mask});"
         update = f"v{v} = v{v} * {factor}u +"
-        text = {"shuffle": f"{update} __shfl_sync({mask}, v{w}, {source});",
+        shuffle = self.rng.choice(["__shfl_sync", "called_shuffle"])
+        text = {"shuffle": f"{update} {shuffle}({mask}, v{w}, {source});",
                 "ballot": f"{update} __ballot_sync({mask}, v{w} & 256);",
                 "sync": f"warp[t] = v{w}; {wait} {update} warp[t / 32 * 32 + {source}]; {wait}",
                 "barrier": f"block[t] = v{w}; {wait} {update} block[{self.size - 1} - t]; {wait}"}[step.kind]
@@ -288,12 +302,13 @@ class Kernel:
         if depth >= self.rng.randint(1, 3):
             return in_order(*(self.call(step, mask) for step in steps))
         count, name = len(steps), f"c{depth}"
-        forms = ["arms", "in turn", "split"] + ["loops", "turns"] * (len(set(steps)) == 1) + ["return"] * may_return
+        forms = ["arms", "in turn", "split", "switch", "either"] + ["return"] * may_return
+        forms += ["loops", "loops", "turns"] * (len(set(steps)) == 1)
         form = self.rng.choice(forms)
         if form == "split":
             at = self.rng.randint(0, count)
             return in_order(part(steps[:at]), part(steps[at:]))
-        text, value = self.number(self.rng.choice(["block", "warp", "index", "lane", "lane"]), 3)
+        text, value = self.number(self.rng.choice(["block", "warp", "index", "row", "some warps", "lane"]), 3)
         first, second = (part(steps[:1] if form in ("loops", "turns") else steps) for _ in range(2))
 
         def run(t: int) -> Run:
@@ -308,6 +323,10 @@ class Kernel:
 
         limit = f"n + {count - ARGUMENT}"
         body = {"arms": f"if ({name}) {{\n{first.text}\n}} else {{\n{second.text}\n}}",
+                "switch": f"switch ({name}) {{ case 0: {{\n{second.text}\n}} break; case 1: out[t] = v1;\n"
+                          f"default: {{\n{first.text}\n}} }}",
+                "either": f"if ({name} == 1 || (out[t] = v2, {name} == 2)) {{\n{first.text}\n}}\n"
+                          f"else {{\n{second.text}\n}}",
                 "in turn": f"if ({name}) {{\n{first.text}\n}} out[t] = v0; if (!{name}) {{\n{second.text}\n}}",
                 "loops": f"uint i = 0; for (; i < min({name}, {limit}); i++) {{\n{first.text}\n}}\n"
                          f"for (; i < {limit}; i++) {{\n{second.text}\n}}",
@@ -354,17 +373,25 @@ class Kernel:
     def write(self, name: str, is_short: bool) -> tuple[str, str]:
         """Its launch, and its source. In a long kernel, an early change to the general form may hide a later fault."""
         context = Context(0, "~0u" if self.size % 32 == 0 and self.rng.random() < 0.7 else "m0")
-        body = self.apart(context, self.rng.random() < 0.3) if is_short else self.sequence(context, 3)
-        body.run(set(range(self.size)))
+        if not is_short:
+            body = [self.sequence(context, 3)]
+        elif self.rng.random() < 0.3:
+            body = [self.apart(context, may_return=True)]
+        else:
+            body = [self.apart(context), self.exchange(context, "barrier")]
+        for statement in body:
+            statement.run(set(range(self.size)))
+        text, shape = "\n".join(statement.text for statement in body), ",".join(map(str, self.shape))
         results = ",".join(str(sum(values) & MASK) for values in zip(*self.values, strict=True))
         starts = ", ".join(f"v{v} = t * 0x9e3779b9u + {v * 0x85ebca6b & MASK}u" for v in range(VARIABLES))
         first = "__syncwarp(m0);\n" * (self.block != self.size)  # without a warp function there is no native form
-        return (f"//! run {name} --global {self.block} --local {self.block} uint[{self.block}] {ARGUMENT}\n"
+        return (f"//! run {name} --global {shape} --local {shape} uint[{self.block}] {ARGUMENT}\n"
                 f"//! expect out {results}{',0' * (self.block - self.size)}",
                 f"__global__ void {name}(uint *out, uint n) {{\n"
                 f"__shared__ uint block[{self.size}], warp[{self.size}];\n"
-                f"uint t = threadIdx.x, m0 = ~0u >> (32 - min(32u, {self.size} - t / 32 * 32)), {starts};\n"
-                f"{first}{body.text}\nout[t] = v0 + v1 + v2;\n}}\n")
+                f"uint t = {'threadIdx.x' if self.shape[0] == self.block else LINEAR_ID};\n"
+                f"uint m0 = ~0u >> (32 - min(32u, {self.size} - t / 32 * 32)), {starts};\n"
+                f"{first}{text}\nout[t] = v0 + v1 + v2;\n}}\n")
 
 
 def write_kernels(kernels: list[Kernel], cases: str) -> str:
@@ -375,8 +402,7 @@ def write_kernels(kernels: list[Kernel], cases: str) -> str:
 
 def write_file(seed: int) -> str:
     rng = random.Random(seed)
-    sizes = rng.choices([32, 40, 64, 96], k=KERNELS_PER_FILE)
-    return write_kernels([Kernel(rng, size, size) for size in sizes], CASES)
+    return write_kernels([Kernel(rng, shape) for shape in rng.choices(SHAPES, k=KERNELS_PER_FILE)], CASES)
 
 
 if __name__ == "__main__":
