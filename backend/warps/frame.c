@@ -79,33 +79,60 @@ static IrValue *build_address(const Frame *frame, IrBuilder *b, uint64_t offset)
                                  (int64_t)offset);
 }
 
+/* A bool is kept as a word. */
+static const IrType *kept_type(IrModule *module, const IrType *type)
+{
+    return type->kind == IR_TYPE_BOOL ? ir_type_int(module, 32) : type;
+}
+
+static uint32_t kept_align(const IrType *kept)
+{
+    return kept->size <= 4 ? 4 : CELL;
+}
+
+static void build_store(const Frame *frame, IrBuilder *b, uint64_t offset, IrValue *value)
+{
+    const IrType *kept = kept_type(b->module, value->type);
+    value = kept == value->type ? value : ir_build_resize(b, value, kept, false);
+    ir_build_store(b, build_address(frame, b, offset), value, kept_align(kept));
+}
+
+static IrValue *build_load(const Frame *frame, IrBuilder *b, uint64_t offset, const IrType *type)
+{
+    const IrType *kept = kept_type(b->module, type);
+    IrValue *value = ir_build_load(b, kept, build_address(frame, b, offset), kept_align(kept));
+    return kept == type ? value : ir_build_compare_int(b, SpvOpINotEqual, value, 0);
+}
+
 static void move_to_frame(Frame *frame, IrValue *variable, const IrValues *accesses)
 {
-    const IrType *type = variable->element;
-    uint32_t align = type->size <= 4 ? 4 : CELL;
-    uint64_t offset = ir_round_up(frame->size, align);
-    frame->size = offset + type->size;
+    const IrType *type = variable->element, *kept = kept_type(variable->block->function->module, type);
+    uint64_t offset = ir_round_up(frame->size, kept_align(kept));
+    frame->size = offset + kept->size;
     VEC_EACH(i, accesses) {
         IrValue *access = accesses->items[i];
         if (!frame->marks[access->block->index].is_general)
             continue;
         IrBuilder b = ir_builder_before(access);
-        access->operands[0] = build_address(frame, &b, offset);
-        access->align = align;
+        if (access->op == SpvOpLoad) {
+            ir_replace(access, build_load(frame, &b, offset, type));
+        } else {
+            build_store(frame, &b, offset, ir_operand(access, 1));
+            ir_remove(access);
+        }
     }
     VEC_EACH(i, &frame->live_sites) {
         if (!frame->live_sites.items[i]->enters)
             continue;
         IrBuilder b = ir_builder_before(frame->live_sites.items[i]->from->last);
-        IrValue *address = build_address(frame, &b, offset);
-        ir_build_store(&b, address, ir_build_load(&b, type, variable, 0), align);
+        build_store(frame, &b, offset, ir_build_load(&b, type, variable, 0));
     }
 }
 
 static bool holds_numbers(const IrValue *variable)
 {
     IrTypeKind kind = ir_type_scalar(variable->element)->kind;
-    return kind == IR_TYPE_INT || kind == IR_TYPE_FLOAT;
+    return kind == IR_TYPE_INT || kind == IR_TYPE_FLOAT || variable->element->kind == IR_TYPE_BOOL;
 }
 
 void warps_make_frame(const Rendezvous *rendezvous)
