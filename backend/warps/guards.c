@@ -71,12 +71,25 @@ static Calls calls_like(Search *search, Map *masks, const IrValue *inst)
     return 1ULL << (first + *number);
 }
 
+static bool may_be_shared(const IrValue *value)
+{
+    const IrType *type = value->type;
+    return type && type->kind == IR_TYPE_POINTER &&
+           (type->space == SpvStorageClassWorkgroup || type->space == SpvStorageClassGeneric);
+}
+
 static bool may_write_shared(const IrValue *inst)
 {
     if (inst->op == SpvOpFunctionCall)
         return ir_callee(inst)->is_cuda;
-    bool writes = inst->op == SpvOpCopyMemorySized || (ir_is_access(inst) && inst->op != SpvOpLoad);
-    return writes && ir_operand(inst, 0)->type->space == SpvStorageClassWorkgroup;
+    if (ir_is_removable(inst) || inst->op == SpvOpLoad)
+        return false;
+    if (ir_is_access(inst) || inst->op == SpvOpCopyMemorySized || inst->op == IR_MEMMOVE)
+        return may_be_shared(ir_operand(inst, 0));
+    for (uint32_t i = 0; i < inst->operand_count; i++)
+        if (may_be_shared(ir_operand(inst, i)))
+            return true;
+    return false;
 }
 
 static Calls calls_in(Search *search, Map *masks, const IrBlock *block)

@@ -14,6 +14,14 @@
 //! expect out[0] 0, 63021, 63021
 //! run padding --global 64 --local 64  uint[64]:40  40
 //! expect out 40
+//! run padding_set --global 64 --local 64  uint[64]:40  40  4
+//! expect out 40
+//! run padding_moved --global 64 --local 64  uint[64]:40  40  4
+//! expect out 40
+//! run padding_exponent --global 64 --local 64  uint[64]:40  40  0.5
+//! expect out 40
+//! run padding_anywhere --global 64 --local 64  uint[64]:40  40  64
+//! expect out 40
 //! run fewer_each_turn --global 64 --local 64  uint[64]  3
 //! expect out[47] 168, 120
 //! expect out[55] 120, 64
@@ -101,6 +109,43 @@ __global__ void padding(unsigned *out, unsigned count)
     }
     __syncthreads();
     out[threadIdx.x] = sum_of(values);
+}
+
+// The same, where the write is not a plain store to shared memory.
+template <typename Clear> static __device__ void pad(unsigned *out, unsigned count, Clear clear)
+{
+    __shared__ unsigned values[65];
+    values[threadIdx.x] = 100;
+    values[64] = 0;
+    __syncthreads();
+    if (threadIdx.x < count) {
+        values[threadIdx.x] = 1;
+    } else {
+        clear(values);
+        return;
+    }
+    __syncthreads();
+    out[threadIdx.x] = sum_of(values);
+}
+
+__global__ void padding_set(unsigned *out, unsigned count, unsigned size)
+{
+    pad(out, count, [=](unsigned *values) { memset(values + threadIdx.x, 0, size); });
+}
+
+__global__ void padding_moved(unsigned *out, unsigned count, unsigned size)
+{
+    pad(out, count, [=](unsigned *values) { __builtin_memmove(values + threadIdx.x, values + 64, size); });
+}
+
+__global__ void padding_exponent(unsigned *out, unsigned count, float half)
+{
+    pad(out, count, [=](unsigned *values) { frexpf(half, (int *)values + threadIdx.x); });
+}
+
+__global__ void padding_anywhere(unsigned *out, unsigned count, unsigned shared_count)
+{
+    pad(out, count, [=](unsigned *values) { (threadIdx.x < shared_count ? values : out)[threadIdx.x] = 0; });
 }
 
 __global__ void fewer_each_turn(unsigned *out, unsigned turns)
