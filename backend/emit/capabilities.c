@@ -60,6 +60,11 @@ static const GrammarEntry *find_entry(Emitter *emitter, unsigned table, uint32_t
 
 static void refuse_if_out_of_scope(Emitter *emitter, const GrammarEntry *entry)
 {
+    /* Newer grammars list a name of Altera's before Intel's, also for extensions that kiln supports. */
+    for (unsigned i = 0; i < entry->extension_count; i++)
+        if (!*out_of_scope_phrase(grammar_extension(entry, i)) &&
+            target_allows_extension(emitter->target, grammar_extension(entry, i)))
+            return;
     const char *extension = entry->extension_count ? grammar_extension(entry, 0) : "";
     if (*out_of_scope_phrase(extension))
         ir_error(emitter->module, emitter->at, "this needs the extension %s%s", extension,
