@@ -42,6 +42,7 @@ static const Pass opencl_passes[] = {
     { .name = "subgroup-masks", .run = workaround_subgroup_masks, .needs_kept = BUILTIN_VALUES },
     { .name = "work-item-globals", .run = opencl_work_item_globals, .needs_kept = MEMMOVES_AND_MEMSETS },
     { .name = "indices", .run = opencl_indices, .needs_kept = BUILTIN_VALUES | OFFSETS },
+    { .name = "joins", .run = workaround_add_joins, .needs_kept = UNSTRUCTURED_FLOW | BUILTIN_VALUES },
     { .name = "guard-loops", .run = workaround_guard_loops, .needs_kept = BUILTIN_VALUES },
     { .name = "pin-loads", .run = workaround_pin_loads, .needs_kept = OFFSETS },
     { .name = "opaque-offsets", .run = workaround_opaque_offsets, .needs_kept = BUILTIN_VALUES | OFFSETS },

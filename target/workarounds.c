@@ -90,13 +90,13 @@ const Workaround workaround_table[WORKAROUND_COUNT] = {
         .remedy = "one loop that switches on where to go next",
         .test = "control/two-entries-with-barrier.cl",
     },
-    [WORKAROUND_LAST_BARRIER] = {
-        .name = "last-barrier",
+    [WORKAROUND_JOINS] = {
+        .name = "joins",
         .driver = "PoCL",
-        .versions = "7.1",
-        .fault = "where a branch skips all barriers, work-items end when the first does",
-        .remedy = "a barrier at the end of a kernel with emulated warps",
-        .test = "cuda/warp-tail.cu",
+        .versions = "3.1, 7.1",
+        .fault = "after a barrier or loop that a branch may skip, all work-items go the way of the first",
+        .remedy = "their paths meet in a block that branches on an opaque zero",
+        .test = "groups/branches-after-barrier.cl",
     },
     [WORKAROUND_LOCAL_STORES] = {
         .name = "local-stores",

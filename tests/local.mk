@@ -25,6 +25,7 @@ check-local: check-TESTS
 	$(AM_V_at)$(call run_suite,run_kernels.py) --translate -d pocl3 -m default $(translated_tests)
 	$(AM_V_at)$(call run_suite,run_kernels.py) --debug -d intel -d lavapipe -m O0 cuda programs
 	$(AM_V_at)$(call run_suite,run_graphs.py)
+	$(AM_V_at)$(call run_suite,run_barriers.py -d pocl --count 2)
 	$(AM_V_at)$(call run_suite,run_warps.py)
 	$(AM_V_at)$(call run_suite,run_half_warps.py --width 1024 -d lavapipe)
 	$(AM_V_at)$(call at_both_widths,run_kernels.py,maths/rounding-doubles.cl)
@@ -41,11 +42,14 @@ check-widths: $(suite_programs) $(check_PROGRAMS)
 	$(AM_V_at)$(call at_both_widths,run_graphs.py)
 	$(AM_V_at)$(call accuracy_at_both_widths)
 
-.PHONY: check-kernels check-graphs check-warps check-piglit check-darktable
+.PHONY: check-kernels check-graphs check-barriers check-warps check-piglit check-darktable
 check-kernels: $(suite_programs)
 	$(AM_V_at)$(call run_suite,run_kernels.py)
 check-graphs: $(suite_programs)
 	$(AM_V_at)$(call run_suite,run_graphs.py --count 250 -d lavapipe)
+check-barriers: $(suite_programs)
+	$(AM_V_at)$(call run_suite,run_barriers.py --count 50)
+	$(AM_V_at)$(call run_suite,run_barriers.py --count 50 --translate)
 check-warps: $(suite_programs)
 	$(AM_V_at)$(call run_suite,run_warps.py --count 25)
 	$(AM_V_at)$(call run_suite,run_half_warps.py --width 1024 -d lavapipe --count 25)

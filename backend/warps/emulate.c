@@ -150,7 +150,6 @@ static void limit_threads(const Emulation *emulation, BackendKernel *signature)
 {
     IrBuilder b = ir_builder_after(emulation->threads);
     IrValue *fits = ir_build_compare_int(&b, SpvOpULessThanEqual, emulation->threads, GROUP_LIMIT);
-    workaround_end_with_barrier(b.block->function);
     IrValue *rest = b.before;
     b = ir_builder_at_end(ir_split_before(rest));
     IrBlock *end = ir_block_new(b.block->function, NULL);

@@ -1,5 +1,8 @@
 libbackend_a_SOURCES += \
+	backend/workarounds/divergent_loops.c \
+	backend/workarounds/divergent_loops.h \
 	backend/workarounds/events.c \
+	backend/workarounds/joins.c \
 	backend/workarounds/loop_exits.c \
 	backend/workarounds/loop_guards.c \
 	backend/workarounds/masked_loads.c \

@@ -9,74 +9,11 @@
  * PoCL does not take to be uniform. Other loops get none, since those barriers let PoCL vectorise them.
  *
  * Requires that IR_BUILTIN is not yet lowered. Leaves a function whose flow is irreducible as it is. */
+#include "backend/workarounds/divergent_loops.h"
 #include "backend/workarounds/workarounds.h"
-#include "spirv/enumerants.h"
 
-/* If the values that vary are not settled after this many walks, every loop counts as divergent. */
-enum { MOST_WALKS = 8 };
-
-/* The note of each block whose innermost loop it is. */
-typedef struct Loop {
-    struct Loop *parent;
-    struct Loop *guarded; /* the loop with a guard that it is or lies in, or NULL */
-    IrBlock *header;
-    IrBlock **exit; /* some successor that leaves it, in its terminator; or NULL */
-    IrBlocks guards;
-    bool has_loop, has_barrier, diverges, has_side_entry;
-} Loop;
-
-typedef Vec(Loop *) Loops;
-
-static Loop *outermost(Loop *loop)
-{
-    while (loop->parent)
-        loop = loop->parent;
-    return loop;
-}
-
-/* Inner loops come before those around them. */
-static Loops find_loops(IrFunction *function)
-{
-    Arena *arena = function->module->arena;
-    Loops loops = { 0 };
-    IrBlocks pending = { 0 };
-    IR_EACH_BLOCK(block, function)
-        block->note = NULL;
-    for (IrBlock *header = function->last; header; header = header->previous) {
-        if (!ir_is_loop_header(header))
-            continue;
-        Loop *loop = header->note = ARENA_NEW(arena, Loop);
-        loop->header = header;
-        VEC_PUSH(arena, &loops, loop);
-        VEC_PUSH(arena, &pending, header);
-        while (pending.count) {
-            const IrBlock *block = VEC_POP(&pending);
-            VEC_EACH(i, &block->predecessors) {
-                IrBlock *from = block->predecessors.items[i];
-                Loop *inner = from->note ? outermost(from->note) : NULL;
-                if (from->index < header->index || inner == loop)
-                    continue;
-                if (inner)
-                    inner->parent = loop;
-                else
-                    from->note = loop;
-                VEC_PUSH(arena, &pending, inner ? inner->header : from);
-            }
-        }
-    }
-    return loops;
-}
-
-static bool contains(const Loop *loop, const IrBlock *block)
-{
-    const Loop *around = block->note;
-    while (around && around != loop)
-        around = around->parent;
-    return around;
-}
-
-/* Fills in what each loop holds. Returns the last block that has a barrier or starts a loop, which the functions in
- * `looping` have; or NULL. */
+/* Sets `has_loop`. Returns the last block that has a barrier or starts a loop, which the functions in `looping` have;
+ * or NULL. */
 static const IrBlock *summarise(IrFunction *function, const Loops *loops, const Map *looping)
 {
     const IrBlock *last = NULL;
@@ -87,115 +24,66 @@ static const IrBlock *summarise(IrFunction *function, const Loops *loops, const 
         bool is_barrier = ir_convergence(inst) != IR_CONVERGENCE_NONE;
         if (is_loop || is_barrier || (loop && loop->header == inst->block))
             last = inst->block;
-        if (loop) {
+        if (loop)
             loop->has_loop |= is_loop;
-            loop->has_barrier |= is_barrier;
-        }
     }
-    VEC_EACH(i, loops) {
-        Loop *parent = loops->items[i]->parent;
-        if (parent) {
-            parent->has_loop = true;
-            parent->has_barrier |= loops->items[i]->has_barrier;
-        }
-    }
+    VEC_EACH(i, loops)
+        if (loops->items[i]->parent)
+            loops->items[i]->parent->has_loop = true;
     return last;
 }
 
-/* ---- Which loops diverge. A value has a note if it may vary between the work-items of a group. ---- */
+/* A varying branch whose paths have not yet met. The numbers are indices of blocks. */
+typedef struct Fork {
+    uint32_t start;
+    uint32_t end;   /* the furthest block that its paths have reached */
+    uint32_t entry; /* the earliest block with an edge to a join among them */
+    bool is_within_entered;
+} Fork;
 
-static bool varies(const IrModule *module, const IrValue *inst)
+typedef Vec(Fork) Forks;
+
+static bool is_entered(const Fork *fork)
 {
-    if (inst->op == IR_BUILTIN)
-        return !built_in_is_uniform((uint32_t)ir_operand(inst, 0)->words[0]);
-    if (inst->op == SpvOpPhi) {
-        const Loop *loop = inst->block->note;
-        if (!loop || loop->header != inst->block || loop->diverges || inst->operand_count > 2)
-            return true;
-    } else if (inst->op == SpvOpVariable || (!ir_is_removable(inst) && !ir_op_is_terminator(inst->op))) {
-        return true;
-    }
-    for (uint32_t i = 0; i < inst->operand_count; i++) {
-        const IrValue *operand = ir_operand(inst, i);
-        if (operand->op == SpvOpFunctionParameter ? !inst->block->function->kernel
-                                                  : operand->block && ir_note(module, operand))
-            return true;
-    }
-    return false;
+    return fork->is_within_entered || fork->entry < fork->start;
 }
 
-/* An exit is uniform only if its condition is, and each iteration reaches it. Returns whether anything is new. */
-static bool note_exits(const IrModule *module, const IrBlock *block)
+/* Returns the innermost fork that is still open at the block, or NULL. */
+static Fork *close_forks(Forks *forks, const IrBlock *block)
 {
-    bool changed = false;
-    for (uint32_t i = 0, count = ir_successor_count(block); i < count; i++) {
-        IrBlock *to = block->last->blocks[i];
-        for (Loop *loop = block->note; loop && !contains(loop, to); loop = loop->parent) {
-            bool diverges = ir_note(module, block->last) || loop != block->note;
-            VEC_EACH(j, &loop->header->predecessors) {
-                const IrBlock *latch = loop->header->predecessors.items[j];
-                diverges |= latch->index >= loop->header->index && !ir_dominates(block, latch);
-            }
-            changed |= diverges && !loop->diverges;
-            loop->diverges |= diverges;
-            loop->exit = loop->exit ? loop->exit : &block->last->blocks[i];
-        }
+    while (forks->count && VEC_LAST(forks).end <= block->index) {
+        Fork inner = VEC_POP(forks);
+        Fork *outer = forks->count ? &VEC_LAST(forks) : &inner;
+        outer->end = inner.end > outer->end ? inner.end : outer->end;
+        outer->entry = inner.entry < outer->entry ? inner.entry : outer->entry;
     }
-    return changed;
+    return forks->count ? &VEC_LAST(forks) : NULL;
 }
 
-/* Returns whether it came to an end. */
-static bool find_divergence(IrFunction *function)
-{
-    IrModule *module = function->module;
-    bool changed = true;
-    ir_clear_notes(module);
-    for (int walk = 0; changed && walk < MOST_WALKS; walk++) {
-        changed = false;
-        IR_EACH_BLOCK(block, function) {
-            IR_EACH_INST(inst, block)
-                if (!ir_note(module, inst) && varies(module, inst)) {
-                    ir_set_note(module, inst, inst);
-                    changed = true;
-                }
-            changed |= note_exits(module, block);
-        }
-    }
-    return !changed;
-}
-
-/* Whether the block has predecessors both before the branch and from it on. */
-static bool joins_from_before(const IrBlock *block, const IrBlock *branch)
-{
-    bool before = false, after = false;
-    VEC_EACH(i, &block->predecessors) {
-        uint32_t from = block->predecessors.items[i]->index;
-        before |= from < branch->index;
-        after |= from >= branch->index && from < block->index;
-    }
-    return before && after;
-}
-
-/* Finds the loops between a varying branch and the place where its paths meet, if another path enters there too. */
+/* Finds the loops between a varying branch and the place where its paths meet, if another path enters there too. Nested
+ * branches count as well, since PoCL may know that the outer one is uniform. */
 static void find_side_entries(IrFunction *function)
 {
-    const IrBlock *branch = NULL;
-    uint32_t end = 0; /* the furthest block that the paths from the branch have reached */
-    bool is_entered = false;
+    Forks forks = { 0 };
     IR_EACH_BLOCK(block, function) {
-        if (block->index >= end)
-            branch = NULL;
-        is_entered = branch && (is_entered || joins_from_before(block, branch));
-        if (is_entered && ir_is_loop_header(block))
+        Fork *fork = close_forks(&forks, block);
+        IrBlock *const *from = block->predecessors.items;
+        if (fork && block->predecessors.count > 1 && from[1]->index < block->index && from[0]->index < fork->entry)
+            fork->entry = from[0]->index;
+        bool entered = fork && is_entered(fork);
+        if (entered && ir_is_loop_header(block))
             ((Loop *)block->note)->has_side_entry = true;
         uint32_t count = ir_successor_count(block);
-        if (!branch && count > 1 && ir_note(function->module, block->last))
-            branch = block;
-        if (branch && !count)
-            end = UINT32_MAX;
-        for (uint32_t i = 0; branch && i < count; i++)
-            if (block->last->blocks[i]->index > end)
-                end = block->last->blocks[i]->index;
+        if (count > 1 && ir_note(function->module, block->last)) {
+            Fork inner = { .start = block->index, .entry = block->index, .is_within_entered = entered };
+            VEC_PUSH(function->module->arena, &forks, inner);
+            fork = &VEC_LAST(&forks);
+        }
+        if (fork && !count)
+            fork->end = UINT32_MAX;
+        for (uint32_t i = 0; fork && i < count; i++)
+            if (block->last->blocks[i]->index > fork->end)
+                fork->end = block->last->blocks[i]->index;
     }
 }
 
@@ -206,9 +94,7 @@ static void add_guard(Loop *loop, IrBlock *from)
     IrBlock *guard = ir_split_edge(from, loop->header);
     ir_remove(guard->last);
     IrBuilder b = ir_builder_at_end(guard);
-    IrValue *count = ir_build_unary(&b, SpvOpBitCount, workaround_pocl_zero(&b, 0));
-    /* LLVM would turn a comparison with 0, 1 or 2 into arithmetic. */
-    ir_build_branch_if(&b, ir_build_compare_int(&b, SpvOpULessThan, count, 4), loop->header, *loop->exit);
+    ir_build_branch_if(&b, workaround_pocl_true(&b, 0), loop->header, *loop->exit);
     IR_EACH_PHI(phi, *loop->exit)
         ir_phi_add(b.module, phi, ir_undef(b.module, phi->type), guard);
     guard->note = NULL;
@@ -254,7 +140,7 @@ static void guard_loops(IrFunction *function, const Loops *loops, const IrBlock 
         any_free |= !loops->items[i]->has_barrier;
     if (!any_free)
         return;
-    bool settled = find_divergence(function);
+    bool settled = divergent_loops_mark(function);
     find_side_entries(function);
     for (uint32_t i = loops->count; i-- > 0;) {
         Loop *loop = loops->items[i];
@@ -295,7 +181,7 @@ void workaround_guard_loops(IrModule *module)
         ir_analyse_flow(function);
         if (!ir_is_reducible(function))
             continue;
-        Loops loops = find_loops(function);
+        Loops loops = divergent_loops_find(function);
         const IrBlock *last = summarise(function, &loops, &looping);
         if (last)
             map_set(module->arena, &looping, MAP_KEY(function), function);

@@ -20,6 +20,13 @@ IrValue *workaround_pocl_zero(IrBuilder *b, uint32_t variant)
     return ir_build_binary_int(b, SpvOpBitwiseAnd, work_dimensions(b), UINT32_MAX << (2 + variant % 28));
 }
 
+IrValue *workaround_pocl_true(IrBuilder *b, uint32_t variant)
+{
+    /* LLVM would turn a comparison with 0, 1 or 2 into arithmetic. */
+    IrValue *count = ir_build_unary(b, SpvOpBitCount, workaround_pocl_zero(b, variant));
+    return ir_build_compare_int(b, SpvOpULessThan, count, 4);
+}
+
 /* PoCL saves, for each work-item, an address that two stores share across a barrier, and no longer sees its stride. So
  * each later store gets an address of its own. The note of an address is the barrier before its first store. */
 static void renew_address(IrValue *store, IrValue *barrier, uint32_t barriers)

@@ -1,19 +1,22 @@
 /* Gives each kernel one return. Under -cl-opt-disable, which a host may add to any module, Intel's CPU runtime goes on
  * to the next work-item after only one of them, and ends the whole work-group at the others. */
-#include "backend/passes.h"
+#include "backend/workarounds/workarounds.h"
 
-static void merge_returns(IrFunction *kernel)
+void workaround_merge_returns_of(IrFunction *function)
 {
     IrBlocks exits = { 0 };
-    IR_EACH_BLOCK(block, kernel)
-        if (block->last->op == SpvOpReturn)
-            VEC_PUSH(kernel->module->arena, &exits, block);
+    IR_EACH_BLOCK(block, function)
+        if (block->last->op == SpvOpReturn || block->last->op == SpvOpReturnValue)
+            VEC_PUSH(function->module->arena, &exits, block);
     if (exits.count < 2)
         return;
-    IrBuilder at_exit = ir_builder_at_end(ir_block_new(kernel, NULL));
-    ir_build_return(&at_exit, NULL);
+    IrBuilder at_exit = ir_builder_at_end(ir_block_new(function, NULL));
+    IrValue *result = exits.items[0]->last->operand_count ? ir_build_phi(&at_exit, function->value.type) : NULL;
+    ir_build_return(&at_exit, result);
     VEC_EACH(i, &exits) {
         IrValue *old = exits.items[i]->last;
+        if (result)
+            ir_phi_add(function->module, result, ir_operand(old, 0), exits.items[i]);
         ir_remove(old);
         IrBuilder b = ir_builder_at_end(exits.items[i]);
         b.location = old->location;
@@ -27,5 +30,5 @@ void workaround_merge_returns(IrModule *module)
         return;
     IR_EACH_FUNCTION(function, module)
         if (function->kernel)
-            merge_returns(function);
+            workaround_merge_returns_of(function);
 }

@@ -24,7 +24,8 @@ static IrValue *bits_below(IrBuilder *b, IrValue *count, int word)
 static void compute_mask(IrValue *inst, SpvBuiltIn mask)
 {
     IrBuilder b = ir_builder_before(inst);
-    IrValue *id = build_word(&b, SpvBuiltInSubgroupLocalInvocationId), *next = ir_build_binary_int(&b, SpvOpIAdd, id, 1);
+    IrValue *id = build_word(&b, SpvBuiltInSubgroupLocalInvocationId),
+            *next = ir_build_binary_int(&b, SpvOpIAdd, id, 1);
     IrValue *first = ir_u32(b.module, 0), *end = mask == SpvBuiltInSubgroupLtMask ? id : next;
     if (mask != SpvBuiltInSubgroupLtMask && mask != SpvBuiltInSubgroupLeMask)
         first = mask == SpvBuiltInSubgroupGtMask ? next : id;

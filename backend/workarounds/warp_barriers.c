@@ -2,26 +2,6 @@
 #include "backend/warps/warps.h"
 #include "backend/workarounds/workarounds.h"
 
-static void build_barrier(IrBuilder *b)
-{
-    warps_build_barrier(b, SpvScopeWorkgroup, SpvMemorySemanticsWorkgroupMemoryMask);
-}
-
-void workaround_end_with_barrier(IrFunction *kernel)
-{
-    if (!target_works_around(kernel->module->target, WORKAROUND_LAST_BARRIER))
-        return;
-    IrBuilder at_exit = ir_builder_at_end(ir_block_new(kernel, NULL));
-    IR_EACH_BLOCK(block, kernel)
-        if (block->last && block->last->op == SpvOpReturn) {
-            ir_remove(block->last);
-            IrBuilder b = ir_builder_at_end(block);
-            ir_build_branch(&b, at_exit.block);
-        }
-    build_barrier(&at_exit);
-    ir_build_return(&at_exit, NULL);
-}
-
 static void branch_on_zero(IrBuilder *b, uint32_t variant, IrBlock *always, IrBlock *never)
 {
     ir_build_branch_if(b, ir_build_compare_int(b, SpvOpIEqual, workaround_pocl_zero(b, variant), 0), always, never);
@@ -39,7 +19,7 @@ void workaround_avoid_regions(IrFunction *kernel)
     branch_on_zero(&b, 0, start->block, loop[0]);
     for (uint32_t i = 0; i < 2; i++) {
         b.block = loop[i];
-        build_barrier(&b);
+        warps_build_barrier(&b, SpvScopeWorkgroup, SpvMemorySemanticsWorkgroupMemoryMask);
         branch_on_zero(&b, 1 + i, start->block, loop[1 - i]);
     }
 }

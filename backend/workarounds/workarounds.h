@@ -10,6 +10,11 @@ IrValue *workaround_opaque_zero(IrBuilder *b);
 /* One for a fault of PoCL's alone, in the form that libkiln-opencl makes a plain zero for every other driver. Nearby
  * variants are different instructions. */
 IrValue *workaround_pocl_zero(IrBuilder *b, uint32_t variant);
+/* A condition that always holds, made from such a zero. PoCL does not take it to be uniform. */
+IrValue *workaround_pocl_true(IrBuilder *b, uint32_t variant);
+
+/* Leaves the function one block that returns, if it has any. */
+void workaround_merge_returns_of(IrFunction *function);
 
 /* Whether lower_copies(), which runs later, may make a loop of the instruction. */
 static inline bool workaround_becomes_loop(const IrValue *inst)
