@@ -95,7 +95,7 @@ const Workaround workaround_table[WORKAROUND_COUNT] = {
         .driver = "PoCL",
         .versions = "3.1, 7.1",
         .fault = "after a barrier or loop that a branch may skip, all work-items go the way of the first",
-        .remedy = "their paths meet in a block that branches on an opaque zero",
+        .remedy = "a block where their paths meet, with a branch on an opaque zero",
         .test = "groups/branches-after-barrier.cl",
     },
     [WORKAROUND_LOCAL_STORES] = {

@@ -18,6 +18,8 @@
 enum { MOST_ROUNDS = 12 };
 /* How far back LLVM is taken to look when it threads a jump, in blocks and in operands. */
 enum { THREADING_REACH = 4 };
+/* Of one dispatch. The phis of every target get an operand for each path to any of them. */
+enum { MOST_TARGETS = 64 };
 
 typedef struct Edge {
     IrBlock *from, *to;
@@ -29,13 +31,22 @@ typedef struct Region {
     const Loop *loop;    /* the innermost around the region */
     uint32_t open_edges; /* from its blocks to blocks that have not been visited */
     Vec(Edge) exits;
-    bool needs_join;
+    IrBlock *nearest; /* the first target of the exits, if the region needs a join; or NULL */
 } Region;
+
+/* The second join and the switch after it, which all regions with the same nearest target share. */
+typedef struct Dispatch {
+    IrBlocks others; /* the targets besides that one. With none, there is no dispatch. */
+    IrBlock *join;
+    IrValue *selector; /* a variable with the index of the target */
+} Dispatch;
 
 typedef struct Node {
     Region *region;
-    uint32_t barriers; /* in reverse postorder up to the block's end, with those that PoCL may add */
-    uint32_t arrivals; /* edges from regions */
+    Dispatch dispatch;
+    const IrBlock *above_latches; /* of a loop's header: the last block that dominates them all */
+    uint32_t barriers;            /* in reverse postorder up to the block's end, with those that PoCL may add */
+    uint32_t arrivals;            /* edges from regions */
 } Node;
 
 typedef struct Joiner {
@@ -44,6 +55,7 @@ typedef struct Joiner {
     Vec(Region *) regions;
     IrValue *sink; /* the variable that the joins pretend to write */
     uint32_t joins;
+    Map join_of; /* from both blocks of a region's join to the first */
 } Joiner;
 
 /* ---- Finding the regions ---- */
@@ -102,10 +114,14 @@ static Region *continue_region(const Joiner *joiner, const IrBlock *block)
     return region->open_edges || (ir_successor_count(block) == 1 && !last_effect(block)) ? region : NULL;
 }
 
+/* The header of a divergent loop may also leave the loop around it. All work-items do that together, and a dispatch
+ * with targets on both sides would be a second entry to that loop. */
 static void follow_edges(const Joiner *joiner, IrBlock *block, Region *region)
 {
     for (uint32_t i = 0, count = ir_successor_count(block); i < count; i++) {
         IrBlock *to = block->last->blocks[i];
+        if (region->loop && !divergent_loops_contains(region->loop, to))
+            continue;
         bool is_exit = !ir_dominates(region->top, to);
         region->open_edges += is_exit || to->index > block->index;
         joiner->nodes[to->index].arrivals++;
@@ -148,18 +164,24 @@ static bool find_regions(Joiner *joiner)
     return any_uniform;
 }
 
+static const IrBlock *above_latches(const Joiner *joiner, const IrBlock *header)
+{
+    Node *node = &joiner->nodes[header->index];
+    if (node->above_latches)
+        return node->above_latches;
+    const IrBlock *above = VEC_LAST(&header->predecessors);
+    VEC_EACH(i, &header->predecessors) {
+        const IrBlock *latch = header->predecessors.items[i];
+        while (latch->index >= header->index && !ir_dominates(above, latch))
+            above = above->dominator;
+    }
+    return node->above_latches = above;
+}
+
 /* Whether the edge leaves what a barrier dominates. For a back edge, LLVM will make one latch of all. */
 static bool leaves_barrier(const Joiner *joiner, const Region *region, Edge edge)
 {
-    const IrBlock *fork = edge.to->dominator;
-    if (edge.to->index <= edge.from->index) {
-        fork = region->top;
-        VEC_EACH(i, &edge.to->predecessors) {
-            const IrBlock *latch = edge.to->predecessors.items[i];
-            while (latch->index >= edge.to->index && !ir_dominates(fork, latch))
-                fork = fork->dominator;
-        }
-    }
+    const IrBlock *fork = edge.to->index > edge.from->index ? edge.to->dominator : above_latches(joiner, edge.to);
     return joiner->nodes[region->top->index].barriers > joiner->nodes[fork->index].barriers;
 }
 
@@ -197,15 +219,70 @@ static bool may_be_threaded(const Joiner *joiner, const Region *region)
            depends_on_phi(ir_operand(top->last, 0), merge, THREADING_REACH);
 }
 
-/* Returns whether any region needs a join. */
+/* A region stays open past its join if some of its paths end at a barrier instead. */
+static bool is_joined(const Joiner *joiner, const Region *region)
+{
+    const IrBlock *join = NULL;
+    VEC_EACH(i, &region->exits) {
+        const IrBlock *other = map_get(&joiner->join_of, MAP_KEY(region->exits.items[i].from));
+        if (!other || (join && other != join))
+            return false;
+        join = other;
+    }
+    return true;
+}
+
+static bool needs_join(const Joiner *joiner, const Region *region)
+{
+    VEC_EACH(i, &region->exits)
+        if (leaves_barrier(joiner, region, region->exits.items[i]))
+            return !is_joined(joiner, region);
+    return false;
+}
+
+/* A target behind the region counts as the furthest. */
+static IrBlock *nearest_target(const Region *region)
+{
+    IrBlock *nearest = region->exits.items[0].to;
+    VEC_EACH(i, &region->exits) {
+        IrBlock *to = region->exits.items[i].to;
+        if (to->index - region->top->index < nearest->index - region->top->index)
+            nearest = to;
+    }
+    return nearest;
+}
+
+/* Adds the region's targets to its dispatch. Returns false, and adds none, if they are too many. */
+static bool plan_dispatch(const Joiner *joiner, const Region *region, const IrBlock *nearest)
+{
+    IrBlocks *others = &joiner->nodes[nearest->index].dispatch.others;
+    uint32_t before = others->count;
+    VEC_EACH(i, &region->exits) {
+        IrBlock *to = region->exits.items[i].to;
+        bool is_known = to == nearest;
+        VEC_EACH(j, others)
+            is_known |= to == others->items[j];
+        if (!is_known)
+            VEC_PUSH(joiner->structure.scratch, others, to);
+        if (others->count >= MOST_TARGETS) {
+            others->count = before;
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Returns whether any region gets a join. */
 static bool plan_joins(const Joiner *joiner)
 {
     bool any = false;
     VEC_EACH(i, &joiner->regions) {
         Region *region = joiner->regions.items[i];
-        VEC_EACH(j, &region->exits)
-            region->needs_join = region->needs_join || leaves_barrier(joiner, region, region->exits.items[j]);
-        any |= region->needs_join;
+        IrBlock *nearest = needs_join(joiner, region) ? nearest_target(region) : NULL;
+        if (nearest && plan_dispatch(joiner, region, nearest)) {
+            region->nearest = nearest;
+            any = true;
+        }
     }
     return any;
 }
@@ -235,53 +312,55 @@ static void lead_to(const Joiner *joiner, Edge edge, IrBlock *join, IrValue *sel
     ir_redirect(edge.from, edge.to, between);
 }
 
-/* A block that goes to `first`, or to that of the region's other targets which the selector names. */
-static IrBlock *new_dispatch(const Joiner *joiner, const Region *region, IrBlock *first, IrValue *selector)
+static void build_dispatch(Joiner *joiner, Dispatch *dispatch, IrBlock *nearest)
 {
-    Arena *scratch = joiner->structure.scratch;
     IrBuilder b = ir_builder_at_end(ir_block_new(joiner->structure.function, NULL));
-    IrValues labels = { 0 };
-    IrBlocks targets = { 0 };
-    Map seen = { 0 };
-    VEC_EACH(i, &region->exits) {
-        IrBlock *to = region->exits.items[i].to;
-        if (to != first && !map_get(&seen, MAP_KEY(to))) {
-            map_set(scratch, &seen, MAP_KEY(to), to);
-            VEC_PUSH(scratch, &labels, ir_u32(b.module, to->index));
-            VEC_PUSH(scratch, &targets, to);
-        }
-    }
-    IrValue *index = ir_build_load(&b, selector->element, selector, 0);
-    ir_build_switch(&b, index, first, labels.items, targets.items, targets.count);
-    return b.block;
+    IrValue *labels[MOST_TARGETS];
+    VEC_EACH(i, &dispatch->others)
+        labels[i] = ir_u32(b.module, dispatch->others.items[i]->index);
+    dispatch->selector = ir_build_variable(&b, ir_type_int(b.module, 32));
+    IrValue *index = ir_build_load(&b, dispatch->selector->element, dispatch->selector, 0);
+    ir_build_switch(&b, index, nearest, labels, dispatch->others.items, dispatch->others.count);
+    dispatch->join = new_join(joiner, b.block);
 }
 
-/* An edge that another region has just taken over stays with that one, until the next round. */
 static void join_region(Joiner *joiner, const Region *region)
 {
-    IrBlock *first = region->exits.items[0].to; /* the nearest target; one behind the region counts as furthest */
-    bool has_several = false;
+    Dispatch *dispatch = &joiner->nodes[region->nearest->index].dispatch;
+    if (dispatch->others.count && !dispatch->join)
+        build_dispatch(joiner, dispatch, region->nearest);
+    IrBlock *join = new_join(joiner, dispatch->join ? dispatch->join : region->nearest);
+    map_set(joiner->structure.scratch, &joiner->join_of, MAP_KEY(join), join);
+    map_set(joiner->structure.scratch, &joiner->join_of, MAP_KEY(join->last->blocks[1]), join);
     VEC_EACH(i, &region->exits) {
-        IrBlock *to = region->exits.items[i].to;
-        has_several |= to != first;
-        if (to->index - region->top->index < first->index - region->top->index)
-            first = to;
+        Edge exit = region->exits.items[i];
+        if (dispatch->join)
+            lead_to(joiner, exit, join, dispatch->selector);
+        else
+            ir_redirect(exit.from, exit.to, join);
     }
-    if (!has_several) {
-        IrBlock *join = new_join(joiner, first);
-        VEC_EACH(i, &region->exits)
-            ir_redirect(region->exits.items[i].from, first, join);
-        return;
-    }
-    IrBuilder b = ir_builder_before(region->top->last);
-    IrValue *selector = ir_build_variable(&b, ir_type_int(b.module, 32));
-    IrBlock *second = new_join(joiner, new_dispatch(joiner, region, first, selector));
-    IrBlock *join = new_join(joiner, second);
-    VEC_EACH(i, &region->exits)
-        lead_to(joiner, region->exits.items[i], join, selector);
-    VEC_EACH(i, &first->predecessors)
-        if (first->predecessors.items[i]->index < first->index)
-            lead_to(joiner, (Edge){ first->predecessors.items[i], first }, second, selector);
+}
+
+/* Leads the other forward edges to the block through its dispatch, if it has one. The predecessors are still those from
+ * before the round; for an edge that a region has taken, lead_to() leaves only an unreachable block. */
+static void join_other_paths(const Joiner *joiner, IrBlock *block)
+{
+    const Dispatch *dispatch = &joiner->nodes[block->index].dispatch;
+    for (uint32_t i = 0; dispatch->join && i < block->predecessors.count; i++)
+        if (block->predecessors.items[i]->index < block->index)
+            lead_to(joiner, (Edge){ block->predecessors.items[i], block }, dispatch->join, dispatch->selector);
+}
+
+static void join_regions(Joiner *joiner)
+{
+    const IrBlock *last = joiner->structure.function->last;
+    structure_demote_phis(&joiner->structure);
+    VEC_EACH(i, &joiner->regions)
+        if (joiner->regions.items[i]->nearest)
+            join_region(joiner, joiner->regions.items[i]);
+    for (IrBlock *block = joiner->structure.function->first; block != last->next; block = block->next)
+        join_other_paths(joiner, block);
+    structure_restore_values(&joiner->structure);
 }
 
 /* Returns whether it added a join. */
@@ -304,11 +383,7 @@ static void add_joins(Joiner *joiner)
     if (stop_threading(joiner))
         analyse(joiner);
     for (int round = 0; round < MOST_ROUNDS && plan_joins(joiner); round++) {
-        structure_demote_phis(&joiner->structure);
-        VEC_EACH(i, &joiner->regions)
-            if (joiner->regions.items[i]->needs_join)
-                join_region(joiner, joiner->regions.items[i]);
-        structure_restore_values(&joiner->structure);
+        join_regions(joiner);
         analyse(joiner);
     }
 }
