@@ -184,7 +184,7 @@ const Workaround workaround_table[WORKAROUND_COUNT] = {
         .driver = "PoCL",
         .versions = "7.1",
         .fault = "if a loop with a barrier has two exits, work-items share a private variable",
-        .remedy = "a read of the variable at the end, in a branch on an opaque zero",
+        .remedy = "a store to the variable at the end, in a branch on an opaque zero",
         .test = "control/array-in-barrier-loop.cl",
     },
     [WORKAROUND_STEP] = {

@@ -2,7 +2,7 @@
 
 #include "backend/workarounds/workarounds.h"
 
-enum { MOST_OFFSETS = 32, CONSTANT_DEPTH = 4 };
+enum { MOST_OFFSETS = 32, CONSTANT_DEPTH = 4, MOST_UNROLLED = 16, MOST_SOURCES = 24 };
 
 static IrValue *object_of(IrValue *address)
 {
@@ -13,13 +13,21 @@ static IrValue *object_of(IrValue *address)
 
 static bool may_become_constant(const IrValue *value, int depth, bool trusts_phis);
 
-/* Whether the loop's count may be a constant. Any phi that its conditions use is taken to become one. */
+/* Any phi that the condition uses is taken to become a constant. */
+static bool may_end_soon(const IrValue *condition)
+{
+    uint64_t limit = 0;
+    if (ir_op_compares_integers(condition->op) && ir_match_int(ir_operand(condition, 1), &limit) &&
+        limit > MOST_UNROLLED)
+        return false;
+    return may_become_constant(condition, CONSTANT_DEPTH, true);
+}
+
 static bool may_be_unrolled(const IrBlock *header)
 {
     const IrValue *first = workaround_condition_of(header);
     const IrValue *last = workaround_condition_of(VEC_LAST(&header->predecessors));
-    return (!first && !last) || (first && may_become_constant(first, CONSTANT_DEPTH, true)) ||
-           (last && may_become_constant(last, CONSTANT_DEPTH, true));
+    return (!first && !last) || (first && may_end_soon(first)) || (last && may_end_soon(last));
 }
 
 /* Whether the value is the same in each run, or would be if its loops were unrolled. */
@@ -37,20 +45,60 @@ static bool may_become_constant(const IrValue *value, int depth, bool trusts_phi
     return true;
 }
 
-static void note_indexed_array(IrModule *module, IrValue *offset)
+static bool is_named(const IrValue *object)
 {
-    IrValue *object = object_of(offset);
-    if (object->op == SpvOpVariable && !may_become_constant(ir_operand(offset, 1), CONSTANT_DEPTH, false))
+    return object->op == SpvOpVariable || object->op == SpvOpFunctionParameter;
+}
+
+static void note_variable(IrModule *module, IrValue *address)
+{
+    IrValue *object = object_of(address);
+    if (object->op == SpvOpVariable)
         ir_set_note(module, object, object);
+}
+
+/* Notes the arrays that the value was loaded from. It looks at `budget` instructions at most. */
+static void note_sources(IrModule *module, const IrValue *value, int *budget)
+{
+    if (!value->block || --*budget < 0)
+        return;
+    IrValue *object = value->op == SpvOpLoad ? object_of(ir_operand(value, 0)) : NULL;
+    if (object && is_named(object) && object->type->space == SpvStorageClassFunction)
+        ir_set_note(module, object, object);
+    bool is_computed = value->op == SpvOpPhi ? !ir_is_loop_header(value->block) : ir_is_pure(value);
+    for (uint32_t i = 0; is_computed && i < value->operand_count; i++)
+        note_sources(module, ir_operand(value, i), budget);
+}
+
+/* PoCL may have cut the kernel at a barrier or a loop before it unrolls. An instruction's mark counts those before it.
+ */
+static void note_early_loads(IrFunction *function)
+{
+    uint32_t cuts = 0;
+    IR_EACH_FUNCTION_INST(inst, function) {
+        cuts += inst == inst->block->first && ir_is_loop_header(inst->block);
+        inst->mark = cuts;
+        cuts += inst->op == SpvOpFunctionCall || ir_convergence(inst) != IR_CONVERGENCE_NONE;
+    }
+    IR_EACH_FUNCTION_INST(inst, function)
+        for (uint32_t i = 0; i < inst->operand_count; i++) {
+            const IrValue *value = ir_operand(inst, i), *place = inst->op == SpvOpPhi ? inst->blocks[i]->last : inst;
+            if (value->block && value->mark != place->mark)
+                note_sources(function->module, value, &(int){ MOST_SOURCES });
+        }
 }
 
 static void note_arrays(IrFunction *function)
 {
     IrModule *module = function->module;
     ir_analyse_flow(function);
-    IR_EACH_FUNCTION_INST(inst, function)
-        if (inst->op == IR_OFFSET)
-            note_indexed_array(module, inst);
+    note_early_loads(function);
+    IR_EACH_FUNCTION_INST(inst, function) {
+        if (inst->op == IR_OFFSET && !may_become_constant(ir_operand(inst, 1), CONSTANT_DEPTH, false))
+            note_variable(module, inst);
+        else if (inst->op == SpvOpStore)
+            note_variable(module, ir_operand(inst, 1));
+    }
     IR_EACH_FUNCTION_INST(inst, function)
         for (uint32_t i = 1; inst->op == SpvOpFunctionCall && i < inst->operand_count; i++)
             if (ir_note(module, object_of(ir_operand(inst, i))) && ir_callee(inst)->first)
@@ -66,5 +114,5 @@ void private_arrays_find(const IrFunctions *callees_first)
 bool private_arrays_in_memory(const IrModule *module, IrValue *address)
 {
     const IrValue *object = object_of(address);
-    return (object->op == SpvOpVariable || object->op == SpvOpFunctionParameter) && ir_note(module, object);
+    return !is_named(object) || ir_note(module, object);
 }

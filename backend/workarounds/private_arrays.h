@@ -1,4 +1,6 @@
-/* Which private arrays a driver must keep in memory: those with an index that it cannot know, even by unrolling. */
+/* Which private arrays count as being in memory for PoCL: those with an index that it cannot know, even by unrolling a
+ * short loop, and those whose address is stored. Also those that give a value which is used after a later barrier or
+ * loop. */
 #ifndef KILN_WORKAROUNDS_PRIVATE_ARRAYS_H
 #define KILN_WORKAROUNDS_PRIVATE_ARRAYS_H
 

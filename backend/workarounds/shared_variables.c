@@ -2,8 +2,9 @@
  *
  * PoCL 7.1 has a second way to run a group, which it takes if a loop with a barrier has several exits. There a variable
  * in memory gets a copy for each work-item only if the variable itself is used between different pairs of barriers.
- * Addresses within it that were computed earlier do not count, nor do further iterations. So the function reads each
- * such variable before it returns, in a branch that is never taken. */
+ * Addresses within it that were computed earlier do not count, nor do further iterations. So the function writes each
+ * such variable before it returns, in a branch that is never taken. A read would do, but PoCL crashes on one of a byte
+ * that nothing writes. */
 #include "backend/workarounds/private_arrays.h"
 #include "backend/workarounds/workarounds.h"
 
@@ -22,7 +23,7 @@ static bool may_have_barrier_loop(const IrFunction *function)
     return false;
 }
 
-static void read_before(IrValue *exit, const IrValues *variables)
+static void write_before(IrValue *exit, const IrValues *variables)
 {
     IrBuilder b = ir_builder_at_end(ir_split_before(exit));
     IrBlock *never = ir_block_new(b.block->function, b.block);
@@ -30,12 +31,12 @@ static void read_before(IrValue *exit, const IrValues *variables)
                        exit->block);
     b.block = never;
     VEC_EACH(i, variables)
-        ir_build_load(&b, ir_type_int(b.module, 8), variables->items[i], 1)->flags |= IR_VOLATILE;
+        ir_build_store(&b, variables->items[i], ir_zero(b.module, ir_type_int(b.module, 8)), 1)->flags |= IR_VOLATILE;
     ir_build_branch(&b, exit->block);
 }
 
 /* Those that stay in memory get a note: arrays from private_arrays_find(), and volatile ones here. */
-static void read_variables(IrFunction *function)
+static void write_variables(IrFunction *function)
 {
     IrModule *module = function->module;
     IrValues variables = { 0 }, exits = { 0 };
@@ -49,7 +50,7 @@ static void read_variables(IrFunction *function)
             VEC_PUSH(module->arena, &exits, inst);
     }
     for (uint32_t i = 0; variables.count && i < exits.count; i++)
-        read_before(exits.items[i], &variables);
+        write_before(exits.items[i], &variables);
 }
 
 void workaround_shared_variables(IrModule *module)
@@ -61,6 +62,6 @@ void workaround_shared_variables(IrModule *module)
     private_arrays_find(&callees_first);
     VEC_EACH(i, &callees_first)
         if (may_have_barrier_loop(callees_first.items[i]))
-            read_variables(callees_first.items[i]);
+            write_variables(callees_first.items[i]);
     ir_clear_notes(module);
 }
