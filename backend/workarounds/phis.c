@@ -17,9 +17,11 @@ static IrValue *add_zero(IrBuilder *b, IrValue *value)
 {
     IrValue *dimensions = IR_BUILD(b, IR_BUILTIN, ir_type_int(b->module, 32), ir_literal(b->module, SpvBuiltInWorkDim));
     IrValue *zero = ir_build_binary_int(b, SpvOpShiftRightLogical, ir_build_binary_int(b, SpvOpISub, dimensions, 1), 2);
-    if (value->type->kind == IR_TYPE_POINTER)
-        return ir_build_offset(b, value, ir_type_int(b->module, 8), zero);
-    return ir_build_binary(b, SpvOpIAdd, value, ir_build_resize(b, zero, value->type, false));
+    /* A pointer may be undefined here. That is null in the translation, and an offset from null crashes Intel's CPU
+     * runtime. */
+    IrValue *number = ir_build_bitcast(b, value, ir_type_size(b->module));
+    number = ir_build_binary(b, SpvOpIAdd, number, ir_build_resize(b, zero, number->type, false));
+    return ir_build_bitcast(b, number, value->type);
 }
 
 /* IGC follows an address and its index through phis and selects, and its limit on the depth can miss a cycle of them.
