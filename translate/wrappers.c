@@ -136,7 +136,7 @@ static void add_buffer(Translator *t, Wrapper *wrapper, const Value *parameter, 
     const Type *type = parameter->operand.type;
     const char *qualifiers = described ? described->qualifiers : "";
     if (type->space == SpvStorageClassFunction || type->space == SpvStorageClassGeneric)
-        clc_refuse(t, "takes a private or generic pointer");
+        clc_refuse(t, "takes a private or generic pointer, as a block for device-side enqueue does");
     add(t, &wrapper->parameters,
         clc_format(t, "%s%s%s %s *%s%s", strstr(qualifiers, "const") ? "const " : "",
                    strstr(qualifiers, "volatile") ? "volatile " : "", clc_space_name(t, type->space),
@@ -253,6 +253,16 @@ static const char *kernel_identifier(Translator *t, const char *name)
     return name;
 }
 
+/* PoCL's local variables have no address space, so LLVM makes a private one of a variable that every work-item writes
+ * before it reads. It leaves one with a volatile access alone, although that is never reached. */
+static void keep_shared(Translator *t, Lines *lines, const ValueList *locals)
+{
+    clc_print(t, lines, "#ifdef POCL_DEVICE_ADDRESS_BITS\n\tif (get_work_dim() > 3) {\n");
+    for (const ValueList *local = locals; local; local = local->next)
+        clc_print(t, lines, "\t\t*(volatile local uchar *)&%s = 0;\n", local->value->operand.text);
+    clc_print(t, lines, "\t}\n#endif\n");
+}
+
 void clc_kernel(Translator *t, Instruction entry_point, size_t index)
 {
     const char *name = clc_string(t, entry_point, 3);
@@ -287,6 +297,8 @@ void clc_kernel(Translator *t, Instruction entry_point, size_t index)
         clc_print(t, &locals, "\tlocal %s;\n", clc_declaration(t, local->value, variable, pointer->element));
         add(t, &wrapper.arguments, clc_format(t, "(%s)&%s", pointer->name, variable));
     }
+    if (function->locals)
+        keep_shared(t, &locals, function->locals);
     name = kernel_identifier(t, name);
     clc_print(t, &t->wrappers, "%s__kernel void %s(%s)\n{\n%s\t_f%u(%s);\n}\n", clc_text(&attributes), name,
               list_or_void(&wrapper.parameters), clc_text(&locals), function->id, clc_text(&wrapper.arguments));

@@ -55,8 +55,8 @@ static KilnStatus create_program(const Devices *devices, cl_context context, con
     if (!status && variant->format == KILN_FORMAT_SPIRV)
         status = vendor_fit_module(devices->ids[0], &code, &size, error);
     if (!status && *translated)
-        status =
-            translation_create(variant, code, size, devices->needs_every_kernel, context, translated, program, error);
+        status = translation_create(variant, code, size, devices->needs_every_kernel, context, devices->ids[0],
+                                    translated, program, error);
     if (status || *translated) {
         kiln_code_free(code);
         return status;

@@ -6,11 +6,16 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "runtime/opencl/vendor.h"
 #include "translate/translate.h"
 #include "util/error.h"
 #include "util/macros.h"
 
-static const char oldest_language[] = "-cl-std=CL1.2 ";
+/* PoCL 7.1's header declares the image functions only with this macro, which it defines only for OpenCL C 3.0. */
+static const char *oldest_language(cl_device_id device)
+{
+    return vendor_is(device, VENDOR_POCL) ? "-cl-std=CL1.2 -D__opencl_c_images=1 " : "-cl-std=CL1.2 ";
+}
 
 KilnStatus translation_profile(cl_device_id device, KilnProfile **profile, KilnError *error)
 {
@@ -29,7 +34,9 @@ const char *translation_language(cl_device_id device)
     const char *language = NULL;
     if (!translation_profile(device, &profile, NULL) &&
         kiln_profile_has(profile, KILN_TRAIT_FEATURE, KILN_FEATURE_TRANSLATION, 0)) {
-        language = kiln_profile_has(profile, KILN_TRAIT_FEATURE, "CL2.0", 0) ? "-cl-std=CL2.0 " : oldest_language;
+        language = oldest_language(device);
+        if (kiln_profile_has(profile, KILN_TRAIT_FEATURE, "CL2.0", 0))
+            language = "-cl-std=CL2.0 ";
         if (kiln_profile_has(profile, KILN_TRAIT_FEATURE, "CL3.0", 0))
             language = "-cl-std=CL3.0 ";
     }
@@ -38,7 +45,8 @@ const char *translation_language(cl_device_id device)
 }
 
 KilnStatus translation_create(const KilnVariant *variant, const void *code, size_t size, bool needs_every_kernel,
-                              cl_context context, const char **language, cl_program *program, KilnError *error)
+                              cl_context context, cl_device_id device, const char **language, cl_program *program,
+                              KilnError *error)
 {
     SourceText source;
     KilnStatus status = translate_module(code, size / sizeof(uint32_t), variant, &source, error);
@@ -49,7 +57,7 @@ KilnStatus translation_create(const KilnVariant *variant, const void *code, size
         return status;
     }
     if (!source.wants_opencl_c_2)
-        *language = oldest_language;
+        *language = oldest_language(device);
     cl_int result;
     const char *text = source.text;
     *program = CL(clCreateProgramWithSource)(context, 1, &text, &source.size, &result);
