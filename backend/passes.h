@@ -83,7 +83,8 @@ void vulkan_reflect(IrModule *module);
 
 /* workarounds/ */
 void workaround_inline_events(IrModule *module);
-void workaround_avoid_regions(IrFunction *kernel); /* warps_lower() calls it */
+void workaround_merge_barriers(IrFunction *kernel); /* warps_lower() calls these two */
+void workaround_avoid_regions(IrFunction *kernel);
 void workaround_opaque_offsets(IrModule *module);
 void workaround_add_joins(IrModule *module);
 void workaround_guard_loops(IrModule *module);

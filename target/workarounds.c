@@ -131,6 +131,14 @@ const Workaround workaround_table[WORKAROUND_COUNT] = {
         .remedy = "wider arithmetic",
         .test = "builtins/edge-values.cl",
     },
+    [WORKAROUND_ONE_BARRIER] = {
+        .name = "one-barrier",
+        .driver = "PoCL",
+        .versions = "3.1",
+        .fault = "it loses work in the general form of emulated warps",
+        .remedy = "one loop with one barrier, which switches on where to resume",
+        .test = "cuda/barrier-arms.cu:emulated",
+    },
     [WORKAROUND_PINNED_LOADS] = {
         .name = "pinned-loads",
         .driver = "PoCL",

@@ -144,6 +144,7 @@ static void open_loop(Chain *chain, const Place *header)
     ir_build_branch(&chain->b, loop.top);
     chain->b.block = loop.top;
     if (header->block->loop_control & WARPS_RARE_LOOP) {
+        loop.top->loop_control = WARPS_RARE_LOOP;
         IrBlock *body = ir_block_new(chain->kernel, NULL);
         vote_on_turn(chain, header, body, loop.after);
         chain->b.block = body;
@@ -211,8 +212,6 @@ bool warps_lockstep(IrFunction *kernel)
             is_needed = true;
         }
     }
-    IR_EACH_BLOCK(block, kernel)
-        block->loop_control &= ~(uint32_t)WARPS_RARE_LOOP;
     divergence_close(&divergence);
     return is_needed;
 }

@@ -154,6 +154,16 @@ static void drop_masks(IrFunction *kernel)
     opt_simplify_function(kernel);
 }
 
+static void finish(IrFunction *kernel, bool is_general)
+{
+    workaround_merge_barriers(kernel);
+    if (is_general)
+        workaround_avoid_regions(kernel);
+    IR_EACH_BLOCK(block, kernel)
+        block->loop_control &= ~(uint32_t)WARPS_RARE_LOOP;
+    tidy(kernel);
+}
+
 static void lower_warp_functions(IrFunction *kernel)
 {
     tidy(kernel);
@@ -166,9 +176,7 @@ static void lower_warp_functions(IrFunction *kernel)
     warps_emulate(kernel, kernel->kernel);
     if (native)
         opt_inline_call(warps_choose_form(kernel, native));
-    if (is_general)
-        workaround_avoid_regions(kernel);
-    tidy(kernel);
+    finish(kernel, is_general);
 }
 
 static void lower_barriers(IrFunction *kernel, IrFunction *trial)
@@ -183,9 +191,7 @@ static void lower_barriers(IrFunction *kernel, IrFunction *trial)
     IrValue *call = ir_build_call(&b, trial, kernel->parameters.items);
     ir_build_return(&b, NULL);
     opt_inline_call(call);
-    if (is_general)
-        workaround_avoid_regions(kernel);
-    tidy(kernel);
+    finish(kernel, is_general);
 }
 
 void warps_lower(IrModule *module)

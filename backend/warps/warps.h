@@ -5,7 +5,7 @@
 #include "backend/structure/structure.h"
 
 enum { WARP_BITS = 5 };
-/* In a header's loop_control, until warps_lockstep(): usually no thread of a block enters the loop. */
+/* In a header's loop_control, during warps_lower(): a loop of the rendezvous, which usually no thread enters. */
 enum { WARPS_RARE_LOOP = 1 << 30 };
 
 /* What is checked before a branch. */

@@ -6,6 +6,7 @@ libbackend_a_SOURCES += \
 	backend/workarounds/loop_exits.c \
 	backend/workarounds/loop_guards.c \
 	backend/workarounds/masked_loads.c \
+	backend/workarounds/one_barrier.c \
 	backend/workarounds/opaque_offsets.c \
 	backend/workarounds/opencl_instructions.c \
 	backend/workarounds/phis.c \

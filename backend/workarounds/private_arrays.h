@@ -8,7 +8,7 @@
 
 /* Gives a note to each such variable, and to each parameter that may point into one. Analyses each function's flow. */
 void private_arrays_find(const IrFunctions *callees_first);
-/* Whether the address may lie in one, while those notes last. */
+/* Whether the address may lie in one, while those notes last. One of unknown origin may. */
 bool private_arrays_in_memory(const IrModule *module, IrValue *address);
 
 #endif

@@ -19,7 +19,8 @@ from run_kernels import find_cases
 
 WAIT_SECONDS = 60  # some faults are hangs
 # The names in drivers.py of those in the table.
-DRIVERS = {"IGC": "igc", "Intel CPU": "intel", "PoCL": "pocl", "lavapipe": "lavapipe*", "SwiftShader": "swiftshader"}
+DRIVERS = {"IGC": "igc", "Intel CPU": "intel", "PoCL": "pocl*", "lavapipe": "lavapipe*", "SwiftShader": "swiftshader"}
+TRANSLATED = "-translated"
 
 
 @dataclass
@@ -51,7 +52,9 @@ def changes_its_test(suite: Suite, workaround: Workaround) -> bool:
 
 def outcome(suite: Suite, driver: str, script: str, *words: str) -> str:
     """Of a run of another suite: "failed", "passed" or "not run"."""
-    script, chosen = ("run_igc.py", []) if driver == IGC.name else (script, ["-d", driver])
+    script, chosen = ("run_igc.py", []) if driver == IGC.name else (script, ["-d", driver.removesuffix(TRANSLATED)])
+    if driver == "pocl3" or driver.endswith(TRANSLATED):
+        chosen.append("--translate")
     command = [sys.executable, str(Path(__file__).with_name(script)), "--build", str(suite.settings.build), "--full",
                "--wait", str(WAIT_SECONDS), *chosen, *words]
     done = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace")
@@ -64,8 +67,9 @@ def outcome(suite: Suite, driver: str, script: str, *words: str) -> str:
 
 
 def installed(suite: Suite, patterns: list[str]) -> list[str]:
-    return [driver.name for driver in [IGC, *suite.drivers]
-            if driver.manifest and any(fnmatchcase(driver.name, pattern) for pattern in patterns)]
+    names = [driver.name for driver in [IGC, *suite.drivers] if driver.manifest]
+    return [name for name in names if any(fnmatchcase(name, pattern) for pattern in patterns)] + [
+        name + TRANSLATED for name in names if name + TRANSLATED in patterns]
 
 
 def verdict(outcomes: dict[str, str]) -> str:
@@ -97,8 +101,12 @@ def command_for(test: str) -> list[str]:
         return ["run_piglit.py", f"^{re.escape(match[1])}$"]
     if match := re.fullmatch(r"accuracy/(\w+)-(.*)", test):
         return ["run_accuracy.py", "--type", match[1], match[2]]
-    if match := re.fullmatch(r"graphs-(\d+)\.cl", test):
-        return ["run_graphs.py", "--first", match[1], "--count", "1"]
+    if match := re.fullmatch(r"(graphs|warps)-(\d+)\.c[lu]", test):
+        return [f"run_{match[1]}.py", "--first", match[2], "--count", "1"]
+    if match := re.fullmatch(r"random/(\d+)\.cl", test):
+        return ["run_random.py", "--first", match[1], "--count", "1"]
+    if match := re.fullmatch(r"seeds(\d+)-\1\.cl", test):
+        return ["run_igc.py", "--first", match[1], "--seeds", "1"]
     return ["run_kernels.py", test]
 
 

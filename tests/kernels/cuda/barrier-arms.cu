@@ -7,6 +7,10 @@
 //! expect out[32] 101, 100
 //! case emulated
 //! targets opencl vulkan1.1
+//! case small-on-vulkan
+//! targets vulkan1.1
+//! modes default
+//! lacks (?s)\A(?>.*?OpPhi){400}
 //! case native
 //! targets opencl3.0+all,warps=native
 //! unfit pocl
