@@ -97,6 +97,7 @@ void workaround_merge_returns(IrModule *module);
 void workaround_phis(IrModule *module);
 void workaround_mask_loads(IrModule *module);
 void workaround_vulkan_instructions(IrModule *module);
+void workaround_single_tasks(IrModule *module);
 void workaround_subgroup_masks(IrModule *module);
 void workaround_swiftshader(IrModule *module);
 bool workaround_add_loop_exits(IrFunction *function); /* structure_all_flow() asks; returns whether it added any */

@@ -47,6 +47,7 @@ static const Pass opencl_passes[] = {
     { .name = "pin-loads", .run = workaround_pin_loads, .needs_kept = OFFSETS },
     { .name = "opaque-offsets", .run = workaround_opaque_offsets, .needs_kept = BUILTIN_VALUES | OFFSETS },
     { .name = "shared-variables", .run = workaround_shared_variables, .needs_kept = BUILTIN_VALUES | OFFSETS },
+    { .name = "single-tasks", .run = workaround_single_tasks, .needs_kept = BUILTIN_VALUES },
     { .name = "operations", .run = opencl_operations, .removes = BUILTIN_VALUES },
     { .name = "copies", .run = lower_copies, .needs_kept = ILLEGAL_TYPES, .removes = MEMMOVES_AND_MEMSETS },
     { .name = "aggregates", .run = lower_aggregates, .removes = AGGREGATE_CHOICES | AGGREGATE_ACCESSES },

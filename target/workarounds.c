@@ -195,6 +195,14 @@ const Workaround workaround_table[WORKAROUND_COUNT] = {
         .remedy = "a store to the variable at the end, in a branch on an opaque zero",
         .test = "control/array-in-barrier-loop.cl",
     },
+    [WORKAROUND_SINGLE_TASKS] = {
+        .name = "single-tasks",
+        .driver = "Intel CPU",
+        .versions = "2026.2",
+        .fault = "a builtin in a loop crashes it, if the kernel only compares its ids or has none",
+        .remedy = "a store of the local id, in a branch on an opaque zero",
+        .test = "control/single-task-loops.cl",
+    },
     [WORKAROUND_STEP] = {
         .name = "step",
         .driver = "Intel CPU",

@@ -15,6 +15,7 @@ libbackend_a_SOURCES += \
 	backend/workarounds/private_arrays.h \
 	backend/workarounds/returns.c \
 	backend/workarounds/shared_variables.c \
+	backend/workarounds/single_tasks.c \
 	backend/workarounds/subgroup_masks.c \
 	backend/workarounds/swiftshader.c \
 	backend/workarounds/vulkan_instructions.c \
