@@ -199,7 +199,7 @@ const Workaround workaround_table[WORKAROUND_COUNT] = {
         .name = "single-tasks",
         .driver = "Intel CPU",
         .versions = "2026.2",
-        .fault = "a builtin in a loop crashes it, if the kernel only compares its ids or has none",
+        .fault = "a builtin in a loop of constant count crashes it, if the kernel uses no id",
         .remedy = "a store of the local id, in a branch on an opaque zero",
         .test = "control/single-task-loops.cl",
     },

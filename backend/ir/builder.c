@@ -193,6 +193,12 @@ IrValue *ir_build_splat(IrBuilder *b, IrValue *scalar, uint32_t lanes)
     return vector;
 }
 
+IrValue *ir_build_local_id(IrBuilder *b)
+{
+    return IR_BUILD(b, IR_BUILTIN, ir_type_vector(b->module, ir_type_size(b->module), 3),
+                    ir_literal(b->module, SpvBuiltInLocalInvocationId));
+}
+
 IrValue *ir_build_variable(IrBuilder *b, const IrType *element)
 {
     const IrType *type = ir_type_pointer(b->module, SpvStorageClassFunction, NULL);

@@ -55,6 +55,8 @@ IrValue *ir_build_extract(IrBuilder *b, IrValue *composite, uint32_t index);
 IrValue *ir_build_insert(IrBuilder *b, IrValue *composite, uint32_t index, IrValue *member);
 IrValue *ir_build_construct(IrBuilder *b, const IrType *type, IrValue *const *members);
 IrValue *ir_build_splat(IrBuilder *b, IrValue *scalar, uint32_t lanes);
+/* A vector of three size_t. */
+IrValue *ir_build_local_id(IrBuilder *b);
 
 /* Placed in the entry block, wherever the cursor is. */
 IrValue *ir_build_variable(IrBuilder *b, const IrType *element);

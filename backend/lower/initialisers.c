@@ -34,16 +34,14 @@ static void clear_locals(IrFunction *kernel)
     if (!locals.count)
         return;
     IrBuilder b = ir_builder_at_start(kernel->first);
-    const IrType *size = ir_type_size(module);
-    IrValue *id =
-        IR_BUILD(&b, IR_BUILTIN, ir_type_vector(module, size, 3), ir_literal(module, SpvBuiltInLocalInvocationId));
+    IrValue *id = ir_build_local_id(&b);
     IrValue *any = ir_build_extract(&b, id, 0);
     for (uint32_t i = 1; i < 3; i++)
         any = ir_build_binary(&b, SpvOpBitwiseOr, any, ir_build_extract(&b, id, i));
     IrIf branch = ir_begin_if(&b, ir_build_compare_int(&b, SpvOpIEqual, any, 0));
     VEC_EACH(i, &locals) {
         IrValue *local = locals.items[i];
-        IrValue *length = ir_int(module, size, (int64_t)local->element->size);
+        IrValue *length = ir_int(module, ir_type_size(module), (int64_t)local->element->size);
         IR_BUILD(&b, IR_MEMSET, ir_type_void(module), local, ir_zero(module, ir_type_int(module, 8)), length)->align =
             local->align;
     }

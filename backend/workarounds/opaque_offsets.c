@@ -9,12 +9,6 @@ static IrValue *work_dimensions(IrBuilder *b)
     return IR_BUILD(b, IR_BUILTIN, ir_type_int(b->module, 32), ir_literal(b->module, SpvBuiltInWorkDim));
 }
 
-IrValue *workaround_local_id(IrBuilder *b)
-{
-    return IR_BUILD(b, IR_BUILTIN, ir_type_vector(b->module, ir_type_size(b->module), 3),
-                    ir_literal(b->module, SpvBuiltInLocalInvocationId));
-}
-
 IrValue *workaround_opaque_zero(IrBuilder *b)
 {
     return ir_build_binary_int(b, SpvOpShiftRightLogical, work_dimensions(b), 2);
@@ -54,7 +48,7 @@ static void vary_address(IrValue *load)
     IrValue *address = ir_operand(load, 0);
     if (!load->block->function->is_cuda || address->type->space != SpvStorageClassCrossWorkgroup)
         return;
-    IrValue *ids = workaround_local_id(&b);
+    IrValue *ids = ir_build_local_id(&b);
     IrValue *zero = workaround_opaque_zero(&b), *id = ir_build_extract(&b, ids, 0);
     for (uint32_t axis = 1; axis < 3; axis++)
         id = ir_build_binary(&b, SpvOpBitwiseOr, id, ir_build_extract(&b, ids, axis));

@@ -1,93 +1,175 @@
-/* Keeps Intel's CPU runtime from vectorising the loops of a kernel in which all work-items do the same.
+/* Keeps Intel's CPU runtime from vectorising some loops of a kernel that makes no use of a work-item's id.
  *
  * It runs such a kernel once for a work-group, and vectorises its inner loops in place of its work-items. If one of
- * them calls a builtin, it may crash on the iterations that are left over. An id that is only compared does not count
- * as used, since it becomes a bound of the loop over the work-items, and one that is known to equal something is
- * replaced by that. So such a kernel stores its local id, in a branch that is never taken. */
+ * them has a constant count and calls a builtin, it may crash on the iterations that are left over. A comparison is no
+ * use of an id, since it becomes a bound of the loop over the work-items. Nor is anything on the side of a branch where
+ * the id has one value. Such a kernel is made to store its local id, in a branch that is never taken. */
+#include "backend/workarounds/divergent_loops.h"
 #include "backend/workarounds/workarounds.h"
 
-/* The note of a function, whose callees count too. */
+enum { CONDITION_DEPTH = 4 };
+
+/* What a value is computed from, as its `mark`: a bit for any id, and one for each parameter. The later parameters
+ * share the last. */
+typedef uint32_t Sources;
+enum { FROM_ID = 1, LAST_SOURCE = 31 };
+
+/* The note of a function. It includes the callees. */
 typedef struct Summary {
-    bool has_loop, calls_builtin, uses_id;
+    Sources used, returned;
+    bool calls_builtin, has_loop_at_risk;
 } Summary;
 
-/* At a block's index. */
-typedef struct Equality {
-    bool is_tested; /* the block compares an id for equality */
-    bool may_hold;  /* only one side of such a block's branch leads here */
-} Equality;
-
-/* Instructions that give an id have a note. */
-static bool takes_id(const IrModule *module, const IrValue *inst)
+static Sources parameter_source(uint32_t index)
 {
-    for (uint32_t i = 0; i < inst->operand_count; i++)
-        if (ir_operand(inst, i)->block && ir_note(module, ir_operand(inst, i)))
+    return (Sources)1 << (index < LAST_SOURCE ? index + 1 : LAST_SOURCE);
+}
+
+static Sources sources_of(const IrValue *value)
+{
+    return value->block || value->op == SpvOpFunctionParameter ? value->mark : 0;
+}
+
+static Sources sources_in_caller(const IrValue *call, Sources in_callee)
+{
+    Sources sources = in_callee & FROM_ID;
+    for (uint32_t i = 1; i < call->operand_count; i++)
+        if (in_callee & parameter_source(i - 1))
+            sources |= sources_of(ir_operand(call, i));
+    return sources;
+}
+
+static bool is_id(const IrValue *inst)
+{
+    if (inst->op != IR_BUILTIN)
+        return false;
+    uint64_t which = ir_operand(inst, 0)->words[0];
+    return which == SpvBuiltInGlobalInvocationId || which == SpvBuiltInLocalInvocationId ||
+           which == SpvBuiltInGlobalLinearId || which == SpvBuiltInLocalInvocationIndex ||
+           which == SpvBuiltInSubgroupLocalInvocationId;
+}
+
+static bool is_bounded_id(const IrValue *value, const IrValue *bound)
+{
+    uint64_t constant = 0;
+    return sources_of(value) & FROM_ID && ir_match_int(bound, &constant) && constant <= 1;
+}
+
+/* Whether an id may have only one value where the condition has this outcome. */
+static bool may_fix_id(const IrValue *condition, bool outcome, int depth)
+{
+    if (!condition->block || !condition->operand_count || !depth)
+        return false;
+    const IrValue *left = ir_operand(condition, 0), *right = ir_operand(condition, condition->operand_count - 1);
+    switch (condition->op) {
+    case SpvOpIEqual:
+    case SpvOpINotEqual:
+        return outcome == (condition->op == SpvOpIEqual) && (sources_of(left) | sources_of(right)) & FROM_ID;
+    case SpvOpULessThan:
+    case SpvOpULessThanEqual:
+        return outcome ? is_bounded_id(left, right) : is_bounded_id(right, left);
+    case SpvOpUGreaterThan:
+    case SpvOpUGreaterThanEqual:
+        return outcome ? is_bounded_id(right, left) : is_bounded_id(left, right);
+    case SpvOpLogicalNot:
+        return may_fix_id(left, !outcome, depth - 1);
+    case SpvOpLogicalAnd:
+    case SpvOpLogicalOr:
+        return outcome == (condition->op == SpvOpLogicalAnd) &&
+               (may_fix_id(left, outcome, depth - 1) || may_fix_id(right, outcome, depth - 1));
+    default:
+        return false;
+    }
+}
+
+static bool entry_may_fix_id(const IrBlock *block)
+{
+    const IrValue *condition = workaround_condition_of(block->dominator);
+    if (!condition || block->predecessors.count != 1)
+        return false;
+    const IrValue *branch = block->dominator->last;
+    return branch->op == SpvOpSwitch ? sources_of(condition) & FROM_ID
+                                     : may_fix_id(condition, branch->blocks[0] == block, CONDITION_DEPTH);
+}
+
+static bool compares_with_run_time_value(const IrValue *condition)
+{
+    for (uint32_t i = 0; condition && ir_op_compares_integers(condition->op) && i < condition->operand_count; i++) {
+        const IrValue *bound = ir_operand(condition, i);
+        if (bound->block && (bound->op == SpvOpUConvert || bound->op == SpvOpSConvert))
+            bound = ir_operand(bound, 0);
+        if (bound->op == SpvOpFunctionParameter && condition->block && condition->block->function->kernel)
             return true;
+    }
     return false;
 }
 
-static bool gives_id(const IrModule *module, const IrValue *inst)
+static bool may_have_constant_count(const Loop *loop)
 {
-    if (inst->op == IR_BUILTIN) {
-        uint64_t which = ir_operand(inst, 0)->words[0];
-        return which == SpvBuiltInGlobalInvocationId || which == SpvBuiltInLocalInvocationId ||
-               which == SpvBuiltInGlobalLinearId || which == SpvBuiltInLocalInvocationIndex;
+    return !compares_with_run_time_value(workaround_condition_of(loop->header)) &&
+           !compares_with_run_time_value(workaround_condition_of(VEC_LAST(&loop->header->predecessors)));
+}
+
+/* Marks the instruction with its sources, and returns those that it uses. */
+static Sources follow_sources(IrValue *inst, const Summary *callee)
+{
+    if (callee) {
+        inst->mark = sources_in_caller(inst, callee->returned);
+        return sources_in_caller(inst, callee->used);
     }
-    return (inst->op == SpvOpCompositeExtract || inst->op == SpvOpUConvert || inst->op == SpvOpSConvert) &&
-           takes_id(module, inst);
+    Sources sources = is_id(inst) ? FROM_ID : 0;
+    for (uint32_t i = 0; !ir_op_compares_integers(inst->op) && i < inst->operand_count; i++)
+        sources |= sources_of(ir_operand(inst, i));
+    inst->mark = sources;
+    bool has_effect = !ir_is_pure(inst) && inst->op != SpvOpPhi && !ir_op_is_terminator(inst->op);
+    return has_effect && !(inst->flags & IR_SHADOW) ? sources : 0;
 }
 
-static void add_callee(Summary *summary, const Summary *callee, bool id_may_be_known)
-{
-    summary->has_loop |= callee->has_loop;
-    summary->calls_builtin |= callee->calls_builtin;
-    summary->uses_id |= callee->uses_id && !id_may_be_known;
-}
-
-static void add_block(Summary *summary, IrBlock *block, Equality *equality)
+static void add_block(Summary *summary, IrBlock *block, bool is_id_fixed, const Loop *loop)
 {
     IrModule *module = block->function->module;
-    summary->has_loop |= ir_is_loop_header(block);
+    bool calls_builtin = false;
     IR_EACH_INST(inst, block) {
-        summary->calls_builtin |= ir_op_is_extended(inst->op) || inst->flags & IR_SATURATE || inst->rounding;
-        if (inst->op == SpvOpFunctionCall && ir_note(module, ir_operand(inst, 0)))
-            add_callee(summary, ir_note(module, ir_operand(inst, 0)), equality->may_hold);
-        if (gives_id(module, inst))
-            ir_set_note(module, inst, inst);
-        else if (inst->op == SpvOpIEqual || inst->op == SpvOpINotEqual)
-            equality->is_tested |= takes_id(module, inst);
-        else if (!ir_op_compares_integers(inst->op) && !(inst->flags & IR_SHADOW) && !equality->may_hold)
-            summary->uses_id |= takes_id(module, inst);
+        const Summary *callee = inst->op == SpvOpFunctionCall ? ir_note(module, ir_operand(inst, 0)) : NULL;
+        Sources used = follow_sources(inst, callee);
+        summary->used |= is_id_fixed ? used & ~(Sources)FROM_ID : used;
+        summary->returned |= inst->op == SpvOpReturnValue ? inst->mark : 0;
+        summary->has_loop_at_risk |= callee && callee->has_loop_at_risk;
+        calls_builtin |=
+            callee ? callee->calls_builtin : ir_op_is_extended(inst->op) || inst->flags & IR_SATURATE || inst->rounding;
     }
+    summary->calls_builtin |= calls_builtin;
+    summary->has_loop_at_risk |= calls_builtin && loop && may_have_constant_count(loop);
 }
 
 static Summary *summarise(IrFunction *function)
 {
     Arena *arena = function->module->arena;
     ir_analyse_flow(function);
+    bool has_loop_notes = ir_is_reducible(function);
+    if (has_loop_notes)
+        divergent_loops_find(function);
+    VEC_EACH(i, &function->parameters)
+        function->parameters.items[i]->mark = parameter_source(i);
+    IR_EACH_FUNCTION_INST(inst, function)
+        inst->mark = 0;
     Summary *summary = ARENA_NEW(arena, Summary);
-    Equality *equalities = ARENA_ARRAY(arena, Equality, function->block_count);
+    bool *is_id_fixed = ARENA_ARRAY(arena, bool, function->block_count);
     IR_EACH_BLOCK(block, function) {
-        if (block != function->first) {
-            const Equality *above = &equalities[block->dominator->index];
-            equalities[block->index].may_hold = above->may_hold || (above->is_tested && block->predecessors.count == 1);
-        }
-        add_block(summary, block, &equalities[block->index]);
+        if (block != function->first)
+            is_id_fixed[block->index] = is_id_fixed[block->dominator->index] || entry_may_fix_id(block);
+        add_block(summary, block, is_id_fixed[block->index], has_loop_notes ? block->note : NULL);
     }
     return summary;
 }
 
 static void use_local_id(IrFunction *kernel)
 {
-    IrValue *first = ir_builder_at_start(kernel->first).before;
-    IrBuilder b = ir_builder_at_end(ir_split_before(first));
-    IrBlock *never = ir_block_new(kernel, b.block);
-    ir_build_branch_if(&b, ir_build_compare_int(&b, SpvOpINotEqual, workaround_opaque_zero(&b), 0), never,
-                       first->block);
-    b.block = never;
-    IrValue *id = ir_build_extract(&b, workaround_local_id(&b), 0);
+    IrBuilder b = ir_builder_at_start(kernel->first);
+    IrIf branch = ir_begin_if(&b, ir_build_compare_int(&b, SpvOpINotEqual, workaround_opaque_zero(&b), 0));
+    IrValue *id = ir_build_extract(&b, ir_build_local_id(&b), 0);
     ir_build_store(&b, ir_build_variable(&b, id->type), id, id->type->bits / 8)->flags |= IR_VOLATILE;
-    ir_build_branch(&b, first->block);
+    ir_end_if(&b, &branch);
 }
 
 void workaround_single_tasks(IrModule *module)
@@ -100,7 +182,7 @@ void workaround_single_tasks(IrModule *module)
         IrFunction *function = callees_first.items[i];
         Summary *summary = summarise(function);
         ir_set_note(module, &function->value, summary);
-        if (function->kernel && summary->has_loop && summary->calls_builtin && !summary->uses_id)
+        if (function->kernel && summary->has_loop_at_risk && !(summary->used & FROM_ID))
             use_local_id(function);
     }
     ir_clear_notes(module);

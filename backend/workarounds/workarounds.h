@@ -5,9 +5,6 @@
 
 #include "backend/passes.h"
 
-/* All three dimensions of it. */
-IrValue *workaround_local_id(IrBuilder *b);
-
 /* An opaque zero: a 32-bit 0 that a driver can fold only once it knows the launch. */
 IrValue *workaround_opaque_zero(IrBuilder *b);
 /* One for a fault of PoCL's alone, in the form that libkiln-opencl makes a plain zero for every other driver. Nearby

@@ -7,6 +7,7 @@ cli_tests = \
 	tests/cli/test_documents.py \
 	tests/cli/test_installed.py \
 	tests/cli/test_joins.py \
+	tests/cli/test_single_tasks.py \
 	tests/cli/test_options.py \
 	tests/cli/test_parameters.py \
 	tests/cli/test_variants.py

@@ -15,6 +15,12 @@
 //! run saturated  int[128]:step(100,1)
 //! expect data[26] 126, 127, 127
 //! expect data[98] 127, 127, 200
+//! run id_bounded --global 8 --local 4  float[256]:step(0,1)
+//! expect data[98] 199, 201, 100
+//! run id_in_switch --global 8 --local 4  float[256]:step(0,1)
+//! expect data[98] 199, 201, 100
+//! run id_in_sum --global 8 --local 4 --offset 3  float[256]:step(0,1)
+//! expect data[98] 199, 201, 100
 #define SCALE(count)                                                                                                   \
     for (int i = 0; i < count; i++)                                                                                    \
     data[i] = data[i] * 2 + 3
@@ -38,6 +44,29 @@ kernel void id_known(global float *data)
         data += id;
         SCALE(70);
     }
+}
+
+kernel void id_bounded(global float *data)
+{
+    size_t id = get_global_id(0);
+    if (id > 0)
+        return;
+    data += 100 * id;
+    SCALE(100);
+}
+
+kernel void id_in_switch(global float *data)
+{
+    switch (get_global_id(0)) {
+    case 0:
+        SCALE(100);
+    }
+}
+
+kernel void id_in_sum(global float *data)
+{
+    if (get_global_id(0) - get_global_offset(0) == 0)
+        SCALE(100);
 }
 
 kernel void per_group(global float *data)
