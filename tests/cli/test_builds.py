@@ -1,6 +1,7 @@
 """kiln as one job of a build: dependencies, the jobserver, and failures that must leave nothing behind."""
 
 import os
+import random
 import resource
 import shutil
 import signal
@@ -84,8 +85,12 @@ class Failures(CliTest):
         self.assert_untouched("clang")
 
     def test_a_full_disk(self) -> None:
+        limit = 1 << 15  # It also applies to the files in memory that kiln gives clang.
+        table = ",".join(map(str, random.Random(1).randbytes(2 * limit)))
+        self.write("k.cl", f"constant uchar table[] = {{ {table} }};\n"
+                           "kernel void k(global int *out) { *out = table[*out]; }")
         done = subprocess.run([KILN, "-MMD", "k.cl"], cwd=self.folder, env=self.environment, capture_output=True,
-                              preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)))
+                              preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit)))
         self.assertEqual(done.returncode, 1)
         self.assertIn(b"cannot write 'k.kfb'", done.stderr)
         self.refuses(1, "No space left", "k.cl", "-o", "/dev/full")

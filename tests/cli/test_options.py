@@ -124,8 +124,9 @@ class Inputs(CliTest):
 
     def test_ir_that_kiln_does_not_take(self) -> None:
         for pattern, parameter, body, declaration in [
-            ("HLSL's resources are out of scope", "", "call i32 @llvm.spv.resource.nonuniformindex(i32 0)", ""),
-            ("HLSL's graphics", "", "call void @llvm.spv.discard()", ""),
+            ("HLSL's resources are out of scope", "", "call i32 @llvm.spv.resource.nonuniformindex(i32 0)",
+             "declare i32 @llvm.spv.resource.nonuniformindex(i32)"),
+            ("HLSL's graphics", "", "call void @llvm.spv.discard()", "declare void @llvm.spv.discard()"),
             ("Intel's own LLVM", "", "call void @llvm.genx.fence()", "declare void @llvm.genx.fence()"),
             ("FPGA extensions are out of scope", "ptr addrspace(1) %p", "store i32 0, ptr addrspace(1) @g",
              "@g = addrspace(1) global i32 0, !spirv.Decorations !{!{i32 6148, i32 0}}"),
