@@ -1,19 +1,21 @@
 // The subgroup masks as a kernel's only subgroup functions, in a subgroup that is not full; and every bit of them.
+// Neither kernel counts on a size: under a debugger, Intel's runtime makes subgroups of one.
 //! options -cl-std=CL3.0
 //! targets opencl vulkan-all
 //! unfit swiftshader
 //! run alone --global 3 --local 3  uint[15]
-//! expect out 1, 0, 1, 7, 6,  2, 1, 3, 6, 4,  4, 3, 7, 4, 0
+//! expect out 1
 //! run every_bit --global 128 --local 128  uint[128]:1
 //! expect failed 0
 kernel void alone(global uint *out)
 {
     out += 5 * get_global_id(0);
-    out[0] = get_sub_group_eq_mask().x;
-    out[1] = get_sub_group_lt_mask().x;
-    out[2] = get_sub_group_le_mask().x;
-    out[3] = get_sub_group_ge_mask().x & 7;
-    out[4] = get_sub_group_gt_mask().x & 7;
+    uint eq = get_sub_group_eq_mask().x, le = get_sub_group_le_mask().x, ge = get_sub_group_ge_mask().x;
+    out[0] = popcount(eq) == 1 && eq <= 1u << get_global_id(0);
+    out[1] = get_sub_group_lt_mask().x == eq - 1;
+    out[2] = le == 2 * eq - 1;
+    out[3] = (ge & le) == eq;
+    out[4] = get_sub_group_gt_mask().x == ge - eq;
 }
 
 static bool has_bit(uint4 mask, uint bit)
