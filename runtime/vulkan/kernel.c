@@ -127,8 +127,10 @@ static KilnStatus create_module(KilnVulkanKernel *kernel, KilnError *error)
     if (status)
         return status;
     kernel->word_count /= sizeof(uint32_t);
-    /* A driver has no use for reflection, and validation layers refuse versions of it that are newer than they are. */
+    /* A driver has no use for reflection, and validation layers refuse versions of it that are newer than they are.
+     * SwiftShader crashes on the debug information of a variable that functions share. */
     bool takes_non_semantic =
+        program->driver != INTERFACE_DRIVER_SWIFTSHADER &&
         kiln_profile_has(program->profile, KILN_TRAIT_EXTENSION, EXTENSION_NAME(SPV_KHR_non_semantic_info), 0);
     kernel->code = reflection_strip(cut, &kernel->word_count, !takes_non_semantic);
     kiln_code_free(cut);

@@ -6,6 +6,11 @@
 //! expect out 104, 107
 //! run swapped --global 2  int[2]  int[]:1,2,3,4  int[]:10,20,30,40
 //! expect out 40, 70
+//! case debugged
+//! options -g
+//! modes default
+//! run first --global 2  int[2]  int[]:1,2,3,4  int[]:10,20,30,40
+//! expect out 4, 7
 //! case one-copy-for-each-binding
 //! targets vulkan1.1
 //! has (?s)(OpFunction %uint DontInline.*){2}
