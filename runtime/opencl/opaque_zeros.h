@@ -4,7 +4,8 @@
 
 #include "spirv/instruction.h"
 
-/* Makes PoCL's opaque zeros plain ones, in place. The instructions must be whole. Returns false if memory runs out. */
-bool opaque_zeros_reveal(uint32_t *words, size_t count);
+/* Makes PoCL's opaque zeros plain ones, in place; the module may become shorter. The instructions must be whole.
+ * Returns false if memory runs out. */
+bool opaque_zeros_reveal(uint32_t *words, size_t *count);
 
 #endif

@@ -95,7 +95,7 @@ KilnStatus vendor_fit_module(cl_device_id device, void **code, size_t *size, Kil
     size_t count = *size / sizeof *words;
     if (!instructions_are_whole(words, count))
         return KILN_OK;
-    if (!(vendor_is(device, VENDOR_POCL) ? global_ids_compute(&words, &count) : opaque_zeros_reveal(words, count)))
+    if (!(vendor_is(device, VENDOR_POCL) ? global_ids_compute(&words, &count) : opaque_zeros_reveal(words, &count)))
         return ERROR_NO_MEMORY(error);
     *code = words;
     *size = count * sizeof *words;

@@ -17,7 +17,7 @@ int main(int argc, char **argv)
     size_t count = words ? fread(words, sizeof *words, MOST_WORDS, in) : 0;
     bool is_done =
         fclose(in) == 0 && count < MOST_WORDS && instructions_are_whole(words, count) &&
-        (strcmp(argv[1], "ids") == 0 ? global_ids_compute(&words, &count) : opaque_zeros_reveal(words, count));
+        (strcmp(argv[1], "ids") == 0 ? global_ids_compute(&words, &count) : opaque_zeros_reveal(words, &count));
     FILE *out = is_done ? fopen(argv[3], "wb") : NULL;
     is_done = out && fwrite(words, sizeof *words, count, out) == count;
     free(words);

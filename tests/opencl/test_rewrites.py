@@ -109,6 +109,17 @@ class Rewrites(ScriptTest):
                 uses = [text.split().count(result) - 1 for result in loads(text, "WorkDim")]
                 self.assertEqual(set(uses), {0})
 
+    def test_only_the_kernels_own_maximum_is_left(self) -> None:
+        source = self.folder / "k.cl"
+        for kind in ("uchar", "uint", "ulong", "float4", "short16"):
+            with self.subTest(kind):
+                source.write_text(f"kernel void k(global {kind} *p, global uint *q) {{ size_t i = get_global_id(0);"
+                                  f"{kind} v = p[i]; barrier(CLK_GLOBAL_MEM_FENCE); p[i ^ 1] = v;"
+                                  "q[i] = max((uint)i, 8u); }")
+                self.compile(str(source), "--target", "opencl3.0+all")
+                self.assertEqual(self.rewrite("ids").count("u_max"), 2)
+                self.assertEqual(self.rewrite("zeros").count("u_max"), 1)
+
 
 if __name__ == "__main__":
     main()

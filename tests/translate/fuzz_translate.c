@@ -22,7 +22,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         words[BOUND_WORD] %= LARGE_BOUND;
     if (instructions_are_whole(words, count)) {
         bool is_done =
-            words[GENERATOR_WORD] & 2 ? opaque_zeros_reveal(words, count) : global_ids_compute(&words, &count);
+            words[GENERATOR_WORD] & 2 ? opaque_zeros_reveal(words, &count) : global_ids_compute(&words, &count);
         if (!is_done || !instructions_are_whole(words, count))
             abort();
     }
