@@ -1,4 +1,6 @@
 // Past the budget for inlining, images and samplers are passed as words.
+// To validate the filler would take minutes. The validation layers check the kernel that is run.
+//! options --no-validate
 //! targets vulkan1.1
 //! modes default
 //! case deep
