@@ -219,6 +219,14 @@ const Workaround workaround_table[WORKAROUND_COUNT] = {
         .remedy = "arithmetic on the id in the subgroup",
         .test = "groups/masks-alone.cl",
     },
+    [WORKAROUND_UNDEFINED_PHIS] = {
+        .name = "undefined-phis",
+        .driver = "PoCL",
+        .versions = "7.1",
+        .fault = "a value that one path leaves undefined can crash it, if it lives across a barrier",
+        .remedy = "a zero on that path",
+        .test = "cuda/undefined-across-barrier.cu",
+    },
     [WORKAROUND_VOLATILE_LOADS] = {
         .name = "volatile-loads",
         .driver = "Intel CPU",

@@ -1,4 +1,4 @@
-/* Avoids the phis and the logic that crash Intel's compiler for GPUs, IGC. */
+/* Avoids the phis and the logic that crash Intel's compiler for GPUs, IGC, and PoCL. */
 #include "backend/passes.h"
 
 static bool only_chooses(const IrValue *value)
@@ -73,10 +73,27 @@ static void rewrite_logic(IrModule *module, IrValue *inst)
     }
 }
 
+/* PoCL turns a phi into a variable, and crashes on one that lives across a barrier if its own passes have left it only
+ * undefined values. It inlines functions and adds barriers, so any phi may be one. Undefined pointers become null when
+ * they get their pointees. */
+static void define_phis(IrFunction *function)
+{
+    IR_EACH_BLOCK(block, function)
+        IR_EACH_PHI(phi, block) {
+            IrTypeKind kind = ir_type_scalar(phi->type)->kind;
+            bool is_number = kind == IR_TYPE_BOOL || kind == IR_TYPE_INT || kind == IR_TYPE_FLOAT;
+            for (uint32_t i = 0; is_number && i < phi->operand_count; i++)
+                if (ir_operand(phi, i)->op == SpvOpUndef)
+                    phi->operands[i] = ir_zero(function->module, phi->type);
+        }
+}
+
 /* It follows the last simplification, which would undo it. */
 void workaround_phis(IrModule *module)
 {
     IR_EACH_FUNCTION(function, module) {
+        if (target_works_around(module->target, WORKAROUND_UNDEFINED_PHIS))
+            define_phis(function);
         if (target_works_around(module->target, WORKAROUND_REPEATED_EDGES))
             split_repeated_edges(function);
         if (target_works_around(module->target, WORKAROUND_LOGICAL_NOT))
