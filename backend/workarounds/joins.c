@@ -7,7 +7,8 @@
  * So the paths from a varying branch must meet before they meet one that had fewer barriers. They get a join: a block
  * that LLVM cannot remove, since it branches on an opaque condition around a store that is never reached. Where they go
  * on to different places, they first meet the other paths in a second join, and part only after that. One more join
- * keeps LLVM from threading a path that skipped a barrier past the varying branch.
+ * keeps LLVM from threading a path that skipped a barrier past the varying branch, or any path past a uniform branch
+ * that repeats an earlier test.
  *
  * Requires that IR_BUILTIN is not yet lowered. Leaves a function whose flow is irreducible as it is. */
 #include "backend/structure/structure.h"
@@ -205,18 +206,53 @@ static bool depends_on_phi(const IrValue *value, const IrBlock *block, int reach
     return false;
 }
 
+/* The block whose predecessors LLVM might thread past the branch that ends `block`; or NULL. */
+static const IrBlock *merge_before(const IrBlock *block)
+{
+    const IrBlock *merge = block;
+    for (int step = 0; step < THREADING_REACH && merge->predecessors.count == 1; step++)
+        merge = merge->predecessors.items[0];
+    if (ir_successor_count(block) < 2 || merge->predecessors.count < 2 ||
+        (ir_is_loop_header(merge) && divergent_loops_contains(merge->note, block)))
+        return NULL;
+    return merge;
+}
+
 /* Whether LLVM may know the region's condition on a path that has skipped a barrier, or a loop that is to get one. */
 static bool may_be_threaded(const Joiner *joiner, const Region *region)
 {
-    const IrBlock *top = region->top, *merge = top;
-    for (int step = 0; step < THREADING_REACH && merge->predecessors.count == 1; step++)
-        merge = merge->predecessors.items[0];
-    if (ir_successor_count(top) < 2 || merge->predecessors.count < 2 ||
-        (ir_is_loop_header(merge) && divergent_loops_contains(merge->note, top)))
+    const IrBlock *top = region->top, *merge = merge_before(top);
+    if (!merge)
         return false;
     uint32_t barriers = joiner->nodes[merge->index - !ir_is_loop_header(merge)].barriers;
     return barriers > joiner->nodes[merge->dominator->index].barriers &&
            depends_on_phi(ir_operand(top->last, 0), merge, THREADING_REACH);
+}
+
+/* Enters what the condition is computed from, with its branch. Returns whether another branch had entered any of it. */
+static bool repeats_test(const Joiner *joiner, Map *tested, const IrValue *value, IrValue *branch, int reach)
+{
+    if (!value->block && value->op != SpvOpFunctionParameter)
+        return false;
+    const IrValue *first = map_get(tested, MAP_KEY(value));
+    if (first)
+        return first != branch;
+    map_set(joiner->structure.scratch, tested, MAP_KEY(value), branch);
+    bool repeats = false;
+    for (uint32_t i = 0; reach && value->block && ir_is_pure(value) && i < value->operand_count; i++)
+        repeats |= repeats_test(joiner, tested, ir_operand(value, i), branch, reach - 1);
+    return repeats;
+}
+
+/* Threading one of these could take diverged paths to a barrier apart, or put a later region under a barrier. */
+static void find_repeated_tests(const Joiner *joiner, IrValues *branches)
+{
+    Map tested = { 0 };
+    IR_EACH_BLOCK(block, joiner->structure.function)
+        if (ir_successor_count(block) > 1 &&
+            repeats_test(joiner, &tested, ir_operand(block->last, 0), block->last, THREADING_REACH) &&
+            !joiner->nodes[block->index].region && merge_before(block) && !leaves(block, block->note))
+            VEC_PUSH(joiner->structure.scratch, branches, block->last);
 }
 
 /* A region stays open past its join if some of its paths end at a barrier instead. */
@@ -370,6 +406,8 @@ static bool stop_threading(Joiner *joiner)
     VEC_EACH(i, &joiner->regions)
         if (may_be_threaded(joiner, joiner->regions.items[i]))
             VEC_PUSH(joiner->structure.scratch, &branches, joiner->regions.items[i]->top->last);
+    if (joiner->regions.count && joiner->structure.function->convergence == IR_CONVERGENCE_WORK_GROUP)
+        find_repeated_tests(joiner, &branches);
     VEC_EACH(i, &branches) {
         IrBuilder b = ir_builder_at_end(ir_split_before(branches.items[i]));
         ir_build_branch(&b, new_join(joiner, branches.items[i]->block));

@@ -73,18 +73,22 @@ static void rewrite_logic(IrModule *module, IrValue *inst)
     }
 }
 
-/* PoCL turns a phi into a variable, and crashes on one that lives across a barrier if its own passes have left it only
- * undefined values. It inlines functions and adds barriers, so any phi may be one. Undefined pointers become null when
- * they get their pointees. */
-static void define_phis(IrFunction *function)
+static bool passes_values_on(const IrValue *inst)
 {
-    IR_EACH_BLOCK(block, function)
-        IR_EACH_PHI(phi, block) {
-            IrTypeKind kind = ir_type_scalar(phi->type)->kind;
-            bool is_number = kind == IR_TYPE_BOOL || kind == IR_TYPE_INT || kind == IR_TYPE_FLOAT;
-            for (uint32_t i = 0; is_number && i < phi->operand_count; i++)
-                if (ir_operand(phi, i)->op == SpvOpUndef)
-                    phi->operands[i] = ir_zero(function->module, phi->type);
+    return inst->op == SpvOpPhi || inst->op == SpvOpStore || inst->op == SpvOpFunctionCall ||
+           inst->op == SpvOpReturnValue;
+}
+
+/* PoCL turns a phi into a variable, and crashes on one that lives across a barrier if its own passes have left it only
+ * undefined values. It inlines functions, promotes variables and adds barriers, so any value that is passed on may
+ * reach such a phi. Undefined pointers become null when they get their pointees. */
+static void define_operands(IrFunction *function)
+{
+    IR_EACH_FUNCTION_INST(inst, function)
+        for (uint32_t i = 0; passes_values_on(inst) && i < inst->operand_count; i++) {
+            const IrValue *value = ir_operand(inst, i);
+            if (value->op == SpvOpUndef && value->type->kind != IR_TYPE_POINTER && value->type->kind != IR_TYPE_OPAQUE)
+                inst->operands[i] = ir_zero(function->module, value->type);
         }
 }
 
@@ -93,7 +97,7 @@ void workaround_phis(IrModule *module)
 {
     IR_EACH_FUNCTION(function, module) {
         if (target_works_around(module->target, WORKAROUND_UNDEFINED_PHIS))
-            define_phis(function);
+            define_operands(function);
         if (target_works_around(module->target, WORKAROUND_REPEATED_EDGES))
             split_repeated_edges(function);
         if (target_works_around(module->target, WORKAROUND_LOGICAL_NOT))
