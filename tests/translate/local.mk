@@ -5,7 +5,7 @@ TESTS += tests/translate/test_translation.py
 endif
 
 # make check runs these on Debian's PoCL, and check-translation runs every test on every OpenCL driver.
-translated_tests = cases cuda/barrier-arms.cu groups/flag-set-by-one.cl images/samplers.cl printf
+translated_tests = cases cuda/barrier-arms.cu groups/flag-set-by-one.cl groups/repeated-test.cl images/samplers.cl printf
 .PHONY: check-translation fuzz-translation
 check-translation: $(suite_programs)
 	$(AM_V_at)$(call run_suite,run_kernels.py) --translate --full
